@@ -6,8 +6,8 @@ UV := .tools/uv/bin/uv
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: serve test lint format contract build deploy validate test-stack test-web test-clients \
-	soak bench
+.PHONY: serve test lint format contract build deploy restore validate test-stack test-web \
+	test-clients soak bench
 
 serve: $(READY) ## The API at http://127.0.0.1:8000, with its data in .atua
 	@exec $(BIN)/atua serve $(ARGS)
@@ -34,6 +34,9 @@ build: $(READY) ## The Lambda bundle, build/lambda.zip
 
 deploy: build ## Needs AWS credentials. STACK=name PARAMETERS="AlarmEmail=you@example.com"
 	$(BIN)/python -m tools.deploy $(or $(STACK),atua) $(PARAMETERS)
+
+restore: $(READY) ## Needs AWS credentials. AT=2027-01-05T19:00:00Z STACK=name
+	$(BIN)/python -m tools.restore $(or $(STACK),atua) $(AT)
 
 validate: $(READY)
 	$(BIN)/python -m tools.external sam validate --lint -t infra/template.yaml --region us-east-1

@@ -2,7 +2,7 @@
 openapi: 3.1.0
 info:
   title: Atua
-  version: 0.1.0
+  version: 0.2.0
   summary: A referee for social games with secrets and deadlines.
   description: |
     Create a match with an API key, give each player their token, and let them act.
@@ -10,13 +10,14 @@ info:
     - Every credential goes in `Authorization: Bearer …`.
     - A view's `legal_actions` says what its viewer can do, so a front end needs no copy of the rules.
     - Send an `Idempotency-Key` with each POST, and repeating it is always safe.
+    - A field that is `null` in a request counts as not given.
     - Errors are RFC 9457 problems with a stable `code`. A refused request changes nothing.
     - Fields, event types and error codes may be added. Pass over those that you do not know.
   license:
     name: All rights reserved
     identifier: LicenseRef-All-Rights-Reserved
 servers:
-- url: /
+- url: .
   description: Wherever this file is served from.
 tags:
 - name: Play
@@ -148,8 +149,8 @@ paths:
       tags:
       - Matches
       summary: Erase a match
-      description: 'Every item of it goes. If the answer is 503, the match is already out of reach: repeat
-        the request, or leave the rest to the schedule.'
+      description: It is gone at once for every caller, and the schedule then erases what is stored of
+        it.
       security:
       - ApiKey: []
       - HostToken: []
@@ -391,6 +392,7 @@ paths:
               players:
               - name: Ana
                 external_id: chat-81
+              - name: Bo
       responses:
         '201':
           description: Done.
@@ -414,6 +416,8 @@ paths:
                   - id: p1
                     name: Ana
                     external_id: chat-81
+                  - id: p2
+                    name: Bo
                   settings:
                     seats: 3
                     rounds: 2
@@ -445,6 +449,8 @@ paths:
                 seats:
                 - player_id: p1
                   token: atua_p1_0_m_78e510617311d8a3c2ce6f44_ec523a4c6f9ffde3d82235b489f898e6
+                - player_id: p2
+                  token: atua_p2_0_m_78e510617311d8a3c2ce6f44_c2b2649886738dcee2b549db40d33433
           links:
             get_match:
               operationId: get_match
@@ -551,6 +557,8 @@ paths:
           $ref: '#/components/responses/unauthorized'
         '403':
           $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
@@ -610,6 +618,9 @@ paths:
         required: false
         description: Only matches with this person in them.
         schema:
+          maxLength: 128
+          minLength: 1
+          pattern: ^[^\x00-\x1f\x7f]*$
           type: string
       responses:
         '200':
@@ -625,6 +636,7 @@ paths:
                   name: Season 3
                   status: active
                   created_at: '2027-01-04T20:00:00Z'
+                  from_publishable_key: false
                 has_more: false
                 next_cursor: null
         '401':
@@ -675,7 +687,7 @@ paths:
                   at: null
                   time_zone: UTC
                 blind_host: false
-                free_seats: 2
+                free_seats: 1
         '404':
           $ref: '#/components/responses/not_found'
         '405':
@@ -704,7 +716,7 @@ paths:
             schema:
               $ref: '#/components/schemas/Guest'
             example:
-              name: Bo
+              name: Cy
       responses:
         '201':
           description: Done.
@@ -723,12 +735,14 @@ paths:
                   deadline: null
                   viewer:
                     role: player
-                    player_id: p2
+                    player_id: p3
                   players:
                   - id: p1
                     name: Ana
                   - id: p2
                     name: Bo
+                  - id: p3
+                    name: Cy
                   settings:
                     seats: 3
                     rounds: 2
@@ -753,8 +767,8 @@ paths:
                   state: null
                   legal_actions: []
                   result: null
-                player_id: p2
-                token: atua_p2_0_m_78e510617311d8a3c2ce6f44_c2b2649886738dcee2b549db40d33433
+                player_id: p3
+                token: atua_p3_0_m_78e510617311d8a3c2ce6f44_5c3c153446d6c47ead81e100225cf8c0
         '400':
           $ref: '#/components/responses/malformed_json'
         '401':
@@ -798,7 +812,7 @@ paths:
             image/svg+xml:
               schema:
                 type: string
-              example: <?xml version="…
+              example: <svg viewBox="0…
         '404':
           $ref: '#/components/responses/not_found'
         '405':
@@ -830,7 +844,7 @@ paths:
             schema:
               $ref: '#/components/schemas/AnyEntry'
             example:
-              name: Cy
+              name: Eve
       responses:
         '201':
           description: Done.
@@ -856,8 +870,8 @@ paths:
                     external_id: chat-81
                   - id: p2
                     name: Bo
-                  - id: p3
-                    name: Cy
+                  - id: p4
+                    name: Eve
                   settings:
                     seats: 3
                     rounds: 2
@@ -883,8 +897,8 @@ paths:
                   legal_actions: []
                   result: null
                   join_code: CZTE1-G6CFE
-                player_id: p3
-                token: atua_p3_0_m_78e510617311d8a3c2ce6f44_5c3c153446d6c47ead81e100225cf8c0
+                player_id: p4
+                token: atua_p4_0_m_78e510617311d8a3c2ce6f44_d5281f9fbd0842ed862decf23f93aa5c
         '400':
           $ref: '#/components/responses/malformed_json'
         '401':
@@ -911,7 +925,8 @@ paths:
       tags:
       - Seats
       summary: Remove a player
-      description: In the lobby. In a game that players can leave, also during play, as if they had left.
+      description: In the lobby. In a game that players can leave, also during play, as if they had left,
+        and also if they are out already. Their token dies.
       security:
       - ApiKey: []
       - HostToken: []
@@ -987,7 +1002,8 @@ paths:
       tags:
       - Seats
       summary: Give a seat to somebody else
-      description: The seat keeps all that it has, and its history. The old token dies.
+      description: The seat keeps all that it has, and its history. The old token dies. A seat that is
+        out of the game cannot be given.
       security:
       - ApiKey: []
       - HostToken: []
@@ -1244,6 +1260,8 @@ paths:
           $ref: '#/components/responses/not_found'
         '405':
           $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/not_allowed'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
@@ -1282,6 +1300,8 @@ paths:
           $ref: '#/components/responses/not_found'
         '405':
           $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/not_allowed'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
@@ -1322,7 +1342,7 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/wrong_status'
+          $ref: '#/components/responses/wrong_status.not_allowed'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
@@ -1671,7 +1691,8 @@ paths:
       tags:
       - Hosting
       summary: Start the clock again
-      description: The round takes a fresh deadline from the schedule.
+      description: The paused deadline stands if an hour remains, or half of what was left at the pause.
+        Otherwise the schedule gives a fresh one.
       security:
       - ApiKey: []
       - HostToken: []
@@ -1958,7 +1979,8 @@ paths:
       - Hosting
       summary: Undo the last close
       description: Also if it ended the match. What players did since is void, while substitutions, departures
-        and new tokens stay. Everybody sees the reason.
+        and new tokens stay. Everybody sees the reason. A blind host cannot undo the close that showed
+        them the secrets.
       security:
       - ApiKey: []
       - HostToken: []
@@ -2332,6 +2354,7 @@ paths:
                 format: 1
                 id: m_78e510617311d8a3c2ce6f44
                 game: romancing-the-stone
+                rules_version: 1
                 name: Season 3
                 created_at: '2027-01-04T20:00:00Z'
                 settings:
@@ -2758,6 +2781,8 @@ paths:
           $ref: '#/components/responses/too_large'
         '422':
           $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '429':
+          $ref: '#/components/responses/rate_limited'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -2874,8 +2899,7 @@ paths:
           description: Done.
           content:
             application/yaml:
-              schema:
-                type: string
+              schema: {}
               example: 'openapi: 3.1.0…'
         '405':
           $ref: '#/components/responses/method_not_allowed'
@@ -2962,7 +2986,7 @@ webhooks:
             schema:
               $ref: '#/components/schemas/WebhookEvent'
             example:
-              id: e_12_1
+              id: e_13_1
               type: round_reopened
               at: '2027-01-04T20:00:00Z'
               round: 1
@@ -2970,6 +2994,7 @@ webhooks:
                 reason: Closed too soon
                 deadline: '2027-01-05T20:00:00Z'
               match_id: m_78e510617311d8a3c2ce6f44
+              from_publishable_key: false
               audience:
                 public: true
                 players: []
@@ -3288,6 +3313,8 @@ components:
           $ref: '#/components/schemas/ActionsVoided'
         match_id:
           type: string
+        from_publishable_key:
+          type: boolean
         audience:
           $ref: '#/components/schemas/WebhookAudience'
       required:
@@ -3297,6 +3324,7 @@ components:
       - round
       - data
       - match_id
+      - from_publishable_key
       - audience
       type: object
     Announce:
@@ -3311,7 +3339,7 @@ components:
           const: announce
           type: string
         statement:
-          description: 1 to 280 code points once trimmed and in NFC; no control characters.
+          description: 1 to 280 code points once trimmed and in NFC; line breaks become spaces.
           maxLength: 280
           minLength: 1
           type: string
@@ -3427,6 +3455,8 @@ components:
           $ref: '#/components/schemas/AnswerChanged'
         match_id:
           type: string
+        from_publishable_key:
+          type: boolean
         audience:
           $ref: '#/components/schemas/WebhookAudience'
       required:
@@ -3436,6 +3466,7 @@ components:
       - round
       - data
       - match_id
+      - from_publishable_key
       - audience
       type: object
     AnswerGiven:
@@ -3491,6 +3522,8 @@ components:
           $ref: '#/components/schemas/AnswerGiven'
         match_id:
           type: string
+        from_publishable_key:
+          type: boolean
         audience:
           $ref: '#/components/schemas/WebhookAudience'
       required:
@@ -3500,6 +3533,7 @@ components:
       - round
       - data
       - match_id
+      - from_publishable_key
       - audience
       type: object
     AnswerOffer:
@@ -3616,6 +3650,8 @@ components:
           $ref: '#/components/schemas/CharmsTold'
         match_id:
           type: string
+        from_publishable_key:
+          type: boolean
         audience:
           $ref: '#/components/schemas/WebhookAudience'
       required:
@@ -3625,6 +3661,7 @@ components:
       - round
       - data
       - match_id
+      - from_publishable_key
       - audience
       type: object
     ClockRestarted:
@@ -3675,6 +3712,8 @@ components:
           $ref: '#/components/schemas/ClockRestarted'
         match_id:
           type: string
+        from_publishable_key:
+          type: boolean
         audience:
           $ref: '#/components/schemas/WebhookAudience'
       required:
@@ -3684,6 +3723,7 @@ components:
       - round
       - data
       - match_id
+      - from_publishable_key
       - audience
       type: object
     CloseRound:
@@ -3884,7 +3924,7 @@ components:
       - why
       type: object
     DeadlineExtended:
-      description: The service was away at the deadline, so the round got a fresh one. Public.
+      description: The service was away towards the deadline, so the round got a fresh one. Public.
       properties:
         missed:
           format: date-time
@@ -3935,6 +3975,8 @@ components:
           $ref: '#/components/schemas/DeadlineExtended'
         match_id:
           type: string
+        from_publishable_key:
+          type: boolean
         audience:
           $ref: '#/components/schemas/WebhookAudience'
       required:
@@ -3944,6 +3986,7 @@ components:
       - round
       - data
       - match_id
+      - from_publishable_key
       - audience
       type: object
     DeadlineMoved:
@@ -3992,6 +4035,8 @@ components:
           $ref: '#/components/schemas/DeadlineMoved'
         match_id:
           type: string
+        from_publishable_key:
+          type: boolean
         audience:
           $ref: '#/components/schemas/WebhookAudience'
       required:
@@ -4001,6 +4046,7 @@ components:
       - round
       - data
       - match_id
+      - from_publishable_key
       - audience
       type: object
     DeadlineNear:
@@ -4052,6 +4098,8 @@ components:
           $ref: '#/components/schemas/DeadlineNear'
         match_id:
           type: string
+        from_publishable_key:
+          type: boolean
         audience:
           $ref: '#/components/schemas/WebhookAudience'
       required:
@@ -4061,6 +4109,7 @@ components:
       - round
       - data
       - match_id
+      - from_publishable_key
       - audience
       type: object
     DestroyOwn:
@@ -4394,6 +4443,8 @@ components:
           $ref: '#/components/schemas/GarnetsChanged'
         match_id:
           type: string
+        from_publishable_key:
+          type: boolean
         audience:
           $ref: '#/components/schemas/WebhookAudience'
       required:
@@ -4403,6 +4454,7 @@ components:
       - round
       - data
       - match_id
+      - from_publishable_key
       - audience
       type: object
     GivenAnswer:
@@ -4457,6 +4509,11 @@ components:
         game:
           type: string
           const: i-never
+        rules_version:
+          default: 1
+          description: The version of the game's rules.
+          minimum: 1
+          type: integer
         name:
           anyOf:
           - type: string
@@ -4502,6 +4559,7 @@ components:
       - format
       - id
       - game
+      - rules_version
       - name
       - created_at
       - settings
@@ -4540,6 +4598,13 @@ components:
           type: boolean
         free_seats:
           type: integer
+        expires_at:
+          anyOf:
+          - format: date-time
+            type: string
+          - type: 'null'
+          default: null
+          description: When a lobby from a publishable key is erased, unless something changes in it first.
       required:
       - game
       - name
@@ -4643,6 +4708,13 @@ components:
           - type: 'null'
           default: null
           description: For the host only, in the lobby.
+        expires_at:
+          anyOf:
+          - format: date-time
+            type: string
+          - type: 'null'
+          default: null
+          description: When a lobby from a publishable key is erased, unless something changes in it first.
       required:
       - id
       - game
@@ -4834,6 +4906,8 @@ components:
           $ref: '#/components/schemas/MatchCreated'
         match_id:
           type: string
+        from_publishable_key:
+          type: boolean
         audience:
           $ref: '#/components/schemas/WebhookAudience'
       required:
@@ -4843,6 +4917,7 @@ components:
       - round
       - data
       - match_id
+      - from_publishable_key
       - audience
       type: object
     MatchFinished:
@@ -4898,6 +4973,8 @@ components:
           $ref: '#/components/schemas/MatchFinished'
         match_id:
           type: string
+        from_publishable_key:
+          type: boolean
         audience:
           $ref: '#/components/schemas/WebhookAudience'
       required:
@@ -4907,6 +4984,7 @@ components:
       - round
       - data
       - match_id
+      - from_publishable_key
       - audience
       type: object
     MatchList:
@@ -4974,6 +5052,8 @@ components:
           $ref: '#/components/schemas/MatchPaused'
         match_id:
           type: string
+        from_publishable_key:
+          type: boolean
         audience:
           $ref: '#/components/schemas/WebhookAudience'
       required:
@@ -4983,6 +5063,7 @@ components:
       - round
       - data
       - match_id
+      - from_publishable_key
       - audience
       type: object
     MatchResumed:
@@ -5033,6 +5114,8 @@ components:
           $ref: '#/components/schemas/MatchResumed'
         match_id:
           type: string
+        from_publishable_key:
+          type: boolean
         audience:
           $ref: '#/components/schemas/WebhookAudience'
       required:
@@ -5042,6 +5125,7 @@ components:
       - round
       - data
       - match_id
+      - from_publishable_key
       - audience
       type: object
     MatchStarted:
@@ -5091,6 +5175,8 @@ components:
           $ref: '#/components/schemas/MatchStarted'
         match_id:
           type: string
+        from_publishable_key:
+          type: boolean
         audience:
           $ref: '#/components/schemas/WebhookAudience'
       required:
@@ -5100,6 +5186,7 @@ components:
       - round
       - data
       - match_id
+      - from_publishable_key
       - audience
       type: object
     MatchSummary:
@@ -5121,12 +5208,15 @@ components:
         created_at:
           format: date-time
           type: string
+        from_publishable_key:
+          type: boolean
       required:
       - id
       - game
       - name
       - status
       - created_at
+      - from_publishable_key
       type: object
     MatchView:
       oneOf:
@@ -5520,6 +5610,8 @@ components:
           $ref: '#/components/schemas/OrdersSubmitted'
         match_id:
           type: string
+        from_publishable_key:
+          type: boolean
         audience:
           $ref: '#/components/schemas/WebhookAudience'
       required:
@@ -5529,6 +5621,7 @@ components:
       - round
       - data
       - match_id
+      - from_publishable_key
       - audience
       type: object
     Person:
@@ -5570,7 +5663,7 @@ components:
       - external_id
       type: object
     PlayerDismissed:
-      description: The host took a player out of the game, as if they had left. Public.
+      description: The host took a player out of the game, and their token with them. Public.
       properties:
         player_id:
           type: string
@@ -5614,6 +5707,8 @@ components:
           $ref: '#/components/schemas/PlayerDismissed'
         match_id:
           type: string
+        from_publishable_key:
+          type: boolean
         audience:
           $ref: '#/components/schemas/WebhookAudience'
       required:
@@ -5623,6 +5718,7 @@ components:
       - round
       - data
       - match_id
+      - from_publishable_key
       - audience
       type: object
     PlayerInfo:
@@ -5689,6 +5785,8 @@ components:
           $ref: '#/components/schemas/PlayerJoined'
         match_id:
           type: string
+        from_publishable_key:
+          type: boolean
         audience:
           $ref: '#/components/schemas/WebhookAudience'
       required:
@@ -5698,6 +5796,7 @@ components:
       - round
       - data
       - match_id
+      - from_publishable_key
       - audience
       type: object
     PlayerLeft:
@@ -5756,6 +5855,8 @@ components:
           $ref: '#/components/schemas/PlayerLeft'
         match_id:
           type: string
+        from_publishable_key:
+          type: boolean
         audience:
           $ref: '#/components/schemas/WebhookAudience'
       required:
@@ -5765,6 +5866,7 @@ components:
       - round
       - data
       - match_id
+      - from_publishable_key
       - audience
       type: object
     PlayerRemoved:
@@ -5812,6 +5914,8 @@ components:
           $ref: '#/components/schemas/PlayerRemoved'
         match_id:
           type: string
+        from_publishable_key:
+          type: boolean
         audience:
           $ref: '#/components/schemas/WebhookAudience'
       required:
@@ -5821,6 +5925,7 @@ components:
       - round
       - data
       - match_id
+      - from_publishable_key
       - audience
       type: object
     PlayerSubstituted:
@@ -5874,6 +5979,8 @@ components:
           $ref: '#/components/schemas/PlayerSubstituted'
         match_id:
           type: string
+        from_publishable_key:
+          type: boolean
         audience:
           $ref: '#/components/schemas/WebhookAudience'
       required:
@@ -5883,6 +5990,7 @@ components:
       - round
       - data
       - match_id
+      - from_publishable_key
       - audience
       type: object
     Problem:
@@ -5929,7 +6037,7 @@ components:
           minimum: 0
           type: integer
         reason:
-          description: 1 to 280 code points once trimmed and in NFC; no control characters.
+          description: 1 to 280 code points once trimmed and in NFC; line breaks become spaces.
           maxLength: 280
           minLength: 1
           type: string
@@ -5949,6 +6057,11 @@ components:
         game:
           type: string
           const: romancing-the-stone
+        rules_version:
+          default: 1
+          description: The version of the game's rules.
+          minimum: 1
+          type: integer
         name:
           anyOf:
           - type: string
@@ -5994,6 +6107,7 @@ components:
       - format
       - id
       - game
+      - rules_version
       - name
       - created_at
       - settings
@@ -6032,6 +6146,13 @@ components:
           type: boolean
         free_seats:
           type: integer
+        expires_at:
+          anyOf:
+          - format: date-time
+            type: string
+          - type: 'null'
+          default: null
+          description: When a lobby from a publishable key is erased, unless something changes in it first.
       required:
       - game
       - name
@@ -6129,6 +6250,13 @@ components:
           - type: 'null'
           default: null
           description: For the host only, in the lobby.
+        expires_at:
+          anyOf:
+          - format: date-time
+            type: string
+          - type: 'null'
+          default: null
+          description: When a lobby from a publishable key is erased, unless something changes in it first.
       required:
       - id
       - game
@@ -6256,6 +6384,8 @@ components:
           $ref: '#/components/schemas/RoundClosed'
         match_id:
           type: string
+        from_publishable_key:
+          type: boolean
         audience:
           $ref: '#/components/schemas/WebhookAudience'
       required:
@@ -6265,6 +6395,7 @@ components:
       - round
       - data
       - match_id
+      - from_publishable_key
       - audience
       type: object
     RoundExplained:
@@ -6336,6 +6467,8 @@ components:
           $ref: '#/components/schemas/RoundExplained'
         match_id:
           type: string
+        from_publishable_key:
+          type: boolean
         audience:
           $ref: '#/components/schemas/WebhookAudience'
       required:
@@ -6345,6 +6478,7 @@ components:
       - round
       - data
       - match_id
+      - from_publishable_key
       - audience
       type: object
     RoundOpened:
@@ -6395,6 +6529,8 @@ components:
           $ref: '#/components/schemas/RoundOpened'
         match_id:
           type: string
+        from_publishable_key:
+          type: boolean
         audience:
           $ref: '#/components/schemas/WebhookAudience'
       required:
@@ -6404,6 +6540,7 @@ components:
       - round
       - data
       - match_id
+      - from_publishable_key
       - audience
       type: object
     RoundRecord:
@@ -6486,6 +6623,8 @@ components:
           $ref: '#/components/schemas/RoundReopened'
         match_id:
           type: string
+        from_publishable_key:
+          type: boolean
         audience:
           $ref: '#/components/schemas/WebhookAudience'
       required:
@@ -6495,6 +6634,7 @@ components:
       - round
       - data
       - match_id
+      - from_publishable_key
       - audience
       type: object
     SeatToken:
@@ -6561,6 +6701,8 @@ components:
           $ref: '#/components/schemas/SecretsRevealed'
         match_id:
           type: string
+        from_publishable_key:
+          type: boolean
         audience:
           $ref: '#/components/schemas/WebhookAudience'
       required:
@@ -6570,6 +6712,7 @@ components:
       - round
       - data
       - match_id
+      - from_publishable_key
       - audience
       type: object
     Skip:
@@ -6664,6 +6807,8 @@ components:
           $ref: '#/components/schemas/StatementAnnounced'
         match_id:
           type: string
+        from_publishable_key:
+          type: boolean
         audience:
           $ref: '#/components/schemas/WebhookAudience'
       required:
@@ -6673,6 +6818,7 @@ components:
       - round
       - data
       - match_id
+      - from_publishable_key
       - audience
       type: object
     StoneEntry:
@@ -7147,6 +7293,8 @@ components:
           $ref: '#/components/schemas/TokenReplaced'
         match_id:
           type: string
+        from_publishable_key:
+          type: boolean
         audience:
           $ref: '#/components/schemas/WebhookAudience'
       required:
@@ -7156,6 +7304,7 @@ components:
       - round
       - data
       - match_id
+      - from_publishable_key
       - audience
       type: object
     TransferGarnets:
@@ -7255,6 +7404,8 @@ components:
           $ref: '#/components/schemas/TurnSkipped'
         match_id:
           type: string
+        from_publishable_key:
+          type: boolean
         audience:
           $ref: '#/components/schemas/WebhookAudience'
       required:
@@ -7264,6 +7415,7 @@ components:
       - round
       - data
       - match_id
+      - from_publishable_key
       - audience
       type: object
     Veto:

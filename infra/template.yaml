@@ -21,7 +21,7 @@ Parameters:
     Default: 2
     MinValue: 2
     MaxValue: 1000
-    Description: The most workers on each queue. 2 leaves room for the API in a quota of 10.
+    Description: The most workers on each of the three queues. 2 leaves room for the API in a quota of 10.
   LogRetentionDays:
     Type: Number
     Default: 30
@@ -137,7 +137,10 @@ Resources:
 
   AccessLogs:
     Type: AWS::Logs::LogGroup
-    Properties: { RetentionInDays: !Ref LogRetentionDays }
+    Properties:
+      # Any other name takes room in a policy that the whole region shares, and that fills up.
+      LogGroupName: !Sub /aws/vendedlogs/${AWS::StackName}/access
+      RetentionInDays: !Ref LogRetentionDays
 
   HttpPermission:
     Type: AWS::Lambda::Permission
@@ -199,6 +202,7 @@ Resources:
         Variables:
           ATUA_ROUND_QUEUE: !Ref RoundQueue
           ATUA_WEBHOOK_QUEUE: !Ref WebhookQueue
+          ATUA_SLOW_QUEUE: !Ref SlowQueue
       # The next sweep is the retry.
       EventInvokeConfig: { MaximumRetryAttempts: 0, MaximumEventAgeInSeconds: 60 }
       Events:
@@ -234,7 +238,11 @@ Resources:
                 Resource: !Sub ${Table.Arn}/index/due
               - Effect: Allow
                 Action: [sqs:SendMessage]
-                Resource: [!GetAtt RoundQueue.Arn, !GetAtt WebhookQueue.Arn]
+                Resource: [!GetAtt RoundQueue.Arn, !GetAtt WebhookQueue.Arn, !GetAtt SlowQueue.Arn]
+              - Effect: Allow
+                Action: [dynamodb:GetItem, dynamodb:PutItem]
+                Resource: !GetAtt Table.Arn
+                Condition: { "ForAllValues:StringEquals": { "dynamodb:LeadingKeys": [heartbeat] } }
 
   RoundQueue:
     Type: AWS::SQS::Queue
@@ -345,7 +353,7 @@ Resources:
                 Action: [logs:CreateLogStream, logs:PutLogEvents]
                 Resource: !GetAtt StreamLogs.Arn
               - Effect: Allow
-                Action: [dynamodb:GetItem, dynamodb:PutItem]
+                Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem]
                 Resource: !GetAtt Table.Arn
               - Effect: Allow
                 Action: [dynamodb:DescribeStream, dynamodb:GetRecords, dynamodb:GetShardIterator]
@@ -381,6 +389,7 @@ Resources:
         Variables:
           ATUA_SECRET_ID: !Ref SigningSecret
           ATUA_WEBHOOK_QUEUE: !Ref WebhookQueue
+          ATUA_SLOW_QUEUE: !Ref SlowQueue
           ATUA_ALLOW_PRIVATE_WEBHOOKS: !Ref AllowPrivateWebhooks
       Events:
         Jobs:
@@ -418,9 +427,77 @@ Resources:
                 Action: [secretsmanager:GetSecretValue]
                 Resource: !Ref SigningSecret
               - Effect: Allow
-                Action:
-                  [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes, sqs:SendMessage]
+                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
                 Resource: !GetAtt WebhookQueue.Arn
+              - Effect: Allow
+                Action: [sqs:SendMessage]
+                Resource: [!GetAtt WebhookQueue.Arn, !GetAtt SlowQueue.Arn]
+
+  # Slow work: endpoints that hang or fail, and erasing deleted matches
+
+  SlowQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      VisibilityTimeout: 360 # Six times the worker's time-out.
+      SqsManagedSseEnabled: true
+      RedrivePolicy: { deadLetterTargetArn: !GetAtt WebhookDeadLetters.Arn, maxReceiveCount: 5 }
+
+  SlowFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: atua_api.handlers.queue.slow_handler
+      Timeout: 60
+      # It queues its own quick retries, which Lambda would take for a runaway loop.
+      RecursiveLoop: Allow
+      Role: !GetAtt SlowRole.Arn
+      LoggingConfig: { LogGroup: !Ref SlowLogs }
+      Environment:
+        Variables:
+          ATUA_SECRET_ID: !Ref SigningSecret
+          ATUA_WEBHOOK_QUEUE: !Ref WebhookQueue
+          ATUA_SLOW_QUEUE: !Ref SlowQueue
+          ATUA_ALLOW_PRIVATE_WEBHOOKS: !Ref AllowPrivateWebhooks
+      Events:
+        Jobs:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt SlowQueue.Arn
+            Enabled: !If [InMaintenance, false, true]
+            BatchSize: 10
+            FunctionResponseTypes: [ReportBatchItemFailures]
+            ScalingConfig: { MaximumConcurrency: !If [FewestWorkers, 2, !Ref WorkerConcurrency] }
+
+  SlowLogs:
+    Type: AWS::Logs::LogGroup
+    Properties: { RetentionInDays: !Ref LogRetentionDays }
+
+  SlowRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - { Effect: Allow, Action: sts:AssumeRole, Principal: { Service: lambda.amazonaws.com } }
+      Policies:
+        - PolicyName: needs
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [logs:CreateLogStream, logs:PutLogEvents]
+                Resource: !GetAtt SlowLogs.Arn
+              - Effect: Allow
+                Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem]
+                Resource: !GetAtt Table.Arn
+              - Effect: Allow
+                Action: [secretsmanager:GetSecretValue]
+                Resource: !Ref SigningSecret
+              - Effect: Allow
+                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
+                Resource: !GetAtt SlowQueue.Arn
+              - Effect: Allow
+                Action: [sqs:SendMessage]
+                Resource: [!GetAtt WebhookQueue.Arn, !GetAtt SlowQueue.Arn]
 
   # Watching. docs/operations.md says what to do for each alarm.
 
@@ -466,12 +543,19 @@ Resources:
     Type: AWS::CloudWatch::Alarm
     Properties:
       AlarmDescription: No sweep has completed for five minutes.
-      Namespace: Atua
-      MetricName: JobsQueued
-      Dimensions: [{ Name: service, Value: !Ref AWS::StackName }]
-      Statistic: SampleCount
-      Period: 300
-      EvaluationPeriods: 1
+      # Where data is missing, CloudWatch falls back on older periods. Zeros leave it none to use.
+      Metrics:
+        - { Id: filled, Expression: "FILL(sweeps, 0)" }
+        - Id: sweeps
+          ReturnData: false
+          MetricStat:
+            Metric:
+              Namespace: Atua
+              MetricName: JobsQueued
+              Dimensions: [{ Name: service, Value: !Ref AWS::StackName }]
+            Stat: SampleCount
+            Period: 60
+      EvaluationPeriods: 5
       ComparisonOperator: LessThanThreshold
       Threshold: 1
       TreatMissingData: breaching
@@ -495,7 +579,7 @@ Resources:
   WebhookDeadLettersAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: A webhook worker failed by itself, not because of a receiver.
+      AlarmDescription: A webhook worker or a slow worker failed by itself, not because of a receiver.
       Namespace: AWS/SQS
       MetricName: ApproximateNumberOfMessagesVisible
       Dimensions: [{ Name: QueueName, Value: !GetAtt WebhookDeadLetters.QueueName }]
@@ -542,7 +626,8 @@ Resources:
           {"type": "metric", "width": 12, "height": 6, "properties": {
             "title": "Oldest message", "region": "${AWS::Region}", "stat": "Maximum", "metrics": [
               ["AWS/SQS", "ApproximateAgeOfOldestMessage", "QueueName", "${RoundQueue.QueueName}"],
-              ["AWS/SQS", "ApproximateAgeOfOldestMessage", "QueueName", "${WebhookQueue.QueueName}"]]}},
+              ["AWS/SQS", "ApproximateAgeOfOldestMessage", "QueueName", "${WebhookQueue.QueueName}"],
+              ["AWS/SQS", "ApproximateAgeOfOldestMessage", "QueueName", "${SlowQueue.QueueName}"]]}},
           {"type": "metric", "width": 12, "height": 6, "properties": {
             "title": "Contention", "region": "${AWS::Region}", "stat": "Sum", "metrics": [
               ["AWS/DynamoDB", "TransactionConflict", "TableName", "${Table}"],

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from atua_api import bootstrap
@@ -8,6 +10,7 @@ from tests.support.service import embedded_service
 from tools.dummy_aws import use_dummy_account
 
 use_dummy_account()
+os.environ["ATUA_VALIDATE_AWS_CALLS"] = "true"
 
 
 @pytest.fixture(autouse=True)

@@ -6,6 +6,7 @@ from typing import Any
 import boto3
 from botocore.exceptions import BotoCoreError, ClientError
 
+from atua_api import aws
 from tools import external
 
 # Fifty players who answer at once need as many functions running.
@@ -22,8 +23,9 @@ def quota_warning(limit: int) -> str | None:
 
 
 def deploy(stack: str, parameters: list[str]) -> None:
-    session: Any = boto3.Session()
+    session: Any = boto3.Session(region_name=aws.region())
     limit = session.client("lambda").get_account_settings()["AccountLimit"]["ConcurrentExecutions"]
+    print(f"Deploying the stack {stack} in {session.region_name}.", flush=True)
     if status := external.run(
         *("sam", "deploy", "--template-file", "infra/template.yaml", "--stack-name", stack),
         *("--region", session.region_name, "--capabilities", "CAPABILITY_IAM", "--resolve-s3"),

@@ -1,23 +1,116 @@
-"""Makes the stack's table equal to a restored copy: `python -m tools.restore COPY TABLE`.
+"""Puts a stack's table back to an earlier moment: `make restore AT=2027-01-05T19:00:00Z`.
 
-DynamoDB restores only into a new table, which the stack's functions, roles and stream do not know.
+DynamoDB restores only into a new table, which the stack's functions, roles and stream do not know,
+so that copy's items are written back. The stack is in maintenance meanwhile, and leaves it only
+with a table that is whole: either untouched or restored. Running this again goes on from where an
+interrupted run stopped.
 """
 
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
 from typing import Any
 
 import boto3
+from botocore.exceptions import BotoCoreError, ClientError
 
-from atua_api.store.items import HEAD, LOG
+from atua_api import aws
+from atua_api.store.items import ERASURE, HEAD, LOG
+from atua_api.store.table import Key
+
+# A restore takes 20 minutes or more, and a waiter's default gives up after eight.
+_FOR_A_DAY = {"Delay": 10, "MaxAttempts": 8640}
 
 
-def restore(copy_name: str, table_name: str) -> int:
-    """Gives the number of items. It is safe to run again after an interruption."""
-    dynamodb: Any = boto3.resource("dynamodb")
-    copy, table = dynamodb.Table(copy_name), dynamodb.Table(table_name)
-    kept = _whole(copy)
+class NotRestorable(Exception):
+    """Found before anything was written."""
+
+
+def restore(stack_name: str, moment: datetime) -> int:
+    """Gives the number of items."""
+    dynamodb: Any = boto3.resource("dynamodb", aws.region())
+    stack = _Stack(stack_name)
+    table = dynamodb.Table(stack.table_name)
+    copy = dynamodb.Table(f"{table.name}-{moment.astimezone(UTC):%Y%m%dT%H%M%S}")
+    # If it is, an earlier run may have written part of a copy, so only a whole restore ends that.
+    was_in_maintenance = stack.in_maintenance
+    stack.set_maintenance(True)
+    try:
+        _make_copy(table, copy, moment)
+        kept = _whole(copy)
+    except (NotRestorable, ClientError):
+        with suppress(ClientError):
+            copy.delete()
+        stack.set_maintenance(was_in_maintenance)
+        raise
+    _write_back(copy, table, kept)
+    stack.set_maintenance(False)
+    copy.delete()
+    return len(kept)
+
+
+class _Stack:
+    def __init__(self, name: str) -> None:
+        self._client: Any = boto3.client("cloudformation", aws.region())
+        self._name = name
+        [stack] = self._client.describe_stacks(StackName=name)["Stacks"]
+        self._parameters = {p["ParameterKey"]: p["ParameterValue"] for p in stack["Parameters"]}
+        outputs = {output["OutputKey"]: output["OutputValue"] for output in stack["Outputs"]}
+        self.table_name: str = outputs["TableName"]
+
+    @property
+    def in_maintenance(self) -> bool:
+        return bool(self._parameters["Maintenance"] == "true")
+
+    def set_maintenance(self, on: bool) -> None:
+        if on == self.in_maintenance:
+            return
+        print(f"Turning maintenance {'on' if on else 'off'}.", flush=True)
+        self._parameters["Maintenance"] = str(on).lower()
+        self._client.update_stack(
+            StackName=self._name,
+            UsePreviousTemplate=True,
+            Parameters=[
+                {"ParameterKey": k, "ParameterValue": v} for k, v in self._parameters.items()
+            ],
+            Capabilities=["CAPABILITY_IAM", "CAPABILITY_AUTO_EXPAND"],
+        )
+        waiter = self._client.get_waiter("stack_update_complete")
+        waiter.wait(StackName=self._name, WaiterConfig=_FOR_A_DAY)
+
+
+def _make_copy(table: Any, copy: Any, moment: datetime) -> None:
+    client = table.meta.client
+    print(f"Restoring into {copy.name}. This takes 20 minutes or more.", flush=True)
+    errors = client.exceptions
+    with suppress(errors.TableAlreadyExistsException, errors.TableInUseException):
+        client.restore_table_to_point_in_time(
+            SourceTableName=table.name, TargetTableName=copy.name, RestoreDateTime=moment
+        )
+    client.get_waiter("table_exists").wait(TableName=copy.name, WaiterConfig=_FOR_A_DAY)
+
+
+def _whole(copy: Any) -> set[Key]:
+    """The copy's keys. A restore to a point in time can cut a transaction in two."""
+    keys, heads, logged = set(), {}, Counter[str]()
+    for item in _items(copy, ProjectionExpression="pk, sk, version"):
+        keys.add(Key(item["pk"], item["sk"]))
+        if item["sk"] == HEAD:
+            heads[item["pk"]] = item["version"]
+        elif item["sk"].startswith(LOG):
+            logged[item["pk"]] += 1
+    if not keys:
+        raise NotRestorable("The table was empty at that moment.")
+    for match_id in heads.keys() | logged.keys():
+        being_erased = Key(match_id, ERASURE) in keys and match_id not in heads
+        if heads.get(match_id) != logged[match_id] and not being_erased:
+            raise NotRestorable(f"That moment is in the middle of a write to {match_id}.")
+    return keys
+
+
+def _write_back(copy: Any, table: Any, kept: set[Key]) -> None:
     # The batch writer sends again whatever a batch leaves unprocessed.
     with table.batch_writer() as writer:
         for item in _items(copy):
@@ -26,27 +119,6 @@ def restore(copy_name: str, table_name: str) -> int:
         for key in _items(table, ProjectionExpression="pk, sk"):
             if (key["pk"], key["sk"]) not in kept:
                 writer.delete_item(key)
-    return len(kept)
-
-
-def _whole(copy: Any) -> set[tuple[str, str]]:
-    """The copy's keys. A restore to a point in time can cut a transaction in two."""
-    keys, heads, logged = set(), {}, Counter[str]()
-    for item in _items(copy, ProjectionExpression="pk, sk, version"):
-        keys.add((item["pk"], item["sk"]))
-        if item["sk"] == HEAD:
-            heads[item["pk"]] = item["version"]
-        elif item["sk"].startswith(LOG):
-            logged[item["pk"]] += 1
-    if not keys:
-        sys.exit(f"{copy.name} is empty, so nothing was changed.")
-    for match_id in heads.keys() | logged.keys():
-        if heads.get(match_id) != logged[match_id]:
-            sys.exit(
-                f"{copy.name} caught {match_id} in the middle of a write, so nothing was changed."
-                " Restore to another moment."
-            )
-    return keys
 
 
 def _items(table: Any, **options: str) -> Iterator[dict[str, Any]]:
@@ -55,7 +127,19 @@ def _items(table: Any, **options: str) -> Iterator[dict[str, Any]]:
         yield from page["Items"]
 
 
+def main(stack_name: str, typed: str = "") -> None:
+    moment = None
+    with suppress(ValueError):
+        moment = datetime.fromisoformat(typed)
+    if moment is None or moment.tzinfo is None:
+        sys.exit("Give the moment with its offset: make restore AT=2027-01-05T19:00:00Z")
+    try:
+        print(f"Restored {restore(stack_name, moment)} items.")
+    except NotRestorable as fault:
+        sys.exit(f"{fault} Nothing was written. Choose another moment.")
+    except (BotoCoreError, ClientError) as error:
+        sys.exit(f"The restore is not done: {error}\nRun it again, and it goes on from there.")
+
+
 if __name__ == "__main__":
-    if len(sys.argv) != 3:
-        sys.exit(__doc__)
-    print(f"Restored {restore(*sys.argv[1:])} items.")
+    main(*sys.argv[1:])

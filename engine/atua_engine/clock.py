@@ -1,8 +1,9 @@
 """What time does to a match, and what the host does to its time."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 
-from atua_engine import rounds
+from atua_engine import outages, rounds
 from atua_engine.errors import Invalid, Refusal
 from atua_engine.events import Audience, Notice, public
 from atua_engine.match import Match, Step
@@ -13,47 +14,53 @@ from atua_engine.match_events import (
     MatchPaused,
     MatchResumed,
 )
+from atua_engine.outages import Absence
 
-# A close later than this means that the service was away, and players may have been locked out.
-OUTAGE = timedelta(minutes=15)
+ENOUGH_AFTER_A_PAUSE = timedelta(hours=1)
 FURTHEST_DEADLINE = timedelta(days=366)
 
 
-def pass_deadline(match: Match, now: datetime) -> Step | None:
+def is_overdue(match: Match, now: datetime) -> bool:
+    return match.deadline is not None and match.deadline <= now
+
+
+def pass_deadline(match: Match, now: datetime, absences: Iterable[Absence] = ()) -> Step | None:
     """Closes or extends an overdue round. None if it is not overdue."""
-    if match.deadline is None or now < match.deadline:
+    countdown = match.countdown
+    if countdown is None or not is_overdue(match, now):
         return None
-    if now - match.deadline <= OUTAGE or match.extended:
+    if match.extended or not outages.spoil(countdown, absences, now):
         return rounds.close(Step(match), "deadline", now)
     step = rounds.with_fresh_deadline(Step(match.but(extended=True)), now)
     return step.telling(
-        public(DeadlineExtended(missed=match.deadline, deadline=step.match.deadline))
+        public(DeadlineExtended(missed=countdown.deadline, deadline=step.match.deadline))
     )
 
 
 def remind(match: Match, now: datetime) -> Step | None:
     """Tells those who have yet to act that time is short. None if it is not time for that."""
-    if match.deadline is None or match.remind_at is None or now < match.remind_at:
+    countdown = match.countdown
+    if countdown is None or match.remind_at is None or now < match.remind_at:
         return None
     reminders = (
         Notice(
-            DeadlineNear(player_id=player, deadline=match.deadline),
+            DeadlineNear(player_id=player, deadline=countdown.deadline),
             Audience(players=(player,), blind_host=match.rules.waiting_is_public),
         )
         for player in match.rules.waiting_for(match.state)
     )
-    return Step(match.but(remind_at=None)).telling(*reminders)
+    return Step(match.but(countdown=countdown.but(remind_at=None))).telling(*reminders)
 
 
-def tick(match: Match, now: datetime) -> Step | None:
-    return pass_deadline(match, now) or remind(match, now)
+def tick(match: Match, now: datetime, absences: Iterable[Absence] = ()) -> Step | None:
+    return pass_deadline(match, now, absences) or remind(match, now)
 
 
-def pause(match: Match) -> Step:
+def pause(match: Match, now: datetime) -> Step:
     match.require("active")
     if match.paused:
         raise Refusal("wrong_status", "The match is already paused.")
-    stopped = match.but(paused=True, deadline=None, remind_at=None)
+    stopped = match.but(paused=True, left_at_pause=(match.deadline or now) - now)
     return Step(stopped).intervening(MatchPaused(paused_by="host"))
 
 
@@ -61,7 +68,10 @@ def resume(match: Match, now: datetime) -> Step:
     match.require("active")
     if not match.paused:
         raise Refusal("wrong_status", "The match is not paused.")
-    step = rounds.with_fresh_deadline(Step(match.but(paused=False)), now)
+    step = Step(match.but(paused=False))
+    left = match.countdown.deadline - now if match.countdown else timedelta(0)
+    if left <= timedelta(0) or left < min(ENOUGH_AFTER_A_PAUSE, match.left_at_pause / 2):
+        step = rounds.with_fresh_deadline(step, now)
     # There is at most one for each pause, and a match must never be stuck paused.
     step = step.intervening(MatchResumed(deadline=step.match.deadline), limited=False)
     return rounds.close_if_all_acted(step, now)

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import or_
 from random import Random
-from typing import Annotated, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar
 
 from pydantic import Field, StrictInt, StringConstraints, TypeAdapter
 
+from atua_engine.errors import Refusal
 from atua_engine.events import EventData, Notice
 from atua_engine.model import CloseCause, Input, Model, PlayerId, Proxy
 from atua_engine.schedule import ManualSchedule, Schedule
@@ -38,13 +39,22 @@ class Entry(Person):
 
 
 class Action(Input):
-    """Something that a player does. Each kind has a `type`."""
+    """Something that a player does. Each kind narrows `type` to its own name."""
+
+    if TYPE_CHECKING:  # As a field it would come first, and change what stored receipts hash.
+        type: str
 
 
 class RoundAction(Action):
     """Names its round, so that it can never land in a later one."""
 
     round: RoundNumber
+
+
+class Offer(Model):
+    """An entry of `legal_actions`. Each kind narrows `type` to that of its action."""
+
+    type: str
 
 
 class Result(Model):
@@ -61,8 +71,7 @@ class Shapes:
     state: type[Model]
     view: type[Model]
     action: tuple[type[Action], ...]
-    offer: tuple[type[Model], ...]
-    """The entries of `legal_actions`."""
+    offer: tuple[type[Offer], ...]
     stood: type[Model]
     """What the players had done when a round closed."""
     outcome: type[Model]
@@ -81,6 +90,8 @@ class Position(Generic[SettingsT, StateT]):
     settings: SettingsT
     round: int
     state: StateT
+    rules_version: int
+    """The `Game.version` that the match started under."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,6 +131,8 @@ class Game(ABC, Generic[SettingsT, StateT]):
     designer: str
     summary: str
     shapes: Shapes
+    version: int = 1
+    """Raised with each ruling that changes what follows from the same play."""
     default_schedule: Schedule = ManualSchedule.model_construct(type="manual")
     host_is_always_blind: bool = False
     waiting_is_public: bool = False
@@ -130,6 +143,8 @@ class Game(ABC, Generic[SettingsT, StateT]):
     """The game's own error codes and what each means, for the contract."""
     secret_actions: tuple[str, ...] = ()
     """The action types whose content no other player may learn. The shared tests check that."""
+    unlimited_actions: tuple[str, ...] = ()
+    """The action types that no allowance stops. Each must end the round or the player's part."""
     short_match: Mapping[str, Any] = {}
     """Settings for a match that is over in a few rounds."""
 
@@ -175,12 +190,20 @@ class Game(ABC, Generic[SettingsT, StateT]):
     def waiting_for(self, state: StateT) -> Sequence[PlayerId]: ...
 
     @abstractmethod
-    def offers(self, at: Position[SettingsT, StateT], player: PlayerId) -> Sequence[Model]:
+    def offers(self, at: Position[SettingsT, StateT], player: PlayerId) -> Sequence[Offer]:
         """What this player can do now. If the round waits for them, that action comes first."""
 
     @abstractmethod
     def view(self, state: StateT, player: PlayerId | None, *, secrets: bool, over: bool) -> Model:
         """Built from what this viewer may have, never by deleting from the state."""
+
+    def is_in(self, state: StateT, player: PlayerId) -> bool:
+        """False for a player who is out of the game."""
+        return True
+
+    def explain_unfinished(self, state: StateT) -> EventData | None:
+        """What the reveal tells of the round that was open when the host ended the match."""
+        return None
 
     def sheet(self, state: StateT, result: Any) -> Sequence[Json]:
         """The standings for the host's spreadsheet: a row for each player, with `player_id`."""
@@ -204,9 +227,9 @@ class Game(ABC, Generic[SettingsT, StateT]):
         """The seat gets a new token."""
         return state
 
-    def departure(self) -> Action | None:
-        """The action by which a player leaves during play, if the game has one."""
-        return None
+    def dismiss(self, state: StateT, player: PlayerId, by: Proxy) -> Move[StateT]:
+        """The host takes a player out during play."""
+        raise Refusal("wrong_status", "The match is under way. This works in the lobby.")
 
     # Replaying
 

@@ -5,13 +5,14 @@ from datetime import datetime
 from random import Random
 from typing import Any
 
-from pydantic import Field, StrictBool
+from pydantic import Field, StrictBool, ValidationError
 
 from atua_engine import rounds
 from atua_engine.errors import Refusal
 from atua_engine.events import public
 from atua_engine.game import Entry, Game, Person
 from atua_engine.games import GAMES
+from atua_engine.look_alikes import look_alike
 from atua_engine.match import Match, Player, Step
 from atua_engine.match_events import (
     MatchCreated,
@@ -25,7 +26,7 @@ from atua_engine.match_events import (
 from atua_engine.model import Input, PlayerId, Proxy
 from atua_engine.parts import GameId, RosterEntry, Settings
 from atua_engine.schedule import Schedule, fixed_at_start
-from atua_engine.text import Name, comparable
+from atua_engine.text import Name
 
 # Ids are never reused, and an export's size depends on their length.
 MAX_PLAYERS_EVER = 999
@@ -58,6 +59,12 @@ def create(match_id: str, wanted: NewMatch, now: datetime) -> Step:
         blind_host=wanted.blind_host or rules.host_is_always_blind,
     )
     step = Step(match).telling(public(MatchCreated(game=match.game, name=match.name)))
+    if len(wanted.players) > (seats := free_seats(match)):
+        can_grow = len(wanted.players) in rules.seats(_with_seats(match, len(wanted.players)))
+        hint = " Raise `settings.seats` to seat them all." if can_grow else ""
+        raise Refusal(
+            "match_full", f"{len(wanted.players)} players do not fit into {seats} seats.{hint}"
+        )
     for entry in wanted.players:
         step = _seat(step, entry)
     return step
@@ -74,9 +81,11 @@ def add_player(match: Match, entry: Entry) -> Step:
 
 def remove_player(match: Match, player_id: PlayerId, by: Proxy, now: datetime) -> Step:
     leaver = match.player(player_id)
-    if match.status == "active" and (departure := match.rules.departure()):
-        step = Step(match).intervening(PlayerDismissed(player_id=player_id))
-        return rounds.play(step, player_id, departure, by, now)
+    if match.status == "active":
+        _require_present(match, player_id)
+        move = match.rules.dismiss(match.state, player_id, by)
+        step = Step(match.but(dismissed=(*match.dismissed, player_id)))
+        return rounds.make_move(step.intervening(PlayerDismissed(player_id=player_id)), move, now)
     match.require("lobby")
     staying = tuple(player for player in match.players if player is not leaver)
     return Step(match.but(players=staying)).telling(public(PlayerRemoved(player_id=player_id)))
@@ -85,6 +94,8 @@ def remove_player(match: Match, player_id: PlayerId, by: Proxy, now: datetime) -
 def substitute(match: Match, player_id: PlayerId, person: Person) -> Step:
     leaver = match.player(player_id)
     match.require("lobby", "active")
+    if match.status == "active" and not match.rules.is_in(match.state, player_id):
+        raise Refusal("not_allowed", f"{leaver.name} is out, so nobody can take their seat.")
     _require_distinct(person, [player for player in match.players if player is not leaver])
     successor = leaver.but(name=person.name, external_id=person.external_id)
     players = tuple(successor if player is leaver else player for player in match.players)
@@ -94,7 +105,7 @@ def substitute(match: Match, player_id: PlayerId, person: Person) -> Step:
 
 
 def replace_token(match: Match, player_id: PlayerId) -> Step:
-    match.player(player_id)
+    _require_present(match, player_id)
     return _hand_over(match, player_id).intervening(TokenReplaced(player_id=player_id))
 
 
@@ -104,10 +115,11 @@ def start(match: Match, seats: int | None, rng: Random, now: datetime) -> Step:
     if seats is not None:
         if seats < present:
             raise Refusal("not_allowed", f"{present} players do not fit into {seats} seats.")
-        settings = rules.with_seats(settings, seats)
+        settings = _with_seats(match, seats)
     needed = max(min(rules.seats(settings)), seats or 0)
     if present < needed:
-        hint = " Give `seats` to play with fewer." if present > 1 else ""
+        would_help = seats is None and present in rules.seats(_with_seats(match, present))
+        hint = " Give `seats` to play with fewer." if would_help else ""
         raise Refusal(
             "not_enough_players", f"The match needs {needed} players and has {present}.{hint}"
         )
@@ -117,6 +129,7 @@ def start(match: Match, seats: int | None, rng: Random, now: datetime) -> Step:
         status="active",
         settings=settings,
         schedule=fixed_at_start(match.schedule, now),
+        rules_version=rules.version,
         opening=opening,
         state=rules.begin(settings, roster(rules, match.players), opening),
     )
@@ -124,10 +137,27 @@ def start(match: Match, seats: int | None, rng: Random, now: datetime) -> Step:
 
 
 def roster(rules: Game[Any, Any], players: Sequence[Player]) -> dict[PlayerId, Entry]:
+    # A name was checked when it was given, and the checks may have become stricter since.
     return {
-        player.id: rules.shapes.entry.model_validate(player.model_dump(exclude={"id"}))
+        player.id: rules.shapes.entry.model_validate(
+            {**(player.model_extra or {}), "name": player.id}
+        ).but(name=player.name, external_id=player.external_id)
         for player in players
     }
+
+
+def _with_seats(match: Match, seats: int) -> Any:
+    """The settings for that many players, if the game allows them, and else those of the match."""
+    settings = match.rules.with_seats(match.settings, seats)
+    try:
+        return type(settings).model_validate(dict(settings))
+    except ValidationError:
+        return match.settings
+
+
+def _require_present(match: Match, player_id: PlayerId) -> None:
+    if match.player(player_id) not in match.present:
+        raise Refusal("not_allowed", f"The host has removed {match.player(player_id).name}.")
 
 
 def _seat(step: Step, entry: Entry) -> Step:
@@ -145,9 +175,8 @@ def _seat(step: Step, entry: Entry) -> Step:
 
 
 def _require_distinct(person: Person, others: Sequence[Player]) -> None:
-    name = comparable(person.name)
     for other in others:
-        if comparable(other.name) == name:
+        if look_alike(person.name, other.name):
             raise Refusal("name_taken", f"Somebody in this match is already called {other.name}.")
         if person.external_id is not None and other.external_id == person.external_id:
             raise Refusal("external_id_taken", f"{other.id} already has this external_id.")

@@ -1,7 +1,7 @@
 """A match as it stands, and a step from one such standing to the next."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import ConfigDict
@@ -35,6 +35,15 @@ class Undoable(Model):
     reopenings: int
 
 
+class Countdown(Model):
+    """A round's time: from when its deadline was set to that deadline."""
+
+    start: datetime
+    deadline: datetime
+    remind_at: datetime | None
+    """None once the reminder has gone out."""
+
+
 class Match(Model):
     id: str
     game: GameId
@@ -46,9 +55,12 @@ class Match(Model):
     blind_host: bool
     players: tuple[Player, ...] = ()
     players_ever: int = 0
+    dismissed: tuple[PlayerId, ...] = ()
+    """Whom the host removed during play. They stay in the standings, and see nothing more."""
 
     status: Status = "lobby"
     round: int = 0
+    rules_version: int = 0
     opening: Opening | None = None
     state: State | None = None
     result: MatchResult | None = None
@@ -57,15 +69,14 @@ class Match(Model):
     interventions: int = 0
 
     paused: bool = False
-    deadline: datetime | None = None
-    remind_at: datetime | None = None
+    countdown: Countdown | None = None
+    """Kept through a pause, when it closes nothing, so that resuming can go back to it."""
+    left_at_pause: timedelta = timedelta(0)
 
     # These describe the current round, and start afresh with the next.
     actions_taken: dict[PlayerId, int] = {}
     extended: bool = False
     reopenings: int = 0
-    held_open: bool = False
-    """Reopened and not acted in since, so `close_early` must not shut it again."""
 
     undoable: Undoable | None = None
 
@@ -75,7 +86,20 @@ class Match(Model):
 
     @property
     def position(self) -> Position[Any, Any]:
-        return Position(self.settings, self.round, self.state)
+        return Position(self.settings, self.round, self.state, self.rules_version)
+
+    @property
+    def deadline(self) -> datetime | None:
+        return self.countdown.deadline if self.countdown and not self.paused else None
+
+    @property
+    def remind_at(self) -> datetime | None:
+        return self.countdown.remind_at if self.countdown and not self.paused else None
+
+    @property
+    def present(self) -> list[Player]:
+        """The players whose seats are still theirs."""
+        return [player for player in self.players if player.id not in self.dismissed]
 
     @property
     def due(self) -> datetime | None:

@@ -32,7 +32,7 @@ class PlayerRemoved(EventData):
 
 
 class PlayerDismissed(EventData):
-    """The host took a player out of the game, as if they had left. Public."""
+    """The host took a player out of the game, and their token with them. Public."""
 
     type = "player_dismissed"
     player_id: PlayerId
@@ -112,7 +112,7 @@ class DeadlineMoved(EventData):
 
 
 class DeadlineExtended(EventData):
-    """The service was away at the deadline, so the round got a fresh one. Public."""
+    """The service was away towards the deadline, so the round got a fresh one. Public."""
 
     type = "deadline_extended"
     missed: datetime

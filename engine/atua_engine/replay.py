@@ -35,6 +35,7 @@ class Export(Model):
     format: Literal[1] = 1
     id: str
     game: GameId
+    rules_version: int = Field(1, ge=1, description="The version of the game's rules.")
     name: str | None
     created_at: datetime
     settings: Settings
@@ -60,6 +61,7 @@ def export(
     return Export(
         id=match.id,
         game=match.game,
+        rules_version=match.rules_version,
         name=match.name,
         created_at=match.created_at,
         settings=match.settings,
@@ -79,9 +81,10 @@ def verify(record: Export) -> list[Closing[Any]]:
     with _checking("the opening"):
         if len(record.players) not in rules.seats(settings):
             raise Discrepancy("the number of players does not fit the settings")
-        at = Position(
-            settings, 1, rules.begin(settings, roster(rules, record.players), record.opening)
-        )
+        if record.rules_version > rules.version:
+            raise Discrepancy("it was played under newer rules than these; upgrade Atua")
+        state = rules.begin(settings, roster(rules, record.players), record.opening)
+        at = Position(settings, 1, state, record.rules_version)
 
     def restaged(stood: Any) -> Position[Any, Any]:
         return replace(at, state=rules.restage(at, rules.shapes.stood.model_validate(stood)))
@@ -98,7 +101,7 @@ def verify(record: Export) -> list[Closing[Any]]:
             _compare(rules.shapes.outcome.model_validate(recorded.outcome), closing.outcome)
         closings.append(closing)
         over = closing.ends_match
-        at = Position(settings, at.round if over else at.round + 1, closing.state)
+        at = replace(at, round=at.round if over else at.round + 1, state=closing.state)
 
     with _checking(f"round {at.round}"):
         if over != (record.unfinished_round is None):
@@ -117,10 +120,13 @@ def reveal(match: Match, records: Sequence[RoundRecord]) -> Step:
     if match.revealed:
         raise Refusal("wrong_status", "The secrets are already revealed.")
     step = Step(match.but(revealed=True, undoable=None)).telling(public(SecretsRevealed()))
+    explanations = [closing.explanation for closing in verify(export(match, records, ()))]
+    if match.ended_by == "host":
+        explanations.append(match.rules.explain_unfinished(match.state))
     explained = (
-        Event(round, public(closing.explanation))
-        for round, closing in enumerate(verify(export(match, records, ())), start=1)
-        if closing.explanation
+        Event(round, public(explanation))
+        for round, explanation in enumerate(explanations, start=1)
+        if explanation
     )
     return replace(step, events=(*step.events, *explained))
 

@@ -7,8 +7,16 @@ from typing import Any, Literal
 
 from atua_engine.errors import Refusal
 from atua_engine.events import EventData, public, secret
-from atua_engine.game import Action, Position, RoundAction
-from atua_engine.match import MAX_INTERVENTIONS, Closed, Match, RoundRecord, Step, Undoable
+from atua_engine.game import Action, Move, RoundAction
+from atua_engine.match import (
+    MAX_INTERVENTIONS,
+    Closed,
+    Countdown,
+    Match,
+    RoundRecord,
+    Step,
+    Undoable,
+)
 from atua_engine.match_events import (
     ActionsVoided,
     ClockRestarted,
@@ -27,24 +35,27 @@ MAX_REOPENINGS = 20
 
 def act(match: Match, player: PlayerId, action: Action, by: Proxy | None, now: datetime) -> Step:
     match.require_round(action.round if isinstance(action, RoundAction) else match.round)
-    taken = match.actions_taken.get(player, 0)
-    if taken >= MAX_ACTIONS:
+    if not within_allowance(match, player, action.type):
         wait = math.ceil((match.deadline - now).total_seconds()) if match.deadline else 60
         raise Refusal(
             "rate_limited", f"A seat can act {MAX_ACTIONS} times in one round.", retry_after=wait
         )
-    counted = match.but(actions_taken={**match.actions_taken, player: taken + 1}, held_open=False)
-    return play(Step(counted), player, action, by, now)
+    taken = {**match.actions_taken, player: match.actions_taken.get(player, 0) + 1}
+    move = match.rules.act(match.position, player, action, by)
+    return make_move(Step(match.but(actions_taken=taken)), move, now)
 
 
-def play(step: Step, player: PlayerId, action: Action, by: Proxy | None, now: datetime) -> Step:
-    move = step.match.rules.act(step.match.position, player, action, by)
+def within_allowance(match: Match, player: PlayerId, action_type: str) -> bool:
+    taken = match.actions_taken.get(player, 0)
+    return taken < MAX_ACTIONS or action_type in match.rules.unlimited_actions
+
+
+def make_move(step: Step, move: Move[Any], now: datetime) -> Step:
     step = step.changing(state=move.state).telling(*move.notices)
     if move.closes_round:
         return close(step, "players", now)
-    # With a manual schedule there is no clock to restart, and a deadline that the host set stays.
-    if move.restarts_clock and (fresh := with_fresh_deadline(step, now)).match.deadline:
-        step = fresh.telling(public(ClockRestarted(deadline=fresh.match.deadline)))
+    if move.restarts_clock:
+        step = _restart_clock(step, now)
     return close_if_all_acted(step, now)
 
 
@@ -55,7 +66,7 @@ def close_by_host(match: Match, round: int, now: datetime) -> Step:
 
 def close_if_all_acted(step: Step, now: datetime) -> Step:
     match = step.match
-    may_close = match.close_early and not match.paused and not match.held_open
+    may_close = match.close_early and not match.paused and not match.reopenings
     if may_close and not match.rules.waiting_for(match.state):
         return close(step, "players", now)
     return step
@@ -104,7 +115,9 @@ def finish(match: Match) -> Step:
     return _judge(Step(match.but(state=match.rules.drop_open(match.state), undoable=None)), "host")
 
 
-def reopen(match: Match, round: int, reason: str, before: Any, now: datetime) -> Step:
+def reopen(
+    match: Match, round: int, reason: str, before: Any, now: datetime, *, blind: bool = False
+) -> Step:
     """`before` is the state that `Step.closed` gave for the last close."""
     match.require("active", "finished")
     last_closed = match.round if match.ended_by == "rules" else match.round - 1
@@ -112,18 +125,23 @@ def reopen(match: Match, round: int, reason: str, before: Any, now: datetime) ->
         raise Refusal("wrong_round", f"Round {round} is not the last one that closed.")
     if (bar := _bar_to_reopening(match)) or match.undoable is None:
         raise Refusal("not_allowed", f"Round {round} cannot be reopened: {bar}.")
+    if blind and _has_shown_secrets(match):
+        raise Refusal(
+            "forbidden",
+            "A blind host has seen the secrets by now, so only the API key can reopen this round.",
+        )
     state = match.rules.shapes.state.model_validate(before)
-    move = match.rules.reopen(Position(match.settings, round, state), match.state)
-    # Somebody who can no longer act has left, and that stands.
+    move = match.rules.reopen(replace(match.position, round=round, state=state), match.state)
+    # A departure stands.
     acted_since = [
         player
         for player in match.actions_taken
-        if match.status == "active" and match.rules.offers(match.position, player)
+        if match.status == "active" and match.rules.is_in(match.state, player)
     ]
 
     reopened = match.but(status="active", state=move.state, result=None, ended_by=None)
     step = _entering(Step(reopened, reopened=round), round, now).changing(
-        undoable=None, reopenings=match.undoable.reopenings + 1, held_open=True
+        undoable=None, reopenings=match.undoable.reopenings + 1
     )
     return step.intervening(RoundReopened(reason=reason, deadline=step.match.deadline)).telling(
         *(secret(ActionsVoided(player_id=p, voided_round=match.round), p) for p in acted_since),
@@ -131,13 +149,18 @@ def reopen(match: Match, round: int, reason: str, before: Any, now: datetime) ->
     )
 
 
-def reopenable(match: Match) -> int | None:
-    return match.undoable.round if match.undoable and not _bar_to_reopening(match) else None
+def reopenable(match: Match, *, blind: bool) -> int | None:
+    if not match.undoable or _bar_to_reopening(match) or (blind and _has_shown_secrets(match)):
+        return None
+    return match.undoable.round
 
 
 def with_deadline(step: Step, deadline: datetime | None, now: datetime) -> Step:
-    remind_at = deadline and deadline - (deadline - now) / 4
-    return step.changing(deadline=deadline, remind_at=remind_at)
+    if deadline is None:
+        return step.changing(countdown=None)
+    left = deadline - now
+    countdown = Countdown(start=now, deadline=deadline, remind_at=deadline - left / 4)
+    return step.changing(countdown=countdown, left_at_pause=left)
 
 
 def with_fresh_deadline(step: Step, now: datetime) -> Step:
@@ -145,11 +168,24 @@ def with_fresh_deadline(step: Step, now: datetime) -> Step:
     return with_deadline(step, None if match.paused else match.schedule.deadline(now), now)
 
 
+def _restart_clock(step: Step, now: datetime) -> Step:
+    """Never brings the deadline nearer: the host may have moved it."""
+    countdown, fresh = step.match.countdown, step.match.schedule.deadline(now)
+    if countdown is None:
+        return step
+    step = with_deadline(step, max(countdown.deadline, fresh or now), now)
+    restarted = fresh is not None and step.match.deadline == fresh
+    return step.telling(public(ClockRestarted(deadline=fresh))) if restarted else step
+
+
 def _entering(step: Step, round: int, now: datetime) -> Step:
-    fresh = step.changing(
-        round=round, actions_taken={}, extended=False, reopenings=0, held_open=False
-    )
+    fresh = step.changing(round=round, actions_taken={}, extended=False, reopenings=0)
     return with_fresh_deadline(fresh, now)
+
+
+def _has_shown_secrets(match: Match) -> bool:
+    """The end shows even a blind host what a reveal would."""
+    return match.status == "finished" and match.rules.shapes.explanation is not None
 
 
 def _judge(step: Step, ended_by: Literal["rules", "host"]) -> Step:
@@ -160,8 +196,7 @@ def _judge(step: Step, ended_by: Literal["rules", "host"]) -> Step:
         result=verdict.result,
         ended_by=ended_by,
         paused=False,
-        deadline=None,
-        remind_at=None,
+        countdown=None,
     ).telling(*verdict.notices, public(MatchFinished(ended_by=ended_by, result=verdict.result)))
 
 

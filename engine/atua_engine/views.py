@@ -9,8 +9,10 @@ from atua_engine.events import Role, Viewer
 from atua_engine.match import Match
 from atua_engine.model import Model, PlayerId, Status, omitted_when_none
 from atua_engine.parts import GamePart
-from atua_engine.rounds import MAX_ACTIONS, reopenable
+from atua_engine.rounds import reopenable, within_allowance
 from atua_engine.schedule import Schedule
+
+EXPIRY = "When a lobby from a publishable key is erased, unless something changes in it first."
 
 
 class ViewerInfo(Model):
@@ -49,6 +51,7 @@ class MatchView(Model):
     legal_actions: list[Annotated[Any, GamePart("offer")]]
     result: Annotated[Any, GamePart("result")] | None
     join_code: str | None = omitted_when_none("For the host only, in the lobby.")
+    expires_at: datetime | None = omitted_when_none(EXPIRY)
 
 
 def sees_secrets(match: Match, viewer: Viewer) -> bool:
@@ -56,7 +59,9 @@ def sees_secrets(match: Match, viewer: Viewer) -> bool:
     return match.revealed or (viewer.role == "host" and sighted)
 
 
-def view(match: Match, viewer: Viewer, join_code: str | None = None) -> MatchView:
+def view(
+    match: Match, viewer: Viewer, join_code: str | None = None, expires_at: datetime | None = None
+) -> MatchView:
     rules, player = match.rules, viewer.player_id
     is_host, secrets = viewer.role == "host", sees_secrets(match, viewer)
     state, waiting_for, offers = None, None, []
@@ -65,8 +70,9 @@ def view(match: Match, viewer: Viewer, join_code: str | None = None) -> MatchVie
     if match.status == "active":
         if secrets or rules.waiting_is_public:
             waiting_for = list(rules.waiting_for(match.state))
-        if player and match.actions_taken.get(player, 0) < MAX_ACTIONS:
-            offers = list(rules.offers(match.position, player))
+        if player:
+            offered = rules.offers(match.position, player)
+            offers = [o for o in offered if within_allowance(match, player, o.type)]
     return MatchView(
         id=match.id,
         game=match.game,
@@ -85,10 +91,11 @@ def view(match: Match, viewer: Viewer, join_code: str | None = None) -> MatchVie
         close_early=match.close_early,
         blind_host=match.blind_host,
         revealed=match.revealed,
-        reopenable_round=reopenable(match),
+        reopenable_round=reopenable(match, blind=viewer.blind),
         waiting_for=waiting_for,
         state=state,
         legal_actions=offers,
         result=match.result,
         join_code=join_code if is_host and match.status == "lobby" else None,
+        expires_at=expires_at,
     )

@@ -1,6 +1,7 @@
 """Clients for AWS, and the queue on SQS."""
 
 import json
+import os
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -19,6 +20,11 @@ class NotQueued(Exception):
     """SQS kept refusing some messages."""
 
 
+def region() -> str | None:
+    """The AWS CLI prefers this variable to every other setting, and boto3 does not read it."""
+    return os.environ.get("AWS_REGION") or None
+
+
 def new_client(service: str) -> Any:
     # The store retries by itself, since it must know when a write's outcome is in doubt.
     attempts = 1 if service == "dynamodb" else 3
@@ -28,10 +34,10 @@ def new_client(service: str) -> Any:
         retries={"mode": "standard", "total_max_attempts": attempts},
         tcp_keepalive=True,
         # DynamoDB checks each request itself, and the usual user agent is rebuilt for every call.
-        parameter_validation=False,
+        parameter_validation=os.environ.get("ATUA_VALIDATE_AWS_CALLS") == "true",
         user_agent="atua",
     )
-    return boto3.client(service, config=config)  # type: ignore[call-overload]
+    return boto3.client(service, region(), config=config)  # type: ignore[call-overload]
 
 
 def read_secret(secret_id: str) -> bytes:
@@ -40,22 +46,25 @@ def read_secret(secret_id: str) -> bytes:
 
 
 class SqsQueue:
-    """Webhooks have a queue of their own, so that no receiver can hold up a round."""
+    """Rounds, webhooks and slow work each have a queue, so that none can hold up another."""
 
-    def __init__(self, rounds_url: str | None, webhooks_url: str | None) -> None:
-        self._rounds_url, self._webhooks_url = rounds_url, webhooks_url
+    def __init__(
+        self, rounds_url: str | None, webhooks_url: str | None, slow_url: str | None
+    ) -> None:
+        self._rounds_url, self._webhooks_url, self._slow_url = rounds_url, webhooks_url, slow_url
         self._client = cache(lambda: new_client("sqs"))
 
-    def send(self, jobs: Sequence[Key], delay: int = 0) -> None:
+    def send(self, jobs: Sequence[Key], delay: int = 0, *, slow: bool = False) -> None:
         by_queue: dict[str | None, list[dict[str, Any]]] = {}
         for number, job in enumerate(jobs):
             entry = {"Id": str(number), "MessageBody": json.dumps(job), "DelaySeconds": delay}
             if job.sk == items.HEAD:
                 by_queue.setdefault(self._rounds_url, []).append(entry)
             else:
+                url = self._slow_url if slow or job.sk == items.ERASURE else self._webhooks_url
                 # A fair queue: one endpoint's backlog goes behind the others' messages.
                 fair = entry | {"MessageGroupId": job.sk.removeprefix(items.DELIVERY)}
-                by_queue.setdefault(self._webhooks_url, []).append(fair)
+                by_queue.setdefault(url, []).append(fair)
         for url, entries in by_queue.items():
             for start in range(0, len(entries), _BATCH):
                 self._send_batch(url, entries[start : start + _BATCH])

@@ -45,7 +45,9 @@ def _on_lambda() -> Runtime:
     return Runtime(
         store=Store(DynamoTable(aws.new_client("dynamodb"), env["ATUA_TABLE"]), Patience()),
         vault=Vault(lambda: aws.read_secret(env["ATUA_SECRET_ID"])),
-        queue=aws.SqsQueue(env.get("ATUA_ROUND_QUEUE"), env.get("ATUA_WEBHOOK_QUEUE")),
+        queue=aws.SqsQueue(
+            *(env.get(f"ATUA_{name}_QUEUE") for name in ("ROUND", "WEBHOOK", "SLOW"))
+        ),
         streamed=True,
         allow_private_webhooks=env.get("ATUA_ALLOW_PRIVATE_WEBHOOKS") == "true",
     )

@@ -1,6 +1,7 @@
 """Logs and metrics. Neither ever holds a credential, a path, a body or an error's message."""
 
 import traceback
+from contextlib import nullcontext
 from pathlib import PurePath
 
 from aws_lambda_powertools import Logger
@@ -15,7 +16,9 @@ def measure(name: str, value: float = 1, unit: MetricUnit = MetricUnit.Count) ->
     # Plain `Metrics` shares its values between instances, and so between threads.
     metrics = EphemeralMetrics(namespace="Atua")
     metrics.add_metric(name, unit, value)
-    metrics.flush_metrics()
+    # Powertools prints the line and its end apart, so another thread could write in between.
+    with logger.registered_handler.lock or nullcontext():
+        metrics.flush_metrics()
 
 
 def log_failure(message: str, error: BaseException, **context: str) -> None:

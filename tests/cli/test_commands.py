@@ -34,6 +34,13 @@ def test_serve_prints_its_key_once_and_a_curl_line_that_works(server):
     assert "atua_key_" not in server.greeting and server.play_link == link and try_it()["data"]
 
 
+def test_a_second_start_prints_a_command_that_works_off_the_path(server):
+    server.kill()
+    line = re.search(r"API key: (.*)", server.start().greeting)[1]
+    key = subprocess.check_output(line, shell=True, text=True, env={"PATH": "/nowhere"})
+    assert server.call("GET", "/v1/matches", key.strip()).ok
+
+
 def test_the_data_folder_is_private(server):
     modes = {path.name: stat.S_IMODE(path.stat().st_mode) for path in server.data.iterdir()}
     assert set(modes.values()) == {0o600} and "secret" in modes

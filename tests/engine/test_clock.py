@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from atua_engine import clock, lobby
+from atua_engine import clock, lobby, outages
 from atua_engine.match import MAX_INTERVENTIONS
 from atua_engine.rounds import MAX_REOPENINGS
 from tests.support import NEVER, STONE
@@ -31,14 +31,14 @@ def test_a_round_closes_at_its_deadline_and_not_before():
 
 def test_the_next_round_runs_from_the_moment_of_the_close():
     match = hourly().match
-    late = match.deadline + clock.OUTAGE
+    late = match.deadline + outages.OUTAGE
     after = clock.tick(match, late).match
     assert (after.round, after.deadline) == (2, late + HOUR)
 
 
 def test_after_an_outage_a_round_gets_one_fresh_deadline_whoever_has_acted():
     game = order(hourly(), "p1", "p2")
-    back = game.match.deadline + clock.OUTAGE + TICK
+    back = game.match.deadline + outages.OUTAGE + TICK
     game.take(clock.tick(game.match, back))
     assert (game.match.round, game.match.deadline) == (1, back + HOUR)
     assert len(game.feed(SPECTATOR, "deadline_extended")) == 1
@@ -55,24 +55,26 @@ def test_a_round_waits_for_its_deadline_unless_it_closes_early():
 
 def test_a_paused_round_takes_actions_and_closes_early_only_once_the_clock_runs():
     game = hourly(close_early=True)
-    game.take(clock.pause(game.match))
+    game.take(clock.pause(game.match, game.now))
     assert (order(game, "p1", "p2").match.round, game.match.deadline) == (1, None)
     assert clock.tick(game.match, game.now + 99 * HOUR) is None
     assert game.take(clock.resume(game.match, game.now)).match.round == 2
 
 
-def test_a_reopened_round_waits_for_a_new_action_or_its_fresh_deadline():
+def test_a_reopened_round_waits_for_its_fresh_deadline_whoever_acts():
     game = order(hourly(close_early=True), "p1", "p2")
     game.now += HOUR / 2
     assert game.reopen(1).match.deadline == game.now + HOUR
-    game.take(clock.pause(game.match))
+    game.take(clock.pause(game.match, game.now))
     assert game.take(clock.resume(game.match, game.now)).match.round == 1
-    assert order(game, "p1").match.round == 2
+    assert order(game, "p1", "p2").match.round == 1
+    game.reach_deadline()
+    assert order(game, "p1", "p2").match.round == 3
 
 
 def test_moving_the_deadline_ends_a_pause():
     game = hourly()
-    game.take(clock.pause(game.match))
+    game.take(clock.pause(game.match, game.now))
     moved = clock.move_deadline(game.match, 1, game.now + 5 * HOUR, game.now).match
     assert (moved.paused, moved.deadline) == (False, game.now + 5 * HOUR)
 
@@ -133,9 +135,9 @@ def test_a_host_who_has_used_up_the_interventions_can_still_resume_close_and_fin
     game = hourly()
     for _ in range(MAX_INTERVENTIONS - 1):
         game.take(lobby.replace_token(game.match, "p1"))
-    game.take(clock.pause(game.match))
+    game.take(clock.pause(game.match, game.now))
     game.take(clock.resume(game.match, game.now))
     with refused("not_allowed"):
-        clock.pause(game.match)
+        clock.pause(game.match, game.now)
     game.close()
     assert game.finish().match.status == "finished"

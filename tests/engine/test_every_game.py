@@ -109,7 +109,7 @@ def host_or_player_move(referee, rng):
         random_move(referee, rng)
     else:
         commands = [
-            lambda: clock.pause(match),
+            lambda: clock.pause(match, now),
             lambda: clock.resume(match, now),
             lambda: clock.move_deadline(match, match.round, now + timedelta(minutes=9), now),
             lambda: rounds.close_by_host(match, match.round, now),

@@ -4,7 +4,7 @@ from itertools import pairwise
 import pytest
 from pydantic import ValidationError
 
-from atua_engine import clock, lobby
+from atua_engine import clock, lobby, outages
 from atua_engine.games.i_never.track import advance, all_on_ace, movable, starting_track
 from tests.support import NEVER
 from tests.support.referee import BLIND_HOST, HOST, SPECTATOR, Referee, refused, seat
@@ -271,7 +271,7 @@ def test_a_late_answer_or_veto_does_not_count_for_the_statement_that_took_its_ro
 
 def test_announcing_keeps_a_deadline_that_the_host_set_on_a_manual_schedule():
     game = Never()
-    deadline = game.now + clock.OUTAGE
+    deadline = game.now + outages.OUTAGE
     game.take(clock.move_deadline(game.match, 1, deadline, game.now))
     assert game.announce().match.deadline == deadline
 

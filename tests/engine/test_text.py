@@ -1,7 +1,8 @@
 import pytest
 from pydantic import TypeAdapter, ValidationError
 
-from atua_engine.text import Name, Sentence, comparable
+from atua_engine.look_alikes import look_alike
+from atua_engine.text import Name, Sentence
 
 name, sentence = TypeAdapter(Name).validate_python, TypeAdapter(Sentence).validate_python
 
@@ -49,11 +50,11 @@ def test_refused_names(typed, fault):
     ],
 )
 def test_names_that_look_alike_compare_equal(one, other):
-    assert comparable(one) == comparable(other)
+    assert look_alike(one, other)
 
 
 def test_accents_tell_names_apart():
-    assert comparable("Ana") != comparable("Ána")
+    assert not look_alike("Ana", "Ána")
 
 
 def test_flags_tell_names_apart():
@@ -61,4 +62,4 @@ def test_flags_tell_names_apart():
         "🏴" + "".join(chr(0xE0000 + ord(c)) for c in f"{region}\x7f")
         for region in ("gbeng", "gbsct")
     )
-    assert comparable(name(f"Sam {england}")) != comparable(name(f"Sam {scotland}"))
+    assert not look_alike(name(f"Sam {england}"), name(f"Sam {scotland}"))

@@ -117,7 +117,7 @@ def test_every_list_refuses_a_bad_query(api, path, query):
 
 def test_a_wrong_method_is_told_the_right_ones(api):
     answer = api.call("PATCH", "/v1/matches/m_1")
-    assert (answer.code, answer.headers["allow"]) == ("method_not_allowed", "GET, DELETE")
+    assert (answer.code, answer.headers["allow"]) == ("method_not_allowed", "GET, HEAD, DELETE")
     assert api.call("GET", "/v1/nothing").code == "not_found"
 
 

@@ -1,9 +1,10 @@
+import re
 from functools import partial
 from urllib.parse import quote
 from uuid import uuid4
 
 import pytest
-import segno
+import zxingcpp
 
 from tests.support import NEVER, STONE
 
@@ -85,7 +86,7 @@ def test_a_removed_player_loses_their_token_and_their_id_is_not_reused(api):
 def test_removing_a_player_during_play_is_as_if_they_left(api):
     match = api.never()
     assert match.call("host", "DELETE", "/players/p3").ok["state"]["out"] == ["p3"]
-    assert match.events("p3", "player_left")[0]["data"]["entered_by"] == "host"
+    assert match.events("p2", "player_left")[0]["data"]["entered_by"] == "host"
     assert match.call("host", "DELETE", "/players/p3").code == "not_allowed"
 
 
@@ -122,5 +123,11 @@ def test_the_qr_code_is_an_svg_of_the_join_link(api):
     svg = api.call(
         "GET", f"/v1/invitations/{match.code.lower()}/qr?page=http://a.example/play"
     ).text
-    expected = segno.make_qr(f"http://a.example/play#join={match.code}").svg_inline()
-    assert expected.split(' d="')[1].split('"')[0] in svg
+    size = int(re.search(r'viewBox="0 0 (\d+)', svg)[1])
+    pixels = bytearray(b"\xff" * (4 * size) ** 2)
+    for x, y, width, height in re.findall(r"M(\d+) (\d+)h(\d+)v(\d+)", svg):
+        for row in range(4 * int(y), 4 * (int(y) + int(height))):
+            start = 4 * (row * size + int(x))
+            pixels[start : start + 4 * int(width)] = bytes(4 * int(width))
+    scanned = zxingcpp.read_barcode(memoryview(pixels).cast("B", (4 * size, 4 * size)))
+    assert scanned.text == f"http://a.example/play#join={match.code}"

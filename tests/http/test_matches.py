@@ -3,7 +3,7 @@
 import pytest
 
 from atua_api.service import erasure, listing
-from atua_api.store.table import Broken
+from atua_api.store.table import Broken, NoAnswer
 from tests.support import NEVER, STONE
 from tests.support.client import Hosted
 
@@ -33,7 +33,7 @@ def test_matches_are_listed_newest_first_and_filtered(api, monkeypatch, most_exa
     assert listed(api) == [lobby.id, over.id, never.id, stone.id]
     assert listed(api, "status=active") == [never.id, stone.id]
     assert listed(api, "status=finished") == [over.id]
-    assert listed(api, f"game={STONE}&status=") == [lobby.id, stone.id]
+    assert listed(api, f"game={STONE}") == [lobby.id, stone.id]
     assert listed(api, "external_id=a&status=active") == [stone.id]
 
 
@@ -65,21 +65,28 @@ def well_used_match(api):
     return match
 
 
-@pytest.mark.parametrize("days_later", [0, 2])
-def test_a_delete_erases_every_item_of_that_match_and_no_other(api, days_later):
+def without_receipts(api):
+    """They hold hashes and an id, and expire by themselves."""
+    return [row for row in api.dump() if row[1] != "receipt"]
+
+
+def test_a_delete_erases_every_item_of_that_match_and_no_other(api):
     api.stone()
+    assert api.run_schedule() == []
     others = api.dump()
     match = well_used_match(api)
-    api.clock.advance(days=days_later)
     assert match.call("host", "DELETE").status == 204
-    assert api.dump() == others
     assert [match.call(who, "GET").status for who in match.tokens] == [404] * 5
+    assert api.run_schedule() == []
+    assert without_receipts(api) == others
+    api.table.table.drop_expired(int(api.clock().timestamp()) + 25 * 3600)
+    assert api.dump() == others
 
 
-@pytest.mark.parametrize("resume", ["request", "schedule"])
-@pytest.mark.parametrize("survives", [1, 2, 3, 4])
-def test_an_interrupted_delete_is_finished_later(api, survives, resume):
+@pytest.mark.parametrize("survives", [0, 1, 2, 3])
+def test_an_interrupted_erasure_is_finished_later(api, survives):
     match, usual = well_used_match(api), api.table.around
+    assert match.call("host", "DELETE").status == 204
     stop_after = api.table.calls["transact"] + survives
 
     def failing(name, call):
@@ -88,19 +95,26 @@ def test_an_interrupted_delete_is_finished_later(api, survives, resume):
         return call()
 
     api.table.around = failing
-    assert match.call("host", "DELETE").status == 503
+    assert not api.work((match.id, "erasure"))
     api.table.around = usual
     assert (match.call("p1", "GET").status, listed(api)) == (404, [])
-    if resume == "request":
-        assert match.call("host", "DELETE").status == 204
-    else:
-        api.clock.advance(minutes=2)
-        assert api.run_schedule() == []
-    assert api.dump() == []
+    assert api.run_schedule() == []
+    assert without_receipts(api) == []
 
 
-def test_a_delete_that_runs_out_of_time_says_so_and_can_be_repeated(api, monkeypatch):
+def test_an_erasure_that_runs_out_of_time_goes_on_at_the_next_sweep(api, monkeypatch):
     monkeypatch.setattr(erasure, "_SECONDS_AT_A_TIME", -1)
-    match = well_used_match(api)
-    assert [match.call("host", "DELETE").status for _ in range(4)] == [503, 503, 503, 204]
-    assert api.dump() == []
+    assert well_used_match(api).call("host", "DELETE").status == 204
+    left = [api.run_schedule() or len(without_receipts(api)) for _ in range(4)]
+    assert left[0] > left[1] > left[2] > left[3] == 0
+
+
+def test_a_delete_whose_answer_is_lost_succeeds(api):
+    match = api.stone()
+
+    def no_answer(commit):
+        commit()
+        raise NoAnswer("timed out")
+
+    api.table.before_next("transact", no_answer)
+    assert match.call("host", "DELETE").status == 204

@@ -1,7 +1,6 @@
 """Nothing happens twice."""
 
 import json
-from functools import partial
 from uuid import uuid4
 
 import pytest
@@ -183,14 +182,3 @@ def test_a_table_that_stays_busy_gives_503_within_the_gateways_time(api):
     answer = match.order("p1", 1)
     assert (answer.code, answer.headers["retry-after"]) == ("busy", "1")
     assert 5 < api.runtime.store.patience.monotonic() < 25
-
-
-def test_deleting_a_match_spares_the_receipt_of_a_key_that_was_used_again(api):
-    old, new = (api.stone(settings=GIVING, schedule={"type": "manual"}) for _ in "12")
-    assert old.order("key", 1, player="p1", once=KEY).ok
-    api.clock.advance(hours=26)
-    api.table.table.drop_expired(int(api.clock().timestamp()))
-    give_by_key = partial(new.act, "key", "transfer_garnets", 1, to="p2", amount=1, player="p1")
-    assert give_by_key(once=KEY).ok
-    assert old.call("host", "DELETE").status == 204
-    assert give_by_key(once=KEY).ok and garnets(new) == 8

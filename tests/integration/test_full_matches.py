@@ -77,7 +77,7 @@ def test_a_match_in_which_everything_goes_wrong(cloud, tmp_path):
     assert failed.returncode == 1 and "round 2" in failed.stderr
 
     assert match.call("host", "DELETE").status == 204
-    assert cloud.dump() == []
+    assert cloud.run_schedule() == cloud.dump() == []
 
 
 def test_a_view_costs_one_call_and_an_action_two(cloud):

@@ -2,8 +2,10 @@
 
 from datetime import UTC, datetime
 
-from atua_api.service import erasure
+from atua_api.store.table import Delete, Key
+from atua_api.webhooks import delivery
 from tests.support.receiver import as_in_feed
+from tests.support.released import load_sample
 from tests.support.template import logical_id, properties, resources
 
 # What Lambda itself does with the role, for the logs and for each kind of event source.
@@ -63,6 +65,13 @@ def needed_by_calls(cloud, function):
             yield f"{service}:{operation.removesuffix('Batch')}", resource + index
 
 
+def open_released_match(cloud):
+    """Any function that reads a head may be the one to upgrade it."""
+    load_sample(cloud.table.table)
+    cloud.table.transact([Delete(Key("webhooks#tests", "endpoints"))])  # Nothing is to be sent.
+    assert cloud.run_stream() == []
+
+
 def exercise_every_function(cloud, receiver, monkeypatch):
     cloud.clock.now = datetime.now(UTC).replace(microsecond=0)
     hook = cloud.call("POST", "/v1/webhooks", cloud.key, {"url": receiver.url}).ok
@@ -70,17 +79,22 @@ def exercise_every_function(cloud, receiver, monkeypatch):
     receiver.script = [500]
     assert cloud.run_stream() == cloud.drain("Webhook") == []
     cloud.clock.advance(seconds=61)
-    assert cloud.run_schedule() == []
+    assert cloud.run_schedule() == cloud.run_stream() == cloud.drain("Webhook") == []
     assert as_in_feed(receiver.accepted(hook["secret"])) == match.events("spectator")
 
-    receiver.status = 410
-    match.close(2)
-    assert cloud.run_stream() == cloud.drain("Webhook") == []
-    with monkeypatch.context() as hurried:
-        hurried.setattr(erasure, "_SECONDS_AT_A_TIME", -1)
-        hurried.setattr(erasure, "_BATCH", 1)
-        assert match.call("host", "DELETE").status == 503
-    cloud.clock.advance(seconds=61)
+    # Each kind of worker runs out of time with a backlog.
+    for worker in ("Webhook", "Slow"):
+        match.close(match.view()["round"])
+        assert cloud.run_stream() == []
+        [job] = cloud.receive("WebhookQueue")["Records"]
+        with monkeypatch.context() as hurried:
+            hurried.setattr(delivery, "PROMPT_SECONDS", -1)
+            hurried.setattr(delivery, "_SLOW_TURN_SECONDS", -1)
+            cloud.run(f"{worker}Function", {"Records": [job]})
+        receiver.script = [500] if worker == "Slow" else []
+        cloud.run(f"{worker}Function", {"Records": [job]})
+    open_released_match(cloud)
+    assert match.call("host", "DELETE").status == 204
     assert cloud.run_schedule() == []
     assert match.id not in repr(cloud.dump())
 

@@ -27,12 +27,12 @@ def test_the_sweep_reads_no_match_and_the_worker_only_those_that_are_due(cloud):
     due, _ = cloud.stone(schedule=MINUTE), [cloud.stone(), cloud.never()]
     cloud.clock.advance(seconds=60)
     assert cloud.run_schedule() == []
-    queries = [
-        call for service, _, call in cloud.aws_calls["SweepFunction"] if service == "dynamodb"
-    ]
+    queries = [call for _, name, call in cloud.aws_calls["SweepFunction"] if name == "Query"]
     assert {query.get("IndexName") for query in queries} == {"due"}
+    gets = [call for _, name, call in cloud.aws_calls["SweepFunction"] if name == "GetItem"]
+    assert [get["Key"]["pk"]["S"] for get in gets] == ["heartbeat"]
     reads = [call for _, name, call in cloud.aws_calls["RoundFunction"] if name == "GetItem"]
-    assert [read["Key"]["pk"]["S"] for read in reads] == [due.id]
+    assert [read["Key"]["pk"]["S"] for read in reads] == [due.id, "heartbeat"]
 
 
 def test_the_sweep_sends_in_batches_of_ten(cloud):
@@ -85,7 +85,10 @@ def test_messages_that_a_batch_leaves_out_are_sent_again(monkeypatch, refusals):
     client = aws.new_client("sqs")
     client.meta.events.register("before-send", respond)
     monkeypatch.setattr(aws, "new_client", lambda _: client)
-    jobs, sqs = [Key(f"m_{n}", "head") for n in range(3)], aws.SqsQueue("rounds", "webhooks")
+    jobs, sqs = (
+        [Key(f"m_{n}", "head") for n in range(3)],
+        aws.SqsQueue("rounds", "webhooks", "slow"),
+    )
     if refusals == 3:
         with pytest.raises(aws.NotQueued):
             sqs.send(jobs)
@@ -133,8 +136,8 @@ def test_the_metrics_that_the_alarms_watch_are_emitted(cloud, capsys, monkeypatc
     cloud.clock.advance(seconds=300)
     cloud.run_schedule()
     lines = [json.loads(line) for line in capsys.readouterr().out.splitlines() if "_aws" in line]
-    for name, value in (("SilentScheduleAlarm", 1), ("LateCloseAlarm", 240)):
-        alarm = properties(name)
+    sweeps = properties("SilentScheduleAlarm")["Metrics"][1]["MetricStat"]["Metric"]
+    for alarm, value in ((sweeps, 1), (properties("LateCloseAlarm"), 240)):
         [line] = [line for line in lines if alarm["MetricName"] in line]
         [metric] = line["_aws"]["CloudWatchMetrics"]
         assert (line[alarm["MetricName"]], metric["Namespace"]) == ([value], alarm["Namespace"])

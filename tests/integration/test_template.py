@@ -30,7 +30,7 @@ def test_the_time_to_live_is_on_the_attribute_that_receipts_have(cloud):
 
 
 def test_a_message_stays_hidden_for_six_time_outs_and_workers_are_capped_by_their_queue():
-    assert len(sources("SQS")) == 2
+    assert len(sources("SQS")) == 3
     for function, source in sources("SQS"):
         queue = properties(logical_id(source["Queue"]))
         assert queue["VisibilityTimeout"] >= 6 * function["Timeout"]
@@ -48,7 +48,7 @@ def test_every_failure_ends_in_a_queue_with_an_alarm():
         ends.add(logical_id(redrive["deadLetterTargetArn"]))
     alarms = [alarm["Properties"] for alarm in resources("AWS::CloudWatch::Alarm").values()]
     watched = {
-        logical_id(a["Dimensions"][0]["Value"]) for a in alarms if a["Namespace"] == "AWS/SQS"
+        logical_id(a["Dimensions"][0]["Value"]) for a in alarms if a.get("Namespace") == "AWS/SQS"
     }
     assert watched == ends and len(ends) == 3
     assert all(alarm["AlarmActions"] == [{"Ref": "AlarmTopic"}] for alarm in alarms)
@@ -89,3 +89,14 @@ def test_the_dashboard_is_json():
 def test_a_new_accounts_quota_gets_a_warning():
     assert "only 10" in quota_warning(10)
     assert quota_warning(1000) is None
+
+
+def test_the_access_log_has_the_name_that_takes_no_room_in_the_regions_policy():
+    assert properties("AccessLogs")["LogGroupName"]["Fn::Sub"].startswith("/aws/vendedlogs/")
+
+
+def test_five_minutes_without_a_sweep_are_five_zeros_to_the_alarm():
+    alarm = properties("SilentScheduleAlarm")
+    filled, sweeps = alarm["Metrics"]
+    assert filled["Expression"] == f"FILL({sweeps['Id']}, 0)"
+    assert sweeps["MetricStat"]["Period"] * alarm["EvaluationPeriods"] == 300

@@ -1,17 +1,21 @@
 """`atua serve` as a real process, treated badly."""
 
+import re
 import resource
 import signal
 import socket
 import sqlite3
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPException
 from itertools import count
+from pathlib import Path
 from random import Random
 from shutil import copy
+from subprocess import PIPE, Popen
 
 import pytest
 
@@ -195,4 +199,37 @@ def test_no_byte_of_a_vetoed_statement_or_a_deleted_match_stays_on_disk(server):
     assert match.act("p2", "veto", 1).ok
     assert b"porcupines" not in on_disk() and b"Quetzalcoatl" in on_disk()
     assert match.call("host", "DELETE").status == 204
-    assert b"Quetzalcoatl" not in on_disk()
+    eventually(lambda: b"Quetzalcoatl" not in on_disk())
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
+def test_endless_headers_get_431_under_a_memory_cap(server):
+    assert server.call("GET", "/health", headers={"X-Long": "x" * 16_000}).ok
+    status = Path(f"/proc/{server.process.pid}/status").read_text()
+    cap = int(re.search(r"VmData:\s+(\d+)", status)[1]) * 1024 + 100 * 2**20
+    resource.prlimit(server.process.pid, resource.RLIMIT_DATA, (cap, cap))
+    starts = [b"GET /health HTTP/1.1\r\nX-Long: ", b"GET /"]
+    held = [connect(server, starts[n % 2] + b"x" * (4 if n else 64) * 2**20) for n in range(54)]
+    for connection in held:
+        with connection:
+            assert connection.recv(99).startswith(b"HTTP/1.1 431")
+    trailer = b"POST /v1/matches HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n0\r\nX-Long: "
+    with connect(server, trailer + b"x" * 2**20) as connection:
+        assert connection.recv(99).startswith(b"HTTP/1.1 431")
+    assert server.call("GET", "/health").ok
+
+
+def test_a_vetoed_statement_leaves_the_disk_once_a_backup_has_finished_reading(server):
+    def on_disk():
+        return any(b"porcupines" in file.read_bytes() for file in server.data.iterdir())
+
+    match = server.never()
+    assert match.act("p1", "announce", 1, statement="juggled porcupines").ok
+    reading = "import sqlite3, sys; db = sqlite3.connect(sys.argv[1]); db.execute('BEGIN');"
+    reading += "print(db.execute('SELECT count(*) FROM items').fetchone(), flush=True); input()"
+    command = [sys.executable, "-c", reading, server.data / "atua.sqlite3"]
+    with Popen(command, stdin=PIPE, stdout=PIPE) as backup:
+        assert backup.stdout.readline()
+        assert match.act("p2", "veto", 1).ok and on_disk()
+        backup.communicate(b"\n")
+    eventually(lambda: not on_disk())

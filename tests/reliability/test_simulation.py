@@ -9,18 +9,21 @@ import os
 from collections import Counter
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 from random import Random
 
 from hypothesis import HealthCheck, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
+from atua_api.service import heartbeat
 from atua_api.store.table import Contended, Key, NoAnswer
 from atua_api.telemetry import logger
 from atua_engine import clock, lobby, replay, rounds
 from atua_engine.errors import Refusal
 from atua_engine.game import Person
 from tests.support import NEVER, STONE
+from tests.support.client import Hosted
 from tests.support.referee import HOST, Referee, seat
 from tests.support.service import embedded_service
 
@@ -29,7 +32,12 @@ SETTINGS = {
     STONE: {"seats": 3, "rounds": 4, "starting_garnets": 9, "garnet_transfers": True},
     NEVER: {"coins": 1},
 }
-OPTIONS = {"schedule": {"type": "interval", "seconds": 600}, "close_early": True}
+OPTIONS = {
+    "schedule": {"type": "interval", "seconds": 600},
+    "close_early": True,
+    "blind_host": True,
+}
+WEIGHTS = {"leave": 1, "veto": 40}
 SURVIVABLE = ["fine", "throttled", "request lost", "answer lost", "race"]
 CRASHES = ["crash before", "crash after"]
 
@@ -47,15 +55,22 @@ class Crash(BaseException):
 class Table:
     """One match, on the service and in the model."""
 
-    def __init__(self, api, game):
-        self.match = api.lobby(game, 3, settings=SETTINGS[game], **OPTIONS).started()
+    def __init__(self, api, game, key):
+        players = [{"name": name} for name in ("Ana", "Bo", "Cy")]
+        wanted = {"game": game, "players": players, "settings": SETTINGS[game], **OPTIONS}
+        self.api, self.create = (
+            api,
+            partial(api.call, "POST", "/v1/matches", api.key, wanted, once=key),
+        )
+        self.match = Hosted(api, self.create().ok).started()
         self.model = Referee(game, 3, SETTINGS[game], **OPTIONS)
         self.model.match, self.model.events = api.runtime.matches.load(self.match.id).match, []
         self.cursor = self.match.poll("key", "")[1]
 
     def pass_time(self, now, passing=clock.pass_deadline):
         self.model.now = now
-        if step := passing(self.model.match, now):
+        if step := passing(self.model.match, now, heartbeat.absences(self.api.runtime.store, now)):
+            tally["fresh deadlines"] += step.match.extended > self.model.match.extended
             self.model.take(step)
         return step is not None
 
@@ -73,19 +88,29 @@ class Table:
         offers = model.view(seat(player))["legal_actions"]
         if not offers:
             return None
-        offer = rng.choices(offers, [1 if o["type"] == "leave" else 20 for o in offers])[0]
+        offer = rng.choices(offers, [WEIGHTS.get(offer["type"], 20) for offer in offers])[0]
         action = model.match.rules.improvise(offer, rng)
         return player, "/actions", action, lambda m: m.step_for(player, action)
 
     def random_host_command(self, rng):
         round, name = self.model.match.round, f"Stand-in {rng.random()}"
         last = round - (self.model.match.status == "active")
+        player = rng.choice(self.model.players)
+        deadline = self.api.clock() + timedelta(minutes=rng.choice([5, 90]))
         commands = {
+            "PUT /deadline": (
+                {"round": round, "deadline": deadline.isoformat()},
+                lambda m: clock.move_deadline(m.match, round, deadline, m.now),
+            ),
+            f"DELETE /players/{player}": (
+                None,
+                lambda m: lobby.remove_player(m.match, player, "api_key", m.now),
+            ),
             "/close-round": (
                 {"round": round},
                 lambda m: rounds.close_by_host(m.match, round, m.now),
             ),
-            "/pause": (None, lambda m: clock.pause(m.match)),
+            "/pause": (None, lambda m: clock.pause(m.match, m.now)),
             "/resume": (None, lambda m: clock.resume(m.match, m.now)),
             "/reopen": (
                 {"round": last, "reason": "A slip"},
@@ -97,6 +122,14 @@ class Table:
             ),
         }
         path = rng.choice(list(commands))
+        if path == "/reopen" and rng.random() < 0.5:
+            body = commands[path][0]
+            return (
+                "host",
+                path,
+                body,
+                lambda m: rounds.reopen(m.match, last, "A slip", m.before, m.now, blind=True),
+            )
         return "key", path, *commands[path]
 
 
@@ -104,8 +137,8 @@ class Simulation(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.api = embedded_service()
-        self.tables = {game: Table(self.api, game) for game in SETTINGS}
         self.messages, self.keys = [], (f"{number:016}" for number in itertools.count())
+        self.tables = {game: Table(self.api, game, next(self.keys)) for game in SETTINGS}
 
     def despite(self, plan, skew, attempt, race=lambda landed: None):
         """Repeats `attempt` until it has an answer, with the next fault of `plan` at each call."""
@@ -142,7 +175,9 @@ class Simulation(RuleBasedStateMachine):
             api.clock.advance(seconds=-skew)
 
     def request(self, table, command, plan, skew, keyed, rng):
-        who, path, body, in_model = command
+        who, route, body, in_model = command
+        method, _, path = route.rpartition(" ")
+        keyed = keyed and method != "DELETE"
         overdue = table.pass_time(self.api.clock() + timedelta(seconds=skew))
         expected, key = [], next(self.keys) if keyed else None
         if not keyed:  # Without a key nobody can repeat a request, so it must get its answer.
@@ -153,13 +188,13 @@ class Simulation(RuleBasedStateMachine):
                 return
             if landed and not expected:
                 expected.append(table.expect(in_model))
-            if (rival := table.random_action(rng)) and who != "key":
+            if (rival := table.random_action(rng)) and who not in ("key", "host"):
                 answer = table.match.post(rival[1], rival[2], rival[0])
                 assert answer.code == table.expect(rival[3])
                 tally["race at a commit"] += 1
 
         def attempt():
-            answer = table.match.post(path, body, who, once=key)
+            answer = table.match.call(who, method or "POST", path, body, once=key)
             return answer if answer.status != 503 or not keyed else None
 
         answer = self.despite(plan, skew, attempt, race)
@@ -178,7 +213,8 @@ class Simulation(RuleBasedStateMachine):
     @rule(seconds=st.sampled_from([-200, 30, 460, 610, 5000]), stale=st.lists(games, max_size=2))
     def the_clock_jumps_and_a_sweep_reads_a_stale_index(self, seconds, stale):
         api = self.api
-        api.clock.advance(seconds=seconds)
+        if seconds:
+            api.clock.advance(seconds=seconds)
         api.sweep()
         self.messages += [
             *api.runtime.queue,
@@ -188,6 +224,11 @@ class Simulation(RuleBasedStateMachine):
         for table in self.tables.values():
             due = table.model.match.due
             assert not due or due > api.clock() or (table.match.id, "head") in self.messages
+
+    @rule(minutes=st.sampled_from([2, 9, 20]))
+    def the_service_is_away(self, minutes):
+        self.api.clock.sleep(minutes=minutes)
+        self.the_clock_jumps_and_a_sweep_reads_a_stale_index(None, [])
 
     @rule(rng=randoms, plan=fault_plans, skew=skews, again=st.booleans())
     def some_message_is_delivered(self, rng, plan, skew, again):
@@ -208,8 +249,10 @@ class Simulation(RuleBasedStateMachine):
         if table.model.match.status == "finished":
             self.check_export(table)
             self.despite(plan, 0, lambda: table.match.call("key", "DELETE").status in (204, 404))
-            assert table.match.id not in repr(self.api.dump())
-            self.tables[game] = Table(self.api, game)
+            self.despite(plan, 0, lambda: self.api.work((table.match.id, "erasure")))
+            assert table.create().status == 404
+            assert table.match.id not in repr([r for r in self.api.dump() if r[1] != "receipt"])
+            self.tables[game] = Table(self.api, game, next(self.keys))
 
     @invariant()
     def the_stored_matches_equal_the_models(self):
@@ -233,6 +276,9 @@ class Simulation(RuleBasedStateMachine):
         told = [(event["type"], event["round"]) for event in table.model.feed(HOST)]
         assert [(event["type"], event["round"]) for event in events] == told
         table.model.events = []
+        for player in table.model.match.dismissed:
+            assert table.match.call(player, "GET").status == 401
+            tally["removed players shut out"] += 1
 
     def check_export(self, table):
         export = replay.Export.model_validate(table.match.export())
@@ -262,3 +308,4 @@ def test_nothing_is_lost_or_doubled_whatever_goes_wrong(monkeypatch):
             break
     print(*(f"\n{count:>8} {what}" for what, count in sorted(tally.items())))
     assert all(tally[f"{fault} at a commit"] for fault in SURVIVABLE[1:] + CRASHES)
+    assert tally["fresh deadlines"] and tally["removed players shut out"]

@@ -4,44 +4,46 @@ The files in format-1 were written by format 1, with the tests' own secret. Neve
 a later format gets a folder of its own.
 """
 
-import json
-import sqlite3
-from contextlib import closing
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
 from atua_api.store.sqlite import SqliteTable
-from atua_api.store.table import FORMAT, Item, Key, Put
+from atua_api.store.table import FORMAT, Key, Put
 from atua_engine import replay
 from tests.support.client import Hosted
+from tests.support.released import EDGES, EXPECTED, load_sample, write_sample
+from tests.support.senders import Recording
 from tests.support.service import embedded_service
-
-SAMPLE = Path(__file__).with_name("format-1")
-EXPECTED = json.loads((SAMPLE / "expected.json").read_text("utf-8"))
 
 
 @pytest.fixture(params=["sqlite", "dynamodb"])
-def reopened(request, tmp_path):
-    with closing(sqlite3.connect(tmp_path / "old")) as database:
-        database.executescript((SAMPLE / "store.sql").read_text("utf-8"))
-        columns = "pk, sk, body, version, due_at, expires, format"
-        rows = database.execute(f"SELECT {columns} FROM items").fetchall()
-    if request.param == "sqlite":
-        table = SqliteTable(tmp_path / "old")
-    else:
-        table = request.getfixturevalue("cloud").table.table
-        writes = [Put(Item(Key(pk, sk), *rest)) for pk, sk, *rest in rows]
-        for start in range(0, len(writes), 100):
-            table.transact(writes[start : start + 100])
-    api = embedded_service(table)
-    api.key = EXPECTED["key"]
-    return api
+def opening(request, tmp_path):
+    def opened(name, expected):
+        if request.param == "sqlite":
+            write_sample(tmp_path / "old", name)
+            table = SqliteTable(tmp_path / "old")
+        else:
+            load_sample(table := request.getfixturevalue("cloud").table.table, name)
+        api = embedded_service(table)
+        api.key, api.sample, api.wiring.sender = expected["key"], expected, Recording()
+        return api
+
+    return opened
+
+
+@pytest.fixture
+def reopened(opening):
+    return opening("store.sql", EXPECTED)
+
+
+@pytest.fixture
+def edges(opening):
+    return opening("edges.sql", EDGES)
 
 
 def stored_match(api, name):
-    stored = EXPECTED["matches"][name]
+    stored = api.sample["matches"][name]
     created = {"match": stored, "join_code": stored["code"], "seats": []}
     match = Hosted(api, created | {"host_token": None, "spectator_token": None})
     match.tokens = stored["tokens"]
@@ -78,13 +80,81 @@ def test_format_1_opens_whole_and_plays_on(reopened):
         assert replay.verify(replay.Export.model_validate(match.export()))
 
 
+def test_every_released_event_and_export_is_as_it_was_and_verifies(edges):
+    for name, stored in EDGES["matches"].items():
+        match = stored_match(edges, name)
+        assert holds(match.events("key"), stored["events"]), name
+        if export := stored.get("export"):
+            assert holds(match.export(), export), name
+            assert replay.verify(replay.Export.model_validate(export))
+
+
+def test_a_released_match_is_revealed(edges):
+    match = stored_match(edges, "stone, finished by the host")
+    assert match.post("/reveal").ok
+    *days, unfinished = match.events("p3", "round_explained")
+    assert [day["round"] for day in days] == [1, 2]
+    assert unfinished["data"]["transfers"] == {"p2": {"p1": 2}}
+
+
+def test_a_match_under_way_keeps_its_rules_and_shuts_out_whom_the_host_had_removed(edges):
+    match = stored_match(edges, "never, two vetoes and a removal")
+    assert match.call("p4", "GET").status == 401
+    assert match.view()["deadline"] == "2027-01-04T20:10:00Z"
+    for round in (3, 4, 5):
+        assert match.act("p1", "announce", round, statement="x").ok
+        assert match.act("p2", "veto", round).ok["state"]["announcer"] == "p1"
+    match.play_out()
+    assert replay.verify(replay.Export.model_validate(match.export()))
+
+
+def test_released_webhooks_go_on_from_where_they_were(edges):
+    paused = stored_match(edges, "stone, paused")
+    assert edges.run_schedule() == edges.run_schedule() == []
+    assert paused.post("/resume").ok["deadline"] == "2027-01-05T20:00:00Z"
+    assert edges.run_schedule() == []
+    sent = [event["type"] for event in edges.wiring.sender.events]
+    assert sent == ["orders_submitted", "match_resumed"]
+    assert not list(edges.runtime.store.scan(paused.id, "delivery#", "delivery#~"))
+
+
+def test_a_released_backlog_is_delivered_whole(reopened):
+    reopened.clock.advance(seconds=5)
+    assert reopened.run_schedule() == []
+    for name in EXPECTED["matches"]:
+        match = stored_match(reopened, name)
+        sent = [e["id"] for e in reopened.wiring.sender.events if e["match_id"] == match.id]
+        assert sent == [event["id"] for event in match.events("spectator")]
+
+
+def test_a_released_lobby_stays_and_a_half_deleted_match_goes(edges):
+    lobby = stored_match(edges, "lobby from a publishable key")
+    assert "expires_at" not in lobby.view()
+    edges.clock.advance(days=365)
+    assert edges.run_schedule() == edges.run_schedule() == []
+    assert lobby.view()["status"] == "lobby"
+    assert not list(edges.runtime.store.scan(EDGES["half deleted"]))
+
+
+def test_a_head_that_an_old_server_writes_once_more_is_upgraded_again(edges):
+    match = stored_match(edges, "stone, paused")
+    old = edges.table.get(Key(match.id, "head"))
+    view = match.view()
+    edges.table.transact([Put(old)])
+    assert match.view() == view
+
+
 def test_a_newer_format_is_refused_clearly_and_left_as_it_is(api):
     match = api.stone()
     assert api.run_schedule() == []
     newer = replace(api.table.get(Key(match.id, "head")), format=FORMAT + 1)
     api.table.transact([Put(newer)])
     answer = match.order("p1", 1)
-    assert answer.status == 503 and "format 2" in answer.text and "upgrade Atua" in answer.text
+    assert (
+        answer.status == 503
+        and f"format {FORMAT + 1}" in answer.text
+        and "upgrade Atua" in answer.text
+    )
     api.clock.advance(days=1)
     assert api.run_schedule() == [newer.key]
     assert replace(api.table.get(newer.key), due=newer.due) == newer

@@ -65,7 +65,7 @@ class Cloud(Service):
 
     def wiring_of(self, function):
         """Also sets the function's environment."""
-        for name in ("ATUA_SECRET_ID", "ATUA_ROUND_QUEUE", "ATUA_WEBHOOK_QUEUE"):
+        for name in ("ATUA_SECRET_ID", "ATUA_ROUND_QUEUE", "ATUA_WEBHOOK_QUEUE", "ATUA_SLOW_QUEUE"):
             self._monkeypatch.delenv(name, raising=False)
         for level in (template()["Globals"]["Function"], properties(function)):
             for name, value in level.get("Environment", {}).get("Variables", {}).items():
@@ -115,7 +115,7 @@ class Cloud(Service):
 
     def run_schedule(self):
         self.sweep()
-        return self.drain("Round") + self.drain("Webhook")
+        return self.drain("Round") + self.drain("Webhook") + self.drain("Slow")
 
     def run_stream(self):
         """Hands the table's new changes to the stream's function, through the template's filter."""
@@ -142,4 +142,5 @@ class Cloud(Service):
 
     def dump(self):
         pages = self.dynamodb.get_paginator("scan").paginate(TableName=self.ids["Table"])
-        return [item for page in pages for item in page["Items"] if item["pk"]["S"] != "keys"]
+        stored = (item for page in pages for item in page["Items"])
+        return [item for item in stored if item["pk"]["S"] not in ("keys", "heartbeat")]

@@ -53,6 +53,9 @@ def _routes():
 
 
 def check_answer(method, path, answer):
+    if method == "HEAD":
+        assert answer.text == ""
+        return
     found = [op for verb, pattern, op in _routes() if verb == method and pattern.fullmatch(path)]
     if not found:
         assert answer.status in (204, 302, 404, 405) or path.startswith("/static/"), path

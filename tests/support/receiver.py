@@ -19,7 +19,7 @@ class Post(NamedTuple):
 
 
 class Receiver:
-    """Answers by `script` first and then with `status`. Besides numbers, "hang" and "drip"."""
+    """Answers by `script` first and then with `status`. Besides numbers, "hang" and more."""
 
     def __init__(self, tls=None):
         self.posts, self.script, self.status = [], [], 200
@@ -33,6 +33,8 @@ class Receiver:
                 receiver.posts.append(Post(self.path, dict(self.headers), body, status))
                 if status == "hang":
                     receiver.released.wait(60)
+                elif status == "hints":
+                    self.wfile.write(b"HTTP/1.1 103 Early Hints\r\n\r\nHTTP/1.1 204 Done\r\n\r\n")
                 elif status == "drip":
                     with suppress(OSError):
                         self.wfile.write(b"HTTP/1.1 200 OK\r\nSlow: ")
@@ -72,4 +74,5 @@ class Receiver:
 
 
 def as_in_feed(pushed):
-    return [{k: v for k, v in e.items() if k not in ("match_id", "audience")} for e in pushed]
+    added = ("match_id", "audience", "from_publishable_key")
+    return [{k: v for k, v in event.items() if k not in added} for event in pushed]

@@ -4,6 +4,7 @@ import json
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from random import Random, SystemRandom
@@ -18,22 +19,38 @@ from atua_api.service.vault import Vault
 from atua_api.store.patience import Patience
 from atua_api.store.sqlite import SqliteTable
 from atua_api.store.store import Store
+from atua_api.store.table import Key, Put
 from tests.support.client import Client
 from tests.support.tables import Watched
 
 START = datetime(2027, 1, 4, 20, tzinfo=UTC)
+HEARTBEAT = Key("heartbeat", "heartbeat")
 CONTEXT = gateway.LocalContext()
 
 
 class Clock:
-    def __init__(self, now=START):
-        self.now = now
+    """While it moves, the service counts as up, unless the time passes by `sleep`."""
+
+    def __init__(self, stay_up):
+        self._now, self._stay_up = START, stay_up
 
     def __call__(self):
-        return self.now
+        return self._now
+
+    @property
+    def now(self):
+        return self._now
+
+    @now.setter
+    def now(self, now):
+        self._now = now
+        self._stay_up(now)
 
     def advance(self, **time):
         self.now += timedelta(**time)
+
+    def sleep(self, **time):
+        self._now += timedelta(**time)
 
 
 class Stopwatch:
@@ -49,7 +66,7 @@ class Stopwatch:
 
 
 class Jobs(list):
-    def send(self, jobs, delay=0):
+    def send(self, jobs, delay=0, slow=False):
         if not delay:
             self.extend(jobs)
 
@@ -57,9 +74,15 @@ class Jobs(list):
 class Service(Client):
     def __init__(self, wiring):
         self.wiring, self.runtime = wiring, wiring.runtime
-        self.clock = self.runtime.now = Clock()
+        self.clock = self.runtime.now = Clock(self._stay_up)
         self.table = self.runtime.store.table = Watched(self.runtime.store.table)
         self.key = self.new_key("tests")
+
+    def _stay_up(self, now):
+        """What the sweeps that a test leaves out would have done to the heartbeat."""
+        if item := self.table.table.get(HEARTBEAT):
+            body = json.dumps(json.loads(item.body) | {"at": now.isoformat()})
+            self.table.table.transact([Put(replace(item, body=body))])
 
     def new_key(self, owner, daily_limit=None):
         return keys.create(self.runtime.store, owner, SystemRandom(), self.clock(), daily_limit)
@@ -81,7 +104,7 @@ class Service(Client):
         """Whether the worker succeeded."""
         bootstrap.install(self.wiring)
         event = {"Records": [{"messageId": "1", "body": json.dumps(job)}]}
-        return not queue.handler(event, CONTEXT)["batchItemFailures"]
+        return not queue.slow_handler(event, CONTEXT)["batchItemFailures"]
 
     def run_schedule(self):
         """One sweep and all the work that follows. Gives the jobs that failed."""
@@ -93,9 +116,9 @@ class Service(Client):
         return failed
 
     def dump(self):
-        """Every stored item but the API keys."""
-        table = self.table.table
-        return [row for row in table._run("SELECT pk, sk, body FROM items") if row[0] != "keys"]
+        """Every stored item but the API keys and the heartbeat."""
+        rows = self.table.table._run("SELECT pk, sk, body FROM items")
+        return [row for row in rows if row[0] not in ("keys", "heartbeat")]
 
     def at_once(self, requests):
         """Runs requests as a fleet of Lambdas would: each gives way whenever it waits.

@@ -1,6 +1,7 @@
 """With a fake resolver and loopback receivers only."""
 
 import ssl
+import threading
 
 import pytest
 import trustme
@@ -82,10 +83,33 @@ def test_a_redirect_is_not_followed(receiver):
 def test_a_receiver_that_never_finishes_is_cut_off(receiver, stalling):
     receiver.status = stalling
     with pytest.raises(NotDelivered, match="TimeoutError"):
-        Sender(True, timeout=0.3).post(receiver.url, {}, b"{}")
+        Sender(True).post(receiver.url, {}, b"{}", 0.3)
 
 
 def test_an_ipv6_address_is_the_host_and_not_a_port(receiver):
     host = f"[::ffff:7f00:1]:{receiver.port}"
     assert Sender(True, resolve=to_loopback).post(f"http://{host}/", {}, b"{}") == 200
     assert receiver.posts[0].headers["Host"] == host
+
+
+def test_early_hints_are_not_the_answer(receiver):
+    receiver.status = "hints"
+    assert Sender(True).post(receiver.url, {}, b"{}") == 204
+
+
+def test_a_name_server_that_hangs_is_cut_off(receiver):
+    answered = threading.Event()
+
+    def hanging(host, port):
+        receiver.released.wait(60)
+        answered.set()
+        return []
+
+    with pytest.raises(NotDelivered, match="TimeoutError"):
+        Sender(True, resolve=hanging).post(receiver.url, {}, b"{}", 0.1)
+    assert not answered.is_set()
+
+
+def test_the_second_address_is_tried_when_the_first_refuses(receiver):
+    sender = Sender(True, resolve=lambda *_: ["127.0.0.2", "127.0.0.1"])
+    assert sender.post(f"http://hooks.example:{receiver.port}/", {}, b"{}") == 200

@@ -75,7 +75,7 @@ class Rig:
     def install(self) -> None:
         bootstrap.install(self._wiring)
 
-    def send(self, jobs: Any, delay: int = 0) -> None:
+    def send(self, jobs: Any, delay: int = 0, *, slow: bool = False) -> None:
         self.jobs += jobs
 
     def started(self, game: str, players: int, **options: Any) -> BotMatch:

@@ -106,7 +106,11 @@ def _request_body(operation: Operation, schemas: Schemas, example: Example) -> J
 
 
 def _successes(operation: Operation, schemas: Schemas, example: Example) -> Json:
-    content: Json = {media: {"schema": {"type": "string"}} for media in operation.media_types}
+    content: Json = {
+        # A checker parses YAML, so that is no string to it.
+        media: {"schema": {} if media.endswith("yaml") else {"type": "string"}}
+        for media in operation.media_types
+    }
     if model := _answer_model(operation):
         content = {"application/json": {"schema": schemas.of(model, "serialization")}} | content
     success: Json = {"description": "Done."}

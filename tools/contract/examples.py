@@ -39,7 +39,7 @@ class _Recorder:
         self._key = keys.create(store, "examples", self.runtime.rng, now)
         self._api = Api(self.runtime)
 
-    def send(self, jobs: Any, delay: int = 0) -> None:
+    def send(self, jobs: Any, delay: int = 0, *, slow: bool = False) -> None:
         self.jobs += jobs
 
     def __call__(self, name: str, body: Any = None, query: str = "", player: str = "") -> Any:
@@ -63,7 +63,7 @@ class _Recorder:
 class _Receiver(Sender):
     examples: Any = None
 
-    def post(self, url: str, headers: dict[str, str], body: bytes) -> int:
+    def post(self, url: str, headers: dict[str, str], body: bytes, seconds: float = 0) -> int:
         self.examples["receive_event"] = Example(json.loads(body), None)
         return 204
 
@@ -78,15 +78,16 @@ def record() -> dict[str, Example]:
     call("list_games", query="limit=1")
     call.path["webhook_id"] = call("create_webhook", {"url": "https://example.com/atua"})["id"]
 
-    players = [{"name": "Ana", "external_id": "chat-81"}]
+    players = [{"name": "Ana", "external_id": "chat-81"}, {"name": "Bo"}]
     wanted = {"game": game.id, "name": "Season 3", "settings": game.short_match, "players": players}
     call.path["match_id"] = call("create_match", wanted)["match"]["id"]
     call.path["code"] = call("replace_join_code")["join_code"]
     call("get_invitation")
     call("get_invitation_qr", query="page=https://example.com/play")
-    call("join", {"name": "Bo"})
-    call.path["player_id"] = call("add_player", {"name": "Cy"})["player_id"]
-    call("remove_player")
+    # The roster ends as it was created, so that a reader can also go straight on to the start.
+    for name, guest in (("join", "Cy"), ("add_player", "Eve")):
+        call.path["player_id"] = call(name, {"name": guest})["player_id"]
+        call("remove_player")
     call("start_match", {"seats": 2})
 
     call.path["player_id"] = "p2"
@@ -102,7 +103,7 @@ def record() -> dict[str, Example]:
     call("reopen_round", {"round": 1, "reason": "Closed too soon"})
     call("list_events", query="limit=2")
     outbox.wake(call.runtime, call.path["match_id"])
-    deliver(call.runtime, _Receiver(False, examples=call.examples), call.jobs[0])
+    deliver(call.runtime, _Receiver(False, examples=call.examples), call.jobs[0], slow=True)
 
     call("close_round", {"round": 1})
     for name in ("finish_match", "reveal_secrets", "export_match", "delete_match"):

@@ -10,13 +10,14 @@ info:
     - Every credential goes in `Authorization: Bearer …`.
     - A view's `legal_actions` says what its viewer can do, so a front end needs no copy of the rules.
     - Send an `Idempotency-Key` with each POST, and repeating it is always safe.
+    - A field that is `null` in a request counts as not given.
     - Errors are RFC 9457 problems with a stable `code`. A refused request changes nothing.
     - Fields, event types and error codes may be added. Pass over those that you do not know.
   license:
     name: All rights reserved
     identifier: LicenseRef-All-Rights-Reserved
 servers:
-  - url: /
+  - url: .
     description: Wherever this file is served from.
 tags:
   - { name: Play, description: What everybody in a match does. }

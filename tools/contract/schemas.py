@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode, models_json_schema
 
-from atua_api.service.feed import Event
+from atua_api.store.feed import Event
 from atua_api.webhooks.delivery import WebhookEvent
 from atua_engine import match_events
 from atua_engine.events import EventData

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -48,13 +49,19 @@ def serve(
         server.serve(runtime, listener)
 
 
+def _own_command() -> str:
+    """As it was called, since `make serve` leaves it off the PATH."""
+    as_module = Path(sys.argv[0]).name == "__main__.py"
+    return shlex.join([sys.executable, "-m", "atua_api.cli"] if as_module else sys.argv[:1])
+
+
 def _greeting(runtime: Runtime, host: str, port: int, where: str) -> str:
     name = "127.0.0.1" if host in _EVERY_INTERFACE else f"[{host}]" if ":" in host else host
     url = f"http://{name}:{port}"
     lines = [f"Atua is serving at {url}", "", f"Docs:    {url}/docs"]
     if any(not key.publishable for key in keys.list_all(runtime.store)):
         example = f"curl {url}/v1/games"
-        lines.append(f"API key: atua keys create --name {FIRST_OWNER} {where}")
+        lines.append(f"API key: {_own_command()} keys create --name {FIRST_OWNER} {where}")
     else:
         key = keys.create(runtime.store, FIRST_OWNER, runtime.rng, runtime.now())
         body = f'{{"game": "{next(iter(GAMES))}"}}'

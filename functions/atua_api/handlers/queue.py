@@ -9,6 +9,7 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from atua_api.bootstrap import wiring
 from atua_api.handlers.batches import Report, report, succeeds
+from atua_api.service.erasure import erase
 from atua_api.service.schedule import attend
 from atua_api.store import items
 from atua_api.store.table import Key
@@ -16,6 +17,15 @@ from atua_api.webhooks import delivery, outbox
 
 
 def handler(event: dict[str, Any], context: LambdaContext) -> Report:
+    return _work_through(event, slow=False)
+
+
+def slow_handler(event: dict[str, Any], context: LambdaContext) -> Report:
+    """For workers whose waiting holds up nothing urgent."""
+    return _work_through(event, slow=True)
+
+
+def _work_through(event: dict[str, Any], *, slow: bool) -> Report:
     wired = wiring()
     records = list(SQSEvent(event).records)
 
@@ -24,8 +34,10 @@ def handler(event: dict[str, Any], context: LambdaContext) -> Report:
             attend(wired.runtime, job.pk)
         elif job.sk == items.OUTBOX:
             outbox.empty(wired.runtime, job)
+        elif job.sk == items.ERASURE:
+            erase(wired.runtime, job)
         else:
-            delivery.deliver(wired.runtime, wired.sender, job)
+            delivery.deliver(wired.runtime, wired.sender, job, slow=slow)
 
     def handled(record: SQSRecord) -> bool:
         return succeeds(lambda: work(Key(*json.loads(record.body))), job=record.body)

@@ -29,6 +29,7 @@ PREFLIGHT_HEADERS = {
     ),
     "Access-Control-Max-Age": "86400",
 }
+_PAGES_WITH_A_SLASH = ("/play/", "/docs/", "/health/")
 _PARAMETER = re.compile(r"\{(\w+)\}")
 
 
@@ -45,9 +46,20 @@ class Api:
     def resolve(self, event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
         # API Gateway decodes the path, and Powertools' routes match only an encoded one.
         encoded = quote(unquote(event["rawPath"]), errors="replace")
-        answer = self._resolver.resolve(event | {"rawPath": encoded}, context)
+        event = event | {"rawPath": encoded}
+        if event["requestContext"]["http"]["method"] == "HEAD":
+            answer = self._head(event, context)
+        else:
+            answer = self._resolver.resolve(event, context)
         answer["headers"] = COMMON_HEADERS | answer["headers"]
         return answer
+
+    def _head(self, event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
+        request = event["requestContext"]
+        as_get = request | {"http": request["http"] | {"method": "GET"}}
+        answer = self._resolver.resolve(event | {"requestContext": as_get}, context)
+        answer["headers"]["Content-Length"] = str(len(answer["body"].encode()))
+        return answer | {"body": ""}
 
     def _add(self, operation: Operation) -> None:
         def route(**path: str) -> Response[Any]:
@@ -69,8 +81,11 @@ class Api:
         event = self._resolver.current_event
         if event.http_method == "OPTIONS":
             return Response(204, body="", headers=dict(PREFLIGHT_HEADERS))
+        if event.http_method == "GET" and event.path in _PAGES_WITH_A_SLASH:
+            # Relative, so that it also holds behind a proxy at a sub-path.
+            return Response(302, body="", headers={"Location": f"..{event.path.rstrip('/')}"})
         methods = ", ".join(
-            operation.method
+            operation.method.replace("GET", "GET, HEAD")
             for operation in OPERATIONS
             if re.fullmatch(_PARAMETER.sub("[^/]+", operation.path), event.path)
         )

@@ -16,6 +16,9 @@ from atua_api.service.runtime import Runtime
 from atua_engine.game import Action, Entry
 from atua_engine.model import Input, Model
 
+# A first poll has no cursor yet. A blank filter is refused, since it would select everything.
+_BLANK_IS_DEFAULT = ("after", "limit", "format")
+
 
 class NoBody(Input):
     pass
@@ -27,7 +30,11 @@ def dispatch(
     call = _admit(runtime, operation, event, {name: unquote(part) for name, part in path.items()})
     arguments = {}
     if query := operation.takes("query"):
-        given = {name: value for name, value in event.query_string_parameters.items() if value}
+        given = {
+            name: value
+            for name, value in event.query_string_parameters.items()
+            if value or name not in _BLANK_IS_DEFAULT
+        }
         arguments["query"] = validated(query.model_validate, given)
     if operation.method in ("POST", "PUT"):
         body = validated(_validator(operation.takes("body") or NoBody, call), json_body(event))

@@ -46,15 +46,15 @@ def json_body(event: APIGatewayProxyEventV2) -> Any:
         )
     except ValueError as error:
         raise Refusal("malformed_json", f"The body is not JSON in UTF-8: {error}.") from None
-    return _with_whole_numbers(document)
+    return {} if document is None else _as_meant(document)
 
 
-def _with_whole_numbers(node: Any) -> Any:
-    """By the contract 3.0 is an integer, and some languages write no other kind."""
+def _as_meant(node: Any) -> Any:
+    """Generated clients send null for what is not given, and some languages write 3 as 3.0."""
     if isinstance(node, dict):
-        return {key: _with_whole_numbers(value) for key, value in node.items()}
+        return {key: _as_meant(value) for key, value in node.items() if value is not None}
     if isinstance(node, list):
-        return list(map(_with_whole_numbers, node))
+        return list(map(_as_meant, node))
     return int(node) if isinstance(node, float) and node.is_integer() else node
 
 

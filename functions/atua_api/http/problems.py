@@ -27,6 +27,7 @@ CODES: dict[str, tuple[int, str]] = {
     "invalid_request": (422, "The request has the wrong shape; `errors` says where."),
     "idempotency_key_reused": (422, "The Idempotency-Key was used for another request."),
     "rate_limited": (429, "A limit is used up; see Retry-After."),
+    "head_too_large": (431, "The request line and the headers are over 16 KiB."),
     "internal_error": (500, "A fault in Atua."),
     "busy": (503, "The store is busy or away. Repeat with the same Idempotency-Key."),
 }

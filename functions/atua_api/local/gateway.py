@@ -79,7 +79,7 @@ async def _respond(
     send: Callable[[Any], Awaitable[None]], status: int, headers: dict[str, str], body: bytes
 ) -> None:
     if status not in (204, 304):
-        headers = headers | {"Content-Length": str(len(body))}
+        headers = {"Content-Length": str(len(body))} | headers  # An answer to HEAD brings its own.
     encoded = [(name.encode(), value.encode()) for name, value in headers.items()]
     await send({"type": "http.response.start", "status": status, "headers": encoded})
     await send({"type": "http.response.body", "body": body})

@@ -34,7 +34,7 @@ class LocalQueue:
         self._waiting: dict[str, deque[Key]] = {}
         self._workers: dict[str, int] = {}
 
-    def send(self, jobs: Sequence[Key], delay: int = 0) -> None:
+    def send(self, jobs: Sequence[Key], delay: int = 0, *, slow: bool = False) -> None:
         if delay:  # The sweep will find these in time.
             return
         with self._lock:
@@ -50,7 +50,7 @@ class LocalQueue:
     def _work(self, lane: str) -> None:
         while job := self._next(lane):
             record = {"messageId": job.pk, "body": json.dumps(job)}
-            failed = queue.handler({"Records": [record]}, LocalContext())["batchItemFailures"]
+            failed = queue.slow_handler({"Records": [record]}, LocalContext())["batchItemFailures"]
             with self._lock:
                 if failed:
                     self._barred_until[job] = time.monotonic() + _PAUSE_AFTER_FAILURE
@@ -71,6 +71,8 @@ def run_schedule(runtime: Runtime, stop: threading.Event) -> None:
     while not stop.wait(TICK if isinstance(table, SqliteTable) else 1):
         try:
             schedule.handler({}, LocalContext())
+            if isinstance(table, SqliteTable):
+                table.scrub()
             if isinstance(table, SqliteTable) and time.monotonic() - tidied > _TIDY_EVERY:
                 tidied = time.monotonic()
                 table.drop_expired(int(runtime.now().timestamp()))

@@ -8,6 +8,7 @@ import uvicorn
 
 from atua_api import bootstrap
 from atua_api.local.gateway import application
+from atua_api.local.protocol import BoundedProtocol
 from atua_api.local.scheduler import LocalQueue, run_schedule
 from atua_api.service.runtime import Runtime
 from atua_api.service.vault import Vault
@@ -40,6 +41,7 @@ def serve(runtime: Runtime, listener: socket.socket) -> None:
     config = uvicorn.Config(
         application,
         interface="asgi3",
+        http=BoundedProtocol,
         lifespan="off",
         ws="none",
         access_log=False,  # A path can hold a join code.

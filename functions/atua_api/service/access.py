@@ -13,6 +13,7 @@ from atua_api.store import items
 from atua_api.store.items import ApiKey, Head
 from atua_engine.errors import Refusal
 from atua_engine.events import Viewer
+from atua_engine.game import Person
 from atua_engine.match import Match
 from atua_engine.model import PlayerId, Proxy
 from atua_engine.views import sees_secrets
@@ -95,7 +96,7 @@ def require_key(runtime: Runtime, credential: Credential, *, publishable_too: bo
     return credential
 
 
-def admit(runtime: Runtime, claim: Claim, *, even_if_deleting: bool = False) -> Visit:
+def admit(runtime: Runtime, claim: Claim) -> Visit:
     credential = claim.credential
     if isinstance(credential, Token):
         head = _own_head(runtime, credential)
@@ -104,7 +105,7 @@ def admit(runtime: Runtime, claim: Claim, *, even_if_deleting: bool = False) -> 
         head = runtime.matches.load(claim.match_id) if well_formed else None
         if head and head.owner != credential.owner:
             head = None
-    if head is None or head.match.id != claim.match_id or (head.deleting and not even_if_deleting):
+    if head is None or head.match.id != claim.match_id:
         raise no_such_match()
 
     viewer = _viewer(runtime, head.match, credential)
@@ -115,6 +116,15 @@ def admit(runtime: Runtime, claim: Claim, *, even_if_deleting: bool = False) -> 
     if not _passes_as(viewer, claim.who, claim, head.match):
         raise Refusal("forbidden", _NEEDED[claim.who])
     return Visit(head, viewer, runtime.now(), claim)
+
+
+def require_trusted_ids(visit: Visit, person: Person) -> None:
+    """An external id says who somebody is to the key's owner, so no stranger may give one."""
+    by_stranger = visit.head.from_publishable_key and visit.authority != "api_key"
+    if by_stranger and person.external_id is not None:
+        raise Refusal(
+            "forbidden", "In a match from a publishable key, only the API key can give external_id."
+        )
 
 
 def _own_head(runtime: Runtime, token: Token) -> Head | None:
@@ -149,8 +159,8 @@ def _passes_as(viewer: Viewer, who: Who, claim: Claim, match: Match) -> bool:
 
 
 def _named_player(match: Match, name: str) -> PlayerId:
-    seats = {f"external:{p.external_id}": p.id for p in match.players if p.external_id}
-    seats |= {player.id: player.id for player in match.players}
+    seats = {f"external:{p.external_id}": p.id for p in match.present if p.external_id}
+    seats |= {player.id: player.id for player in match.present}
     # Browsers send only Latin-1 in a header, so any other id has to come percent-encoded.
     if seat := seats.get(name) or seats.get(unquote(name)):
         return seat

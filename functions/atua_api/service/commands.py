@@ -23,6 +23,9 @@ from atua_engine.views import MatchView
 T = TypeVar("T")
 Command = Callable[[Visit], Step]
 
+MAX_REPLACEMENTS = 100
+_NOT_SEATS = (items.HOST, items.SPECTATOR, items.GUESTS)
+
 
 @dataclass(frozen=True, slots=True)
 class Done:
@@ -44,7 +47,7 @@ def read(runtime: Runtime, visit: Visit, reader: Callable[[Visit], T]) -> T:
 
 def view(runtime: Runtime, visit: Visit) -> MatchView:
     code = credential(runtime, visit.head, items.GUESTS) if visit.match.status == "lobby" else None
-    return views.view(visit.match, visit.viewer, code)
+    return views.view(visit.match, visit.viewer, code, visit.head.expires_at)
 
 
 def credential(runtime: Runtime, head: Head, holder: str) -> str:
@@ -91,8 +94,13 @@ def create(runtime: Runtime, api_key: ApiKey, wanted: NewMatch, key: RequestKey 
         match_id, now = runtime.new_id("m"), runtime.now()
         step = lobby.create(match_id, wanted, now)
         invitation = runtime.vault.invitation(runtime.vault.join_code(match_id, 0))
-        head = Head(match=step.match, owner=api_key.owner, invitation=invitation)
-        holders = [items.HOST, items.SPECTATOR, items.GUESTS, *(p.id for p in step.match.players)]
+        head = Head(
+            match=step.match,
+            owner=api_key.owner,
+            invitation=invitation,
+            from_publishable_key=api_key.publishable,
+        )
+        holders = [*_NOT_SEATS, *(p.id for p in step.match.players)]
         tally = keys.count_a_match(runtime.store, api_key, now)
         return _commit(runtime, None, host_of(head), step, holders, key, tally)
 
@@ -107,7 +115,7 @@ def create(runtime: Runtime, api_key: ApiKey, wanted: NewMatch, key: RequestKey 
 def invited(runtime: Runtime, invitation: str) -> Head:
     """The match that a join code's keyed hash leads to."""
     pointer = runtime.store.get(items.invitation_key(invitation), Pointer)
-    head = runtime.matches.live(pointer.match_id) if pointer else None
+    head = runtime.matches.load(pointer.match_id) if pointer else None
     if head is None or head.invitation != invitation:
         raise Refusal("not_found", "No match has this join code. The host may have replaced it.")
     return head
@@ -154,7 +162,7 @@ class _Visits:
 
 
 def _current(runtime: Runtime, match_id: str) -> Head:
-    head = runtime.matches.live(match_id)
+    head = runtime.matches.load(match_id)
     if head is None:
         raise access.no_such_match()
     return catch_up(runtime, head, runtime.now(), clock.pass_deadline)
@@ -171,9 +179,7 @@ def _commit(
 ) -> Done:
     granted = {holder: visit.head.generations.get(holder, 0) for holder in holders}
     receipt = receipts.issue(key, step.match.id, granted, visit.now)
-    head = runtime.matches.save(
-        before, visit.head, step, visit.now, key.id if key else None, [*receipt, *also]
-    )
+    head = runtime.matches.save(before, visit.head, step, visit.now, [*receipt, *also])
     return Done(visit.seeing(head), {h: credential(runtime, head, h) for h in holders})
 
 
@@ -190,6 +196,9 @@ def _newly_seated(before: Head, step: Step) -> list[str]:
 
 
 def _with_new_credential(runtime: Runtime, head: Head, holder: str) -> Head:
+    # A seat's new token is an intervention, and limited as such.
+    if holder in _NOT_SEATS and head.generations.get(holder, 0) >= MAX_REPLACEMENTS:
+        raise Refusal("not_allowed", f"This credential can be replaced {MAX_REPLACEMENTS} times.")
     head = head.but(generations={**head.generations, holder: head.generations.get(holder, 0) + 1})
     if holder != items.GUESTS:
         return head

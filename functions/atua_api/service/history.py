@@ -14,7 +14,8 @@ from atua_engine.replay import Export, Intervention
 def reopen(runtime: Runtime, visit: Visit, round: int, reason: str) -> Step:
     undo = runtime.store.get(Key(visit.match.id, items.UNDO), Undo)
     _require_unchanged(runtime, visit)
-    return rounds.reopen(visit.match, round, reason, undo and undo.state, visit.now)
+    before = undo and undo.state
+    return rounds.reopen(visit.match, round, reason, before, visit.now, blind=visit.viewer.blind)
 
 
 def reveal(runtime: Runtime, visit: Visit) -> Step:

@@ -2,15 +2,15 @@
 
 import hashlib
 import re
-from datetime import datetime, timedelta
+from datetime import datetime
 from random import Random
 
+from atua_api.service import allowances
 from atua_api.service.vault import Vault
 from atua_api.store import items
 from atua_api.store.items import ApiKey, Tally
 from atua_api.store.store import Store, parse, put
-from atua_api.store.table import Delete, Item, Key, Put
-from atua_engine.errors import Refusal
+from atua_api.store.table import Delete, Key, Put
 
 DEFAULT_DAILY_LIMIT = 100
 _KEY = re.compile(r"atua_(key|pub)_[0-9a-f]{48}")
@@ -57,18 +57,8 @@ def count_a_match(store: Store, key: ApiKey, now: datetime) -> list[Put]:
     """The write that takes one match off a publishable key's allowance for the day."""
     if key.daily_limit is None:
         return []
-    where = items.tally_key(key.id, now)
-    tally, version = store.versioned(where, Tally())
-    midnight = now.replace(hour=0, minute=0, second=0, microsecond=0) + timedelta(days=1)
-    if tally.count >= key.daily_limit:
-        raise Refusal(
-            "rate_limited",
-            f"This publishable key can create {key.daily_limit} matches a day.",
-            retry_after=int((midnight - now).total_seconds()) + 1,
-        )
-    body = Tally(count=tally.count + 1).model_dump_json()
-    expires = int((midnight + timedelta(days=1)).timestamp())
-    return [Put(Item(where, body, version + 1, expires=expires), expect=version)]
+    refusal = f"This publishable key can create {key.daily_limit} matches a day."
+    return [allowances.use_one(store, key.id, key.daily_limit, now, refusal)]
 
 
 def _save(store: Store, text: str, owner: str, now: datetime, daily_limit: int | None) -> str:

@@ -14,8 +14,9 @@ from atua_engine.errors import Refusal
 
 T = TypeVar("T")
 
-PROMISED_FOR = timedelta(hours=24)
-KEPT_FOR = PROMISED_FOR + timedelta(hours=1)  # For clocks that disagree.
+# An hour more than is promised, for clocks that disagree. A receipt outlasts a deleted match, so
+# that a repeat cannot make the match again.
+KEPT_FOR = timedelta(hours=25)
 
 
 @dataclass(frozen=True, slots=True)

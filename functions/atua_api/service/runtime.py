@@ -14,8 +14,8 @@ from atua_api.store.table import Key
 
 
 class Queue(Protocol):
-    def send(self, jobs: Sequence[Key], delay: int = 0) -> None:
-        """Has a worker look at each of these items, at least once."""
+    def send(self, jobs: Sequence[Key], delay: int = 0, *, slow: bool = False) -> None:
+        """Has a worker look at each of these items, at least once. Slow work holds up no other."""
 
 
 def utc_now() -> datetime:

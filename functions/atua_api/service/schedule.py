@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import timedelta
 from itertools import islice
 
-from atua_api.service import erasure
+from atua_api.service import heartbeat
 from atua_api.service.deadlines import catch_up
 from atua_api.service.runtime import Runtime
 from atua_api.store import items
@@ -28,6 +28,11 @@ def sweep(runtime: Runtime, has_time: Callable[[], bool]) -> int:
     # The shards take turns, so that a sweep that runs out of time has starved none of them.
     shards = [runtime.store.table.due(shard, until) for shard in range(SHARDS)]
     queued, failed = 0, False
+    try:
+        heartbeat.beat(runtime.store, runtime.now())
+    except TableError as error:
+        log_failure("heartbeat failed", error)
+        failed = True
     while shards and has_time():
         shard = shards.pop(0)
         try:
@@ -44,12 +49,12 @@ def sweep(runtime: Runtime, has_time: Callable[[], bool]) -> int:
 
 
 def attend(runtime: Runtime, match_id: str) -> None:
-    """Closes, reminds or erases, if the head says so: the index lags, and messages repeat."""
+    """Closes, reminds or expires, if the head says so: the index lags, and messages repeat."""
 
     def attempt() -> None:
         head = runtime.matches.load(match_id)
-        if head and head.deleting:
-            erasure.erase(runtime, head)
+        if head and head.expires_at and head.expires_at <= runtime.now():
+            runtime.matches.remove(head)
         elif head:
             catch_up(runtime, head, runtime.now(), clock.tick)
 

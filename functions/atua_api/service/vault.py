@@ -8,6 +8,8 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
+from atua_engine.look_alikes import towards_ascii
+
 # Crockford's base 32, which has no letters that are mistaken for digits.
 _CODE_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 _MISREAD = str.maketrans("OIL", "011")
@@ -58,10 +60,9 @@ class Vault:
     def invitation(self, typed_code: str) -> str:
         """The keyed hash of a join code, however it was typed."""
         code = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", typed_code[:100]))
-        return self.keyed_hash("invitation", code.upper().translate(_MISREAD))
-
-    def webhook_key(self, webhook_id: str) -> bytes:
-        return self._sign("webhook", webhook_id)
+        code = re.sub(r"\d", lambda digit: str(int(digit[0])), code)  # In any script.
+        code = towards_ascii(code.upper()).upper()
+        return self.keyed_hash("invitation", code.translate(_MISREAD))
 
     def webhook_secret(self, webhook_id: str) -> str:
-        return "whsec_" + base64.b64encode(self.webhook_key(webhook_id)).decode()
+        return "whsec_" + base64.b64encode(self._sign("webhook", webhook_id)).decode()

@@ -1,12 +1,14 @@
 """Every kind of item, and its key. docs/architecture.md has the same as a table."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, Literal
 
 from atua_api.store.table import Key
-from atua_engine.events import Audience
+from atua_engine.events import Audience, Viewer
 from atua_engine.match import Match
 from atua_engine.model import Model, Status
+from atua_engine.outages import Absence
 
 HEAD = "head"
 LOG = "log#"
@@ -14,7 +16,10 @@ ROUND = "round#"
 INTERVENTION = "intervention#"
 DELIVERY = "delivery#"
 OUTBOX = "outbox"
+ANNOUNCED = "announced"
 UNDO = "undo"
+ERASURE = "erasure"
+HEARTBEAT = Key("heartbeat", "heartbeat")
 API_KEYS = "keys"
 WEB_CLIENT_KEYS = Key("tally#web-client", "keys")
 
@@ -22,6 +27,42 @@ WEB_CLIENT_KEYS = Key("tally#web-client", "keys")
 HOST = "host"
 SPECTATOR = "spectator"
 GUESTS = "guests"
+
+
+BEGINNING = "e_0_0"
+Scope = Literal["public", "all"]
+SCOPES: dict[Scope, Viewer] = {"public": Viewer("spectator"), "all": Viewer("host")}
+
+
+class EventCounts(Model):
+    """How many events of the current epoch each viewer may see."""
+
+    public: int = 0
+    host: int = 0
+    blind_host: int = 0
+    players: dict[str, int] = {}
+
+    def of(self, viewer: Viewer) -> int:
+        if viewer.role == "host":
+            return self.public + (self.blind_host if viewer.blind else self.host)
+        return self.public + self.players.get(viewer.player_id or "", 0)
+
+    def plus(self, audiences: Iterable[Audience]) -> "EventCounts":
+        public, host, blind_host, players = (
+            self.public,
+            self.host,
+            self.blind_host,
+            {**self.players},
+        )
+        for audience in audiences:
+            if audience.everybody:
+                public += 1
+                continue
+            host += 1
+            blind_host += audience.blind_host
+            for player in audience.players:
+                players[player] = players.get(player, 0) + 1
+        return EventCounts(public=public, host=host, blind_host=blind_host, players=players)
 
 
 class Head(Model):
@@ -33,13 +74,15 @@ class Head(Model):
     """Counts secret commits too, so it never leaves the server."""
     epoch: int = 0
     """Counts the commits that told everybody something."""
+    counts: EventCounts = EventCounts.model_construct()
     generations: dict[str, int] = {}
     """How often each holder's credential has been replaced."""
     invitation: str
     """The keyed hash of the join code."""
     closes: tuple[str, ...] = ()
     """The log entries of the last closed round: more than one if it was reopened."""
-    deleting: bool = False
+    from_publishable_key: bool = False
+    expires_at: datetime | None = None
 
     @property
     def key(self) -> Key:
@@ -50,9 +93,17 @@ class Head(Model):
         """The entry that was committed with this version."""
         return Key(self.match.id, f"{epoch_start(self.epoch)}{self.version:010}")
 
+    def last_event(self, viewer: Viewer) -> str:
+        """The id of the newest event that this viewer may see."""
+        return f"e_{self.epoch}_{self.counts.of(viewer)}"
+
+    @property
+    def cursors(self) -> dict[Scope, str]:
+        return {scope: self.last_event(viewer) for scope, viewer in SCOPES.items()}
+
     def generation(self, holder: str) -> int | None:
         """None for a seat that no longer exists."""
-        seated = any(player.id == holder for player in self.match.players)
+        seated = any(player.id == holder for player in self.match.present)
         exists = seated or holder in (HOST, SPECTATOR, GUESTS)
         return self.generations.get(holder, 0) if exists else None
 
@@ -73,8 +124,6 @@ class LogEntry(Model):
     events: tuple[LoggedEvent, ...]
     nonce: str
     """Lets a writer whose answer was lost recognise its own commit."""
-    receipt: str | None
-    """So that a delete can find it."""
 
 
 class Undo(Model):
@@ -104,6 +153,7 @@ class Listing(Model):
     status: Status
     created_at: datetime
     external_ids: tuple[str, ...]
+    from_publishable_key: bool = False
 
 
 class ApiKey(Model):
@@ -129,26 +179,41 @@ class Failure(Model):
 class Endpoint(Model):
     id: str
     url: str
-    scope: Literal["public", "all"]
+    scope: Scope
     created_at: datetime
     status: Literal["active", "failing", "disabled"] = "active"
     last_success_at: datetime | None = None
     last_failure: Failure | None = None
 
 
+class StoredEndpoint(Endpoint):
+    slow_until: datetime | None = None
+    """Set when it keeps a worker waiting."""
+
+
 class Endpoints(Model):
-    by_id: dict[str, Endpoint] = {}
+    by_id: dict[str, StoredEndpoint] = {}
+
+
+class Announced(Model):
+    """The last event of each scope that the webhooks of the time were given to send."""
+
+    cursors: dict[Scope, str]
 
 
 class Delivery(Model):
-    """How far one endpoint has got through one match's feed."""
+    """The events of one match that one endpoint has yet to get. It is there only until then."""
 
-    cursor: str | None = None
-    wanted: int = 0
-    """The newest version of the match that is known to have been committed."""
-    due: datetime | None = None
+    cursor: str
+    until: str
+    due: datetime
     lease: str | None = None
     failures: int = 0
+
+
+class Heartbeat(Model):
+    at: datetime
+    absences: tuple[Absence, ...] = ()
 
 
 def epoch_start(epoch: int) -> str:
@@ -176,8 +241,8 @@ def shelf(owner: str, *, unfinished: bool) -> str:
     return f"{'unfinished' if unfinished else 'matches'}#{owner}"
 
 
-def tally_key(key_id: str, day: datetime) -> Key:
-    return Key(f"tally#{key_id}", f"{day:%Y-%m-%d}")
+def tally_key(counted: str, day: datetime) -> Key:
+    return Key(f"tally#{counted}", f"{day:%Y-%m-%d}")
 
 
 def endpoints_key(owner: str) -> Key:

@@ -2,15 +2,27 @@
 
 import secrets
 from collections.abc import Iterator, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
-from atua_api.store import items
-from atua_api.store.items import Head, Listing, LogEntry, LoggedEvent, Pointer, Undo
-from atua_api.store.store import LostRace, Store, milliseconds, parse, put, replacing
-from atua_api.store.table import ABSENT, Delete, Item, Key, Put, Write
+from atua_api.store import format_1, items
+from atua_api.store.items import (
+    Announced,
+    EventCounts,
+    Head,
+    Listing,
+    LogEntry,
+    LoggedEvent,
+    Pointer,
+    Undo,
+)
+from atua_api.store.store import Store, at_once, parse, put, replacing
+from atua_api.store.table import ABSENT, Delete, Key, Write
 from atua_engine.match import Match, Step
 from atua_engine.match_events import RoundClosed
 from atua_engine.replay import Intervention
+
+# Anybody can make lobbies with a publishable key, and nobody would come back to delete them.
+IDLE_LOBBY = timedelta(days=30)
 
 
 class Matches:
@@ -20,12 +32,28 @@ class Matches:
         self._streamed = streamed
 
     def load(self, match_id: str) -> Head | None:
-        return self._store.get(Key(match_id, items.HEAD), Head)
+        def attempt() -> Head | None:
+            item = self._store.item(Key(match_id, items.HEAD))
+            if item and item.format == 1:
+                format_1.upgrade(self._store, item)
+                return attempt()
+            return parse(item, Head) if item else None
 
-    def live(self, match_id: str) -> Head | None:
-        """None also for a match that is being erased."""
-        head = self.load(match_id)
-        return None if head is None or head.deleting else head
+        return self._store.settle(attempt)
+
+    def exists(self, match_id: str) -> bool:
+        return self._store.item(Key(match_id, items.HEAD)) is not None
+
+    def remove(self, head: Head) -> None:
+        """Puts the match out of everybody's reach, and leaves its other items to the schedule."""
+        match = head.match
+        writes: list[Write] = [
+            Delete(head.key, head.version),
+            at_once(Key(match.id, items.ERASURE)),
+            Delete(items.invitation_key(head.invitation)),
+            *map(Delete, _listing_keys(head.owner, match)),
+        ]
+        self._store.commit(writes, landed=lambda: not self.exists(match.id))
 
     def save(
         self,
@@ -33,12 +61,19 @@ class Matches:
         head: Head,
         step: Step,
         now: datetime,
-        receipt: str | None = None,
         also: Sequence[Write] = (),
     ) -> Head:
         """Commits `step` on top of `before`. `head` differs from that in its credentials only."""
-        is_public = any(event.notice.audience.everybody for event in step.events)
-        head = head.but(match=step.match, version=head.version + 1, epoch=head.epoch + is_public)
+        audiences = [event.notice.audience for event in step.events]
+        is_public = any(audience.everybody for audience in audiences)
+        expires = head.from_publishable_key and step.match.status == "lobby"
+        head = head.but(
+            match=step.match,
+            version=head.version + 1,
+            epoch=head.epoch + is_public,
+            counts=(EventCounts() if is_public else head.counts).plus(audiences),
+            expires_at=now + IDLE_LOBBY if expires else None,
+        )
         if step.closed:
             earlier = before.closes if before and before.match.reopenings else ()
             head = head.but(closes=(*earlier, head.log_key.sk))
@@ -56,18 +91,19 @@ class Matches:
                 for event in step.events
             ),
             nonce=secrets.token_hex(8),
-            receipt=receipt,
         )
         writes = [
-            replacing(head.key, head, head.version - 1, head.match.due),
+            replacing(head.key, head, head.version - 1, head.expires_at or head.match.due),
             put(head.log_key, entry),
             *self._history(head, step, entry),
             *_lookups(before, head),
             *also,
         ]
+        if before is None:
+            nothing = Announced(cursors=dict.fromkeys(items.SCOPES, items.BEGINNING))
+            writes.append(put(Key(head.match.id, items.ANNOUNCED), nothing))
         if not self._streamed:
-            outbox = Item(Key(head.match.id, items.OUTBOX), "{}", head.version, milliseconds(now))
-            writes.append(Put(outbox))
+            writes.append(at_once(Key(head.match.id, items.OUTBOX), head.version))
 
         def landed() -> bool:
             found = self._store.get(head.log_key, LogEntry)
@@ -75,25 +111,6 @@ class Matches:
 
         self._store.commit(writes, landed)
         return head
-
-    def log(self, head: Head, epoch: int) -> Iterator[LogEntry]:
-        """Every entry from the start of `epoch` up to this head.
-
-        A query is no snapshot: it can miss an entry that is still landing. That is a `LostRace`.
-        """
-        previous = None
-        for item in self._store.scan(head.match.id, items.epoch_start(epoch), head.log_key.sk):
-            entry = parse(item, LogEntry)
-            if previous is None:
-                opens_epoch = any(event.audience.everybody for event in entry.events)
-                follows = opens_epoch and entry.epoch == max(epoch, 1)
-            else:
-                follows = entry.version == previous.version + 1
-            if not follows:
-                raise LostRace
-            yield (previous := entry)
-        if previous is None or previous.version != head.version:
-            raise LostRace
 
     def _history(self, head: Head, step: Step, entry: LogEntry) -> Iterator[Write]:
         """What an export and a reopening need, apart from the log so that they read little."""
@@ -127,7 +144,7 @@ class Matches:
                 yield put(key, entry.but(events=tuple(events)))
 
 
-def listing_keys(owner: str, match: Match) -> tuple[Key, Key]:
+def _listing_keys(owner: str, match: Match) -> tuple[Key, Key]:
     """On the shelf of all matches, and on that of the unfinished ones."""
     position = f"{match.created_at:%Y%m%d%H%M%S%f}_{match.id}"
     return (
@@ -143,9 +160,9 @@ def _lookups(before: Head | None, head: Head) -> Iterator[Write]:
         yield replacing(items.invitation_key(head.invitation), Pointer(match_id=match.id), ABSENT)
         if before:
             yield Delete(items.invitation_key(before.invitation))
-    if before is None or (before.match.status, before.match.players) != (
+    if before is None or (before.match.status, before.match.present) != (
         match.status,
-        match.players,
+        match.present,
     ):
         listing = Listing(
             id=match.id,
@@ -153,9 +170,10 @@ def _lookups(before: Head | None, head: Head) -> Iterator[Write]:
             name=match.name,
             status=match.status,
             created_at=match.created_at,
-            external_ids=tuple(p.external_id for p in match.players if p.external_id),
+            external_ids=tuple(p.external_id for p in match.present if p.external_id),
+            from_publishable_key=head.from_publishable_key,
         )
-        among_all, among_unfinished = listing_keys(head.owner, match)
+        among_all, among_unfinished = _listing_keys(head.owner, match)
         yield put(among_all, listing)
         finished = match.status == "finished"
         yield Delete(among_unfinished) if finished else put(among_unfinished, listing)

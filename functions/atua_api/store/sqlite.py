@@ -19,6 +19,7 @@ from atua_api.store.table import (
     Write,
 )
 
+_BUSY_SECONDS = 2
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
 CREATE TABLE IF NOT EXISTS items (
@@ -41,12 +42,16 @@ class SqliteTable:
     def __init__(self, path: Path) -> None:
         self._lock = threading.Lock()
         with _translating_errors():
-            self._db = sqlite3.connect(
-                path, timeout=2, isolation_level=None, check_same_thread=False
+            self._db, self._turn = _connect(path), _connect(_lock_file(path))
+            # FULL syncs the log at each commit, so that a power cut loses nothing either. On macOS
+            # only fullfsync makes a sync reach the disk.
+            self._db.executescript(
+                "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;"
             )
-            # FULL syncs the log at each commit, so that a power cut loses nothing either.
-            self._db.executescript("PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;")
+            self._turn.execute("PRAGMA journal_mode = MEMORY")
+        with self._writing():
             self._db.executescript(_SCHEMA)
+        self._log_holds_deleted_text = True  # The last process may have died too soon to scrub it.
 
     def get(self, key: Key) -> Item | None:
         rows = self._run(_SELECT + "= ?", *key)
@@ -63,19 +68,47 @@ class SqliteTable:
         return (Key(*row) for row in self._run(sql, shard, until))
 
     def transact(self, writes: Sequence[Write]) -> None:
-        with self._lock, _translating_errors(), self._db:
+        with self._writing(), self._db:
             self._db.execute("BEGIN IMMEDIATE")
             for write in writes:
                 self._apply(write)
         if any(isinstance(write, Delete) and write.expect is None for write in writes):
-            # A veto or an erasure must not linger in the write-ahead log. The commit stands
-            # whether or not this works.
-            with suppress(TableError):
-                self._run("PRAGMA wal_checkpoint(TRUNCATE)")
+            self._log_holds_deleted_text = True
+            self.scrub()
+
+    def scrub(self) -> None:
+        """Empties the write-ahead log if a veto or an erasure lingers in it.
+
+        It waits for no reader, such as a backup. If one is in the way, a later call does the work.
+        """
+        if not self._log_holds_deleted_text:
+            return
+        with suppress(TableError), self._writing():
+            self._db.execute("PRAGMA busy_timeout = 0")
+            try:
+                [(blocked, *_)] = self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+                self._log_holds_deleted_text = bool(blocked)
+            finally:
+                self._db.execute(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
 
     def drop_expired(self, now: int) -> None:
         """What DynamoDB's time to live does by itself."""
-        self._run("DELETE FROM items WHERE expires <= ?", now)
+        with self._writing():
+            self._db.execute("DELETE FROM items WHERE expires <= ?", [now])
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        """One writer at a time among all processes, checkpoints included.
+
+        Before 3.51.3, SQLite can lose pages if a checkpoint starts during another's commit.
+        The lock is that of a second, empty database, which works wherever SQLite does.
+        """
+        with self._lock, _translating_errors():
+            self._turn.execute("BEGIN EXCLUSIVE")
+            try:
+                yield
+            finally:
+                self._turn.rollback()
 
     def _apply(self, write: Write) -> None:
         key = write.key
@@ -93,6 +126,21 @@ class SqliteTable:
     def _run(self, sql: str, *parameters: str | int) -> list[Any]:
         with self._lock, _translating_errors():
             return self._db.execute(sql, parameters).fetchall()
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(
+        path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+    )
+
+
+def _lock_file(path: Path) -> Path:
+    if path.name == ":memory:":
+        return path
+    lock = path.with_name(f"{path.name}-lock")
+    with suppress(FileExistsError):
+        lock.touch(mode=0o600, exist_ok=False)
+    return lock
 
 
 def _item(row: Any) -> Item:

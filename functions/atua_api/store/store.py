@@ -70,6 +70,11 @@ def replacing(key: Key, value: Model, version: int, due: datetime | None = None)
     return Put(Item(key, value.model_dump_json(), version + 1, milliseconds(due)), expect=version)
 
 
+def at_once(key: Key, version: int = 1) -> Put:
+    """An item that only says that there is work to do. It is due by anybody's clock."""
+    return Put(Item(key, "{}", version, due=0))
+
+
 class Store:
     def __init__(self, table: Table, patience: Patience) -> None:
         self.table = table
@@ -89,18 +94,27 @@ class Store:
         return Versioned(parse(item, type(default)), item.version)
 
     def scan(
-        self, pk: str, first: str = START, last: str = END, *, reverse: bool = False
+        self,
+        pk: str,
+        first: str = START,
+        last: str = END,
+        *,
+        reverse: bool = False,
+        expected: int = _PAGE,
     ) -> Iterator[Item]:
-        """A range of one partition, read only as far as it is consumed."""
-        seen = None
+        """A range of one partition, read only as far as it is consumed.
+
+        `expected` is how many items the caller will probably want.
+        """
+        seen, limit = None, min(max(expected, 2), _PAGE)
         while True:
             page = self._insisting(
-                partial(self.table.query, pk, first, last, limit=_PAGE, reverse=reverse)
+                partial(self.table.query, pk, first, last, limit=limit, reverse=reverse)
             )
             yield from (item for item in page if item.key.sk != seen)
-            if len(page) < _PAGE:
+            if len(page) < limit:
                 return
-            seen = page[-1].key.sk
+            seen, limit = page[-1].key.sk, min(4 * limit, _PAGE)
             first, last = (first, seen) if reverse else (seen, last)
 
     def under(self, pk: str, prefix: str, model: type[M]) -> Iterator[M]:

@@ -1,21 +1,24 @@
-"""Sending one match's events to one endpoint: in order, and each at least once."""
+"""Sending one match's events to one endpoint: in order, and each at least once.
+
+A quick worker serves only endpoints that answer promptly. It hands any other over to the slow
+workers, so that an endpoint that hangs or fails does not hold up the healthy ones.
+"""
 
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import timedelta
+from typing import NoReturn
 
-from atua_api.service import feed
-from atua_api.service.feed import Event, Seen
 from atua_api.service.runtime import Runtime
-from atua_api.store import items
-from atua_api.store.items import Delivery, Endpoint, Failure, Head
-from atua_api.store.store import LostRace, milliseconds, replacing
+from atua_api.store import feed, items
+from atua_api.store.feed import Event, Seen
+from atua_api.store.items import Delivery, Failure, Head, StoredEndpoint
+from atua_api.store.store import LostRace, milliseconds, parse, replacing
 from atua_api.store.table import Delete, Key
 from atua_api.telemetry import logger
 from atua_api.webhooks import endpoints
-from atua_api.webhooks.sender import NotDelivered, Sender, signed_headers
-from atua_engine.events import Viewer
+from atua_api.webhooks.sender import TIMEOUT, NotDelivered, Sender, TimedOut, signed_headers
 from atua_engine.model import Model, PlayerId
 
 _MINUTE, _HOUR = 60, 3600
@@ -26,7 +29,11 @@ RETRY_DELAYS = (
 )
 # Longer than one send can take, and renewed after each.
 LEASE = timedelta(seconds=30)
-_SECONDS_AT_A_TIME = 20
+PROMPT_SECONDS = 3
+SLOW_FOR = timedelta(minutes=10)
+_SLOW_TURN_SECONDS = 20
+# As a lease: any slow worker may take the delivery, and the sweep need not queue it again yet.
+_HANDED_OVER = "handed over"
 
 
 class Recipient(Model):
@@ -41,81 +48,98 @@ class WebhookAudience(Model):
 
 class WebhookEvent(Event):
     match_id: str
+    from_publishable_key: bool
     audience: WebhookAudience
 
 
-class _LeaseLost(Exception):
-    """Another worker has the delivery, or it is not due, or it is gone."""
+class _Stop(Exception):
+    """This worker has no more to do: the delivery is done, gone, not due or somebody else's."""
 
 
-def deliver(runtime: Runtime, sender: Sender, key: Key) -> None:
-    with suppress(_LeaseLost):
-        _Run(runtime, sender, key).run()
+def deliver(runtime: Runtime, sender: Sender, key: Key, *, slow: bool) -> None:
+    with suppress(_Stop):
+        _Run(runtime, sender, key, slow).run()
 
 
 class _Run:
-    def __init__(self, runtime: Runtime, sender: Sender, key: Key) -> None:
-        self.runtime, self.sender, self.key = runtime, sender, key
+    def __init__(self, runtime: Runtime, sender: Sender, key: Key, slow: bool) -> None:
+        self.runtime, self.sender, self.key, self.slow = runtime, sender, key, slow
         self.lease = secrets.token_hex(8)
-        self.until = runtime.store.patience.monotonic() + _SECONDS_AT_A_TIME
+        self.seconds = runtime.store.patience.monotonic
+        self.turn_ends = self.seconds() + (_SLOW_TURN_SECONDS if slow else PROMPT_SECONDS)
 
     def run(self) -> None:
+        self._head()  # Loading it brings the match's items up to date.
         delivery = self._change(self._leased, taking=True)
-        while delivery.lease:
-            head = self.runtime.matches.live(self.key.pk)
-            known = endpoints.of(self.runtime, head.owner) if head else {}
-            endpoint = known.get(self.key.sk.removeprefix(items.DELIVERY))
-            if head is None or endpoint is None or endpoint.status == "disabled":
-                self._discard()
-                return
-            try:
-                delivery = self._send_all(head, endpoint, delivery)
-            except LostRace:  # A commit is still landing in the log.
-                delivery = self._release(self.runtime.now())
+        while True:
+            head = self._head()
+            viewer = items.SCOPES[self._endpoint(head).scope]
+            with suppress(LostRace):  # A commit is still landing in the log.
+                for seen in feed.events_after(self.runtime.store, head, viewer, delivery.cursor):
+                    delivery = self._deliver(head, delivery, seen)
+            self._give_way_if_late()
 
-    def _send_all(self, head: Head, endpoint: Endpoint, delivery: Delivery) -> Delivery:
-        viewer = Viewer("host" if endpoint.scope == "all" else "spectator")
-        cursor = delivery.cursor
-        for seen in feed.events_after(self.runtime, head, viewer, cursor or feed.BEGINNING):
-            if cursor is None and seen.event.at < endpoint.created_at:
-                continue
-            if self.runtime.store.patience.monotonic() > self.until:
-                return self._release(self.runtime.now())
-            try:
-                self._send(head, endpoint, seen)
-            except NotDelivered as failure:
-                return self._fail(head, endpoint, delivery, failure)
-            cursor = seen.event.id
-            delivery = self._advance(cursor)
-            endpoint = self._note_success(head, endpoint)
-        # If more was committed meanwhile, the lease is kept and the caller goes round again.
-        return self._change(
-            lambda d: d.but(lease=None, due=None) if d.wanted <= head.version else d
+    def _deliver(self, head: Head, delivery: Delivery, seen: Seen) -> Delivery:
+        self._give_way_if_late()
+        endpoint, started = self._endpoint(head), self.seconds()
+        lagging = endpoint.slow_until is not None and endpoint.slow_until > self.runtime.now()
+        if not self.slow and (lagging or endpoint.status == "failing"):
+            self._hand_over()
+        try:
+            self._send(head, endpoint, seen)
+        except NotDelivered as failure:
+            if isinstance(failure, TimedOut) and not self.slow:
+                self._note(head, endpoint, slow_until=self.runtime.now() + SLOW_FOR)
+                self._hand_over()
+            self._fail(head, endpoint, delivery, failure)
+        self._note_success(head, endpoint, self.seconds() - started)
+        return self._change(lambda d: self._leased(d).but(cursor=seen.event.id, failures=0))
+
+    def _head(self) -> Head:
+        return self.runtime.matches.load(self.key.pk) or self._discard()
+
+    def _endpoint(self, head: Head) -> StoredEndpoint:
+        """Read before each event, so that removing the webhook or the match stops the next."""
+        endpoint = endpoints.of(self.runtime, head.owner).get(
+            self.key.sk.removeprefix(items.DELIVERY)
         )
+        if (
+            not endpoint
+            or endpoint.status == "disabled"
+            or not self.runtime.matches.exists(self.key.pk)
+        ):
+            self._discard()
+        return endpoint
 
-    def _send(self, head: Head, endpoint: Endpoint, seen: Seen) -> None:
+    def _send(self, head: Head, endpoint: StoredEndpoint, seen: Seen) -> None:
         recipients = [
             Recipient(id=player.id, external_id=player.external_id)
-            for player in head.match.players
+            for player in head.match.present
             if player.id in seen.audience.players
         ]
-        audience = WebhookAudience(public=seen.audience.everybody, players=recipients)
-        event = WebhookEvent(**dict(seen.event), match_id=head.match.id, audience=audience)
+        event = WebhookEvent(
+            **dict(seen.event),
+            match_id=head.match.id,
+            from_publishable_key=head.from_publishable_key,
+            audience=WebhookAudience(public=seen.audience.everybody, players=recipients),
+        )
         body = event.model_dump_json().encode()
         headers = signed_headers(
-            self.runtime.vault.webhook_key(endpoint.id),
+            self.runtime.vault.webhook_secret(endpoint.id),
             # With its time, since a store that is restored gives the same ids to other events.
             f"{endpoint.id}_{head.match.id}_{event.id}_{milliseconds(event.at)}",
             body,
             self.runtime.now(),
         )
-        status = self.sender.post(endpoint.url, headers, body)
+        status = self.sender.post(
+            endpoint.url, headers, body, TIMEOUT if self.slow else PROMPT_SECONDS
+        )
         if not 200 <= status < 300:
             raise NotDelivered(f"HTTP {status}", for_good=status == 410)
 
     def _fail(
-        self, head: Head, endpoint: Endpoint, delivery: Delivery, failure: NotDelivered
-    ) -> Delivery:
+        self, head: Head, endpoint: StoredEndpoint, delivery: Delivery, failure: NotDelivered
+    ) -> NoReturn:
         now, reason = self.runtime.now(), str(failure)
         give_up = failure.for_good or delivery.failures >= len(RETRY_DELAYS)
         logger.warning("webhook failed", extra={"webhook": endpoint.id, "reason": reason})
@@ -124,24 +148,25 @@ class _Run:
             endpoint,
             status="disabled" if give_up else "failing",
             last_failure=Failure(at=now, reason=reason),
+            slow_until=now + SLOW_FOR if isinstance(failure, TimedOut) else endpoint.slow_until,
         )
         if give_up:
-            return self._discard()
+            self._discard()
         delay = RETRY_DELAYS[delivery.failures]
-        released = self._release(now + timedelta(seconds=delay), delivery.failures + 1)
+        due = now + timedelta(seconds=delay)
+        self._change(lambda d: d.but(lease=None, due=due, failures=delivery.failures + 1))
         if delay < _MINUTE:  # The sweep would be too slow.
-            self.runtime.queue.send([self.key], delay=delay + 1)
-        return released
+            self.runtime.queue.send([self.key], delay + 1, slow=True)
+        raise _Stop
 
-    def _note_success(self, head: Head, endpoint: Endpoint) -> Endpoint:
+    def _note_success(self, head: Head, endpoint: StoredEndpoint, seconds: float) -> None:
         now, last = self.runtime.now(), endpoint.last_success_at
+        news = {"slow_until": now + SLOW_FOR} if seconds > PROMPT_SECONDS else {}
         # All of an owner's deliveries share this item, so good news is written once a minute.
-        if endpoint.status == "active" and last and now - last < timedelta(minutes=1):
-            return endpoint
-        self._note(head, endpoint, status="active", last_success_at=now)
-        return endpoint.but(status="active", last_success_at=now)
+        if news or endpoint.status != "active" or not last or now - last >= timedelta(minutes=1):
+            self._note(head, endpoint, status="active", last_success_at=now, **news)
 
-    def _note(self, head: Head, endpoint: Endpoint, **news: object) -> None:
+    def _note(self, head: Head, endpoint: StoredEndpoint, **news: object) -> None:
         endpoints.update(
             self.runtime,
             head.owner,
@@ -152,26 +177,39 @@ class _Run:
     def _leased(self, delivery: Delivery) -> Delivery:
         return delivery.but(lease=self.lease, due=self.runtime.now() + LEASE)
 
-    def _advance(self, cursor: str) -> Delivery:
-        return self._change(lambda d: self._leased(d).but(cursor=cursor, failures=0))
+    def _give_way_if_late(self) -> None:
+        if self.seconds() > self.turn_ends:
+            self._change(lambda d: d.but(lease=None, due=self.runtime.now()))
+            self.runtime.queue.send([self.key], 1)
+            raise _Stop
 
-    def _discard(self) -> Delivery:
+    def _hand_over(self) -> NoReturn:
+        self._change(lambda d: d.but(lease=_HANDED_OVER, due=self.runtime.now() + SLOW_FOR))
+        self.runtime.queue.send([self.key], slow=True)
+        raise _Stop
+
+    def _discard(self) -> NoReturn:
         self.runtime.store.write([Delete(self.key)])
-        return Delivery()
-
-    def _release(self, due: datetime, failures: int = 0) -> Delivery:
-        return self._change(lambda d: d.but(lease=None, due=due, failures=failures))
+        raise _Stop
 
     def _change(self, change: Callable[[Delivery], Delivery], *, taking: bool = False) -> Delivery:
+        """Removes the item once all of it is sent."""
         store = self.runtime.store
 
         def attempt() -> Delivery:
-            delivery, version = store.versioned(self.key, Delivery())
-            available = taking and delivery.due is not None and delivery.due <= self.runtime.now()
-            if delivery.lease != self.lease and not available:
-                raise _LeaseLost
+            if (item := store.item(self.key)) is None:
+                raise _Stop
+            delivery = parse(item, Delivery)
+            free = delivery.due <= self.runtime.now() or (
+                self.slow and delivery.lease == _HANDED_OVER
+            )
+            if delivery.lease != self.lease and not (taking and free):
+                raise _Stop
             changed = change(delivery)
-            store.commit([replacing(self.key, changed, version, changed.due)])
+            if changed.cursor == changed.until:
+                store.commit([Delete(self.key, item.version)])
+                raise _Stop
+            store.commit([replacing(self.key, changed, item.version, changed.due)])
             return changed
 
         return store.settle(attempt)

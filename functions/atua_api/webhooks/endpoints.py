@@ -1,44 +1,54 @@
 """An owner's webhook endpoints, which share one item."""
 
 from collections.abc import Callable
-from typing import Literal
 
-from atua_api.service import receipts
+from atua_api.service import allowances, receipts
 from atua_api.service.receipts import RequestKey
 from atua_api.service.runtime import Runtime
 from atua_api.store import items
-from atua_api.store.items import Endpoint, Endpoints
+from atua_api.store.items import Endpoints, Scope, StoredEndpoint
 from atua_api.store.store import replacing
 from atua_api.webhooks.addresses import check_url
 from atua_engine.errors import Refusal
 
 MAX_ENDPOINTS = 10
+REGISTRATIONS_A_DAY = 100
 
 
-def of(runtime: Runtime, owner: str) -> dict[str, Endpoint]:
+def of(runtime: Runtime, owner: str) -> dict[str, StoredEndpoint]:
     return runtime.store.versioned(items.endpoints_key(owner), Endpoints()).value.by_id
 
 
-def find(runtime: Runtime, owner: str, webhook_id: str) -> Endpoint:
+def find(runtime: Runtime, owner: str, webhook_id: str) -> StoredEndpoint:
     if endpoint := of(runtime, owner).get(webhook_id):
         return endpoint
     raise Refusal("not_found", "There is no such webhook for this key.")
 
 
 def register(
-    runtime: Runtime, owner: str, url: str, scope: Literal["public", "all"], key: RequestKey | None
-) -> Endpoint:
+    runtime: Runtime, owner: str, url: str, scope: Scope, key: RequestKey | None
+) -> StoredEndpoint:
     check_url(url, runtime.allow_private_webhooks)
     where = items.endpoints_key(owner)
+    too_many = f"An owner can register {REGISTRATIONS_A_DAY} webhooks a day."
 
-    def attempt() -> Endpoint:
+    def attempt() -> StoredEndpoint:
         known, version = runtime.store.versioned(where, Endpoints())
         if len(known.by_id) >= MAX_ENDPOINTS:
             raise Refusal("not_allowed", f"An owner can have {MAX_ENDPOINTS} webhooks.")
-        new = Endpoint(id=runtime.new_id("wh"), url=url, scope=scope, created_at=runtime.now())
+        new = StoredEndpoint(
+            id=runtime.new_id("wh"), url=url, scope=scope, created_at=runtime.now()
+        )
         runtime.store.commit(
             [
                 replacing(where, Endpoints(by_id={**known.by_id, new.id: new}), version),
+                allowances.use_one(
+                    runtime.store,
+                    f"webhooks#{owner}",
+                    REGISTRATIONS_A_DAY,
+                    new.created_at,
+                    too_many,
+                ),
                 *receipts.issue(key, new.id, {}, new.created_at),
             ],
             landed=lambda: new.id in of(runtime, owner),
@@ -54,7 +64,10 @@ def remove(runtime: Runtime, owner: str, webhook_id: str) -> None:
 
 
 def update(
-    runtime: Runtime, owner: str, webhook_id: str, change: Callable[[Endpoint], Endpoint | None]
+    runtime: Runtime,
+    owner: str,
+    webhook_id: str,
+    change: Callable[[StoredEndpoint], StoredEndpoint | None],
 ) -> None:
     """`change` must be safe to repeat. It gives None to remove the endpoint."""
     where = items.endpoints_key(owner)

@@ -1,17 +1,16 @@
-"""One signed POST, by the Standard Webhooks specification."""
+"""One signed POST, by the Standard Webhooks specification.
 
-import base64
-import hmac
+The libraries are imported where they are used, so that only the workers' cold starts pay for them.
+"""
+
 import socket
 import ssl
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
-from http.client import HTTPConnection, HTTPException
-from urllib.parse import quote, urlsplit, urlunsplit
 
 from atua_api.webhooks.addresses import is_public
 
@@ -29,15 +28,19 @@ class NotDelivered(Exception):
         self.for_good = for_good
 
 
-def signed_headers(key: bytes, message_id: str, body: bytes, now: datetime) -> dict[str, str]:
-    timestamp = str(int(now.timestamp()))
-    signature = hmac.digest(key, f"{message_id}.{timestamp}.".encode() + body, "sha256")
+class TimedOut(NotDelivered):
+    pass
+
+
+def signed_headers(secret: str, message_id: str, body: bytes, now: datetime) -> dict[str, str]:
+    from standardwebhooks import Webhook
+
     return {
         "content-type": "application/json",
         "user-agent": "Atua",
         "webhook-id": message_id,
-        "webhook-timestamp": timestamp,
-        "webhook-signature": f"v1,{base64.b64encode(signature).decode()}",
+        "webhook-timestamp": str(int(now.timestamp())),
+        "webhook-signature": Webhook(secret).sign(message_id, now, body),
     }
 
 
@@ -49,65 +52,66 @@ def resolve(host: str, port: int) -> list[str]:
 @dataclass(frozen=True)
 class Sender:
     allow_private: bool
-    timeout: float = TIMEOUT
     resolve: Callable[[str, int], list[str]] = resolve
     tls: Callable[[], ssl.SSLContext] = _default_tls
 
-    def post(self, url: str, headers: dict[str, str], body: bytes) -> int:
+    def post(self, url: str, headers: dict[str, str], body: bytes, seconds: float = TIMEOUT) -> int:
         """The answer's status. A redirect is not followed, and the answer's body is not read."""
-        parts = urlsplit(url)
-        secure, host = parts.scheme == "https", parts.hostname or ""
-        if not secure and not self.allow_private:
-            raise NotDelivered("plain http is not allowed")
-        target = urlunsplit(("", "", parts.path or "/", parts.query, ""))
-        usual_port = 443 if secure else 80
-        try:
-            connection = HTTPConnection(host, parts.port or usual_port)
-            connection.default_port = usual_port  # Which the Host header leaves out.
-            with (
-                self._connect(host, connection.port) as plain,
-                _cut_off(plain, self.timeout),
-                closing(connection),
-            ):
-                connection.sock = (
-                    self.tls().wrap_socket(plain, server_hostname=host) if secure else plain
-                )
-                connection.request("POST", quote(target, safe="%/?&=:@!$'()*+,;"), body, headers)
-                with connection.getresponse() as answer:
-                    return answer.status
-        except (OSError, HTTPException, ValueError) as error:
-            raise NotDelivered(f"no answer ({type(error).__name__})") from None
+        import asyncio
 
-    def _connect(self, host: str, port: int) -> socket.socket:
-        # The name is looked up once, so that the address checked is the address used.
-        addresses = self.resolve(host, port)
+        import httpx
+
+        try:
+            # httpx's own time-outs start anew with each byte, so this bounds the whole exchange.
+            return asyncio.run(asyncio.wait_for(self._post(url, headers, body), seconds))
+        except TimeoutError:
+            raise TimedOut("no answer (TimeoutError)") from None
+        except (OSError, httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
+            raise NotDelivered(f"no answer ({type(_root_cause(error)).__name__})") from None
+
+    async def _post(self, url: str, headers: dict[str, str], body: bytes) -> int:
+        import httpx
+
+        target = httpx.URL(url)
+        if target.scheme != "https" and not self.allow_private:
+            raise NotDelivered("plain http is not allowed")
+        host = target.raw_host.decode()
+        *others, last = await self._addresses(host, target.port or 443)
+        timeout = httpx.Timeout(None, connect=_CONNECT_TIMEOUT)
+
+        async with httpx.AsyncClient(verify=self.tls(), timeout=timeout, trust_env=False) as client:
+
+            async def post_to(address: str) -> int:
+                async with client.stream(
+                    "POST",
+                    target.copy_with(host=address),
+                    content=body,
+                    headers=headers | {"Host": target.netloc.decode()},
+                    extensions={"sni_hostname": host},
+                ) as answer:
+                    return answer.status_code
+
+            for address in others:
+                with suppress(httpx.ConnectError, httpx.ConnectTimeout):
+                    return await post_to(address)
+            return await post_to(last)
+
+    async def _addresses(self, host: str, port: int) -> list[str]:
+        """The name is looked up once, so that the address checked is the address used."""
+        import asyncio
+
+        # asyncio would wait for a thread of its own pool, however long the name server hangs.
+        pool = ThreadPoolExecutor(1)
+        lookup = pool.submit(self.resolve, host, port)
+        pool.shutdown(wait=False)
+        addresses = await asyncio.wrap_future(lookup)
         if not self.allow_private and not all(map(is_public, addresses)):
             raise NotDelivered("the host resolves to a private address")
-        *first, last = addresses[:_MOST_ADDRESSES]
-        for address in first:
-            with suppress(OSError):
-                return socket.create_connection((address, port), _CONNECT_TIMEOUT)
-        return socket.create_connection((last, port), _CONNECT_TIMEOUT)
+        return addresses[:_MOST_ADDRESSES]
 
 
-@contextmanager
-def _cut_off(connection: socket.socket, seconds: float) -> Iterator[None]:
-    """Bounds the whole exchange. A socket's own time-out starts anew with each byte."""
-    connection.settimeout(None)
-    expired = threading.Event()
-
-    def shut(handle: socket.socket) -> None:
-        expired.set()
-        with suppress(OSError):
-            handle.shutdown(socket.SHUT_RDWR)
-
-    with connection.dup() as handle:  # TLS takes the original over.
-        timer = threading.Timer(seconds, shut, [handle])
-        timer.daemon = True
-        timer.start()
-        try:
-            yield
-        finally:
-            timer.cancel()
-            if expired.is_set():
-                raise TimeoutError
+def _root_cause(error: BaseException) -> BaseException:
+    """httpx calls a refused connection and a bad certificate by the same name."""
+    while not isinstance(error, OSError) and (cause := error.__cause__ or error.__context__):
+        error = cause
+    return error

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from random import Random
 
-from atua_engine.game import Closing, Entry, Game, Json, Move, Shapes, Verdict
+from atua_engine.game import Closing, Entry, Game, Json, Move, Offer, Shapes, Verdict
 from atua_engine.games.i_never import actions, bot, closing, events, starting_draw, turns, views
 from atua_engine.games.i_never.settings import MAX_PLAYERS, NeverSettings
 from atua_engine.games.i_never.state import (
@@ -48,6 +48,7 @@ class INever(Game[NeverSettings, NeverState]):
             events.PlayerLeft,
         ),
     )
+    version = 2  # In version 1, no number of vetoes passed the turn.
     host_is_always_blind = True
     waiting_is_public = True
     seats_hold_secrets = False
@@ -56,6 +57,7 @@ class INever(Game[NeverSettings, NeverState]):
         "illegal_move": "No coin can move from that tile.",
     }
     secret_actions = ("answer",)
+    unlimited_actions = ("veto", "leave")  # N7
     short_match = {"coins": 1}
 
     def seats(self, settings: NeverSettings) -> range:
@@ -88,7 +90,7 @@ class INever(Game[NeverSettings, NeverState]):
     def waiting_for(self, state: NeverState) -> list[PlayerId]:
         return [state.announcer] if state.statement is None else state.unanswered
 
-    def offers(self, at: Round, player: PlayerId) -> list[Model]:
+    def offers(self, at: Round, player: PlayerId) -> list[Offer]:
         return turns.offers(at, player)
 
     def view(
@@ -108,8 +110,11 @@ class INever(Game[NeverSettings, NeverState]):
     def hand_over(self, state: NeverState, player: PlayerId) -> NeverState:
         return state.without_answer(player)
 
-    def departure(self) -> actions.Leave:
-        return actions.Leave(type="leave")
+    def is_in(self, state: NeverState, player: PlayerId) -> bool:
+        return player not in state.places
+
+    def dismiss(self, state: NeverState, player: PlayerId, by: Proxy) -> Move[NeverState]:
+        return turns.dismiss(state, player, by)
 
     def stood(self, state: NeverState) -> Model:
         return NeverStood(

@@ -4,9 +4,8 @@ from typing import Literal
 
 from pydantic import Field, StrictBool
 
-from atua_engine.game import Action, RoundAction
+from atua_engine.game import Action, Offer, RoundAction
 from atua_engine.games.i_never.track import Tile
-from atua_engine.model import Model
 from atua_engine.text import MAX_SENTENCE, Sentence
 
 
@@ -54,29 +53,29 @@ class Leave(Action):
 NeverAction = Announce | Answer | Veto | Skip | Leave
 
 
-class AnnounceOffer(Model):
+class AnnounceOffer(Offer):
     type: Literal["announce"] = "announce"
     round: int
     max_length: int = MAX_SENTENCE
 
 
-class AnswerOffer(Model):
+class AnswerOffer(Offer):
     type: Literal["answer"] = "answer"
     round: int
     statement: str
     from_tiles: list[Tile] = Field(description="Where a coin can move from, foremost last.")
 
 
-class VetoOffer(Model):
+class VetoOffer(Offer):
     type: Literal["veto"] = "veto"
     round: int
     statement: str
 
 
-class SkipOffer(Model):
+class SkipOffer(Offer):
     type: Literal["skip"] = "skip"
     round: int
 
 
-class LeaveOffer(Model):
+class LeaveOffer(Offer):
     type: Literal["leave"] = "leave"

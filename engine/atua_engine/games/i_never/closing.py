@@ -1,7 +1,7 @@
 """The end of a round, when the coins move, and the end of the game."""
 
 from atua_engine.game import Closing, Result
-from atua_engine.games.i_never.settings import MAX_ROUNDS
+from atua_engine.games.i_never.settings import MAX_ROUNDS, MAX_VETOES
 from atua_engine.games.i_never.state import (
     CoinMove,
     NeverOutcome,
@@ -40,6 +40,7 @@ def close(at: Round, cause: CloseCause) -> Closing[NeverState]:
     timed_out = outcome == "skipped" and cause == "deadline"
     silent = (*before.silent, before.announcer) if timed_out else ()
     abandoned = set(after.still_in) <= set(silent)  # N9
+    tries_again = before.vetoed and (before.vetoes + 1 < MAX_VETOES or at.rules_version < 2)  # N7
     summary = NeverSummary(
         round=at.round,
         announcer=before.announcer,
@@ -51,11 +52,13 @@ def close(at: Round, cause: CloseCause) -> Closing[NeverState]:
     )
     return Closing(
         after.without_statement().but(
-            announcer=before.announcer if before.vetoed else _next_announcer(after),
+            announcer=before.announcer if tries_again else _next_announcer(after),
+            vetoes=before.vetoes + 1 if tries_again else 0,
             silent=() if abandoned else silent,
             last_round=summary,
             left=(),
             vetoed=False,
+            removed_while_out=(),
         ),
         NeverOutcome(outcome=outcome, moves=moves, went_out=went_out),
         ends_match=len(after.still_in) == 1 or at.round >= MAX_ROUNDS,

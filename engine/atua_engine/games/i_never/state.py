@@ -46,12 +46,16 @@ class NeverState(Model):
     places: dict[PlayerId, int] = {}
     # Announcers whom deadlines have skipped, one after another.
     silent: tuple[PlayerId, ...] = ()
+    # How many of the announcer's statements have been vetoed, one after another.
+    vetoes: int = 0
     last_round: NeverSummary | None = None
 
     statement: str | None = None
     answers: dict[PlayerId, GivenAnswer] = {}
     left: tuple[PlayerId, ...] = ()
     vetoed: bool = False
+    # Whom the host removed in this round, though they were out. A reopening must keep them out.
+    removed_while_out: tuple[PlayerId, ...] = ()
 
     @property
     def still_in(self) -> list[PlayerId]:

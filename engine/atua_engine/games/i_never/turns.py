@@ -2,12 +2,12 @@
 
 from atua_engine.errors import Refusal
 from atua_engine.events import public, secret
-from atua_engine.game import Move, Position
+from atua_engine.game import Move, Offer, Position
 from atua_engine.games.i_never import actions, events
 from atua_engine.games.i_never.settings import NeverSettings
 from atua_engine.games.i_never.state import GivenAnswer, NeverState, NeverStood
 from atua_engine.games.i_never.track import movable
-from atua_engine.model import Model, PlayerId, Proxy
+from atua_engine.model import PlayerId, Proxy
 
 Round = Position[NeverSettings, NeverState]
 
@@ -38,11 +38,11 @@ def act(
             return _leave(state, player, by)
 
 
-def offers(at: Round, player: PlayerId) -> list[Model]:
+def offers(at: Round, player: PlayerId) -> list[Offer]:
     state, round = at.state, at.round
     if player in state.places:
         return []
-    offered: list[Model] = []
+    offered: list[Offer] = []
     if state.statement is None and player == state.announcer:
         offered += [actions.AnnounceOffer(round=round), actions.SkipOffer(round=round)]
     if state.statement is not None:
@@ -55,18 +55,26 @@ def offers(at: Round, player: PlayerId) -> list[Model]:
     return [*offered, actions.LeaveOffer()]
 
 
+def dismiss(state: NeverState, player: PlayerId, by: Proxy) -> Move[NeverState]:  # N8
+    if player in state.places:
+        return Move(state.but(removed_while_out=(*state.removed_while_out, player)))
+    return _leave(state, player, by)
+
+
 def reopen(before: NeverState, since: NeverState) -> NeverState:
     """The statement stays and so do departures. The answers are asked for again."""
     state = before.but(answers={})
-    for player in since.left:
-        state = _leave(state, player, None).state
+    for player in (*since.removed_while_out, *since.left):
+        if player not in state.places:
+            state = _leave(state, player, None).state
     return state
 
 
 def bar_to_reopening(state: NeverState) -> str | None:
-    last = state.last_round
-    if last and (last.announcer in state.places or len(state.still_in) + len(last.went_out) < 2):
-        return "it cannot be played without those who have left"
+    if last := state.last_round:
+        returning = set(last.went_out) - set(state.removed_while_out)
+        if last.announcer in state.places or len(state.still_in) + len(returning) < 2:
+            return "it cannot be played without those who have left"
     return None
 
 

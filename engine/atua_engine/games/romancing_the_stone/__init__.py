@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from random import Random
 
 from atua_engine.errors import Refusal
-from atua_engine.game import Closing, Game, Json, Move, Shapes, Verdict
+from atua_engine.game import Closing, Game, Json, Move, Offer, Shapes, Verdict
 from atua_engine.games.romancing_the_stone import (
     actions,
     bot,
@@ -104,13 +104,24 @@ class RomancingTheStone(Game[StoneSettings, StoneState]):
     def waiting_for(self, state: StoneState) -> list[PlayerId]:
         return [player for player, seat in state.seats.items() if seat.orders is None]
 
-    def offers(self, at: Day, player: PlayerId) -> list[Model]:
+    def offers(self, at: Day, player: PlayerId) -> list[Offer]:
         return orders.offers(at, player)
 
     def view(
         self, state: StoneState, player: PlayerId | None, *, secrets: bool, over: bool
     ) -> Model:
         return views.view(state, player, secrets)
+
+    def explain_unfinished(self, state: StoneState) -> events.RoundExplained | None:
+        if not state.transfers:
+            return None
+        return events.RoundExplained(
+            steps=(),
+            hands={player: seat.charms for player, seat in state.seats.items()},
+            destroyed=state.destroyed,
+            charged={},
+            transfers=state.transfers,
+        )
 
     def sheet(self, state: StoneState, result: judgement.StoneResult) -> list[Json]:
         return [

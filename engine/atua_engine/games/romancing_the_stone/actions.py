@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StrictInt
 
-from atua_engine.game import RoundAction
-from atua_engine.model import Input, Model, PlayerId
+from atua_engine.game import Offer, RoundAction
+from atua_engine.model import Input, PlayerId
 
 MAX_ORDERS = 20
 
@@ -55,7 +55,7 @@ class TransferGarnets(RoundAction):
     amount: StrictInt = Field(ge=1, le=1_000_000)
 
 
-class SubmitOrdersOffer(Model):
+class SubmitOrdersOffer(Offer):
     type: Literal["submit_orders"] = "submit_orders"
     round: int
     order_types: list[OrderType]
@@ -65,7 +65,7 @@ class SubmitOrdersOffer(Model):
     extra_action_cost: int
 
 
-class TransferGarnetsOffer(Model):
+class TransferGarnetsOffer(Offer):
     type: Literal["transfer_garnets"] = "transfer_garnets"
     round: int
     targets: list[PlayerId]

@@ -1,10 +1,11 @@
 """During the day: handing in orders and giving garnets away."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from atua_engine.errors import Refusal
 from atua_engine.events import secret
-from atua_engine.game import Move, Position
+from atua_engine.game import Move, Offer, Position
 from atua_engine.games.romancing_the_stone.actions import (
     MAX_ORDERS,
     DestroyOwn,
@@ -18,7 +19,7 @@ from atua_engine.games.romancing_the_stone.actions import (
 from atua_engine.games.romancing_the_stone.events import GarnetsChanged, OrdersSubmitted
 from atua_engine.games.romancing_the_stone.settings import StoneSettings
 from atua_engine.games.romancing_the_stone.state import Seat, StoneState, StoneStood
-from atua_engine.model import Model, PlayerId, Proxy
+from atua_engine.model import PlayerId, Proxy
 
 Day = Position[StoneSettings, StoneState]
 
@@ -67,13 +68,13 @@ def transfer(
     return Move(state, [secret(change, change.player_id) for change in changes])
 
 
-def offers(day: Day, player: PlayerId) -> list[Model]:
+def offers(day: Day, player: PlayerId) -> list[Offer]:
     seat, price = day.state.seats[player], day.settings.extra_action_cost
     rivals = [rival for rival in day.state.seats if rival != player]
     order_types: list[OrderType] = ["destroy_own", "destroy_rival"]
     if not seat.swapped_yesterday:
         order_types.append("swap")
-    offered: list[Model] = [
+    offered: list[Offer] = [
         SubmitOrdersOffer(
             round=day.round,
             order_types=order_types,
@@ -108,7 +109,7 @@ def restage(day: Day, stood: StoneStood) -> StoneState:
         if seat.garnets < 0:
             raise Refusal("not_enough_garnets", f"{player} gave away more than they had.")
     for player, orders in stood.orders.items():
-        state = submit(Position(day.settings, day.round, state), player, orders, None).state
+        state = submit(replace(day, state=state), player, orders, None).state
     return state
 
 

@@ -1,5 +1,6 @@
 """The games on offer."""
 
+from functools import cache
 from typing import Any
 
 from pydantic import Field
@@ -48,6 +49,7 @@ def named_game(call: Call) -> Game[Any, Any]:
     return GAMES[call.path["game"]]
 
 
+@cache
 def _info(game: Game[Any, Any]) -> GameInfo:
     return GameInfo(
         id=game.id,

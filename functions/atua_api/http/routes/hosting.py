@@ -70,14 +70,15 @@ def pause_match(call: MatchCall) -> MatchView:
 
     There is no deadline while the match is paused. Players can still act.
     """
-    return call.change(lambda visit: clock.pause(visit.match))
+    return call.change(lambda visit: clock.pause(visit.match, visit.now))
 
 
 @routes.add("POST /resume", "host", refusals=("wrong_status",))
 def resume_match(call: MatchCall) -> MatchView:
     """Start the clock again
 
-    The round takes a fresh deadline from the schedule.
+    The paused deadline stands if an hour remains, or half of what was left at the pause.
+    Otherwise the schedule gives a fresh one.
     """
     return call.change(lambda visit: clock.resume(visit.match, visit.now))
 
@@ -105,7 +106,8 @@ def reopen_round(call: MatchCall, body: Reopen) -> MatchView:
     """Undo the last close
 
     Also if it ended the match. What players did since is void, while substitutions, departures
-    and new tokens stay. Everybody sees the reason.
+    and new tokens stay. Everybody sees the reason. A blind host cannot undo the close that
+    showed them the secrets.
     """
     return call.change(lambda visit: history.reopen(call.runtime, visit, body.round, body.reason))
 

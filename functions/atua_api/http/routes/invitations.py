@@ -1,6 +1,8 @@
 """Guests, who have a join code and no credential."""
 
-import io
+import re
+from datetime import datetime
+from functools import lru_cache
 from typing import Annotated, Any
 
 from aws_lambda_powertools.event_handler import Response
@@ -13,10 +15,11 @@ from atua_api.service import commands
 from atua_api.store import items
 from atua_api.store.items import Head
 from atua_engine import lobby
-from atua_engine.model import Input, Model
+from atua_engine.model import Input, Model, omitted_when_none
 from atua_engine.parts import GamePart
 from atua_engine.schedule import Schedule
 from atua_engine.text import Name
+from atua_engine.views import EXPIRY
 
 routes = Routes("Invitations", "/v1/invitations/{code}")
 
@@ -30,6 +33,7 @@ class Invitation(Model):
     schedule: Schedule
     blind_host: bool
     free_seats: int
+    expires_at: datetime | None = omitted_when_none(EXPIRY)
 
 
 class Guest(Input):
@@ -45,7 +49,8 @@ class JoinPage(Input):
 @routes.add("GET", "public", refusals=("not_found", "wrong_status"))
 def get_invitation(call: Call) -> Invitation:
     """See what a join code leads to"""
-    match = _lobby(call).match
+    head = _lobby(call)
+    match = head.match
     return Invitation(
         game=match.game,
         name=match.name,
@@ -53,6 +58,7 @@ def get_invitation(call: Call) -> Invitation:
         schedule=match.schedule,
         blind_host=match.blind_host,
         free_seats=lobby.free_seats(match),
+        expires_at=head.expires_at,
     )
 
 
@@ -78,12 +84,19 @@ def get_invitation_qr(call: Call, query: JoinPage) -> Response[str]:
 
     The link is `page` followed by `#join=` and the code.
     """
-    import segno  # Only this route needs it, so other cold starts do not pay for it.
-
     code = commands.credential(call.runtime, _lobby(call), items.GUESTS)
-    svg = io.BytesIO()
-    segno.make_qr(f"{query.page}#join={code}").save(svg, "svg", light="#fff", omitsize=True)
-    return Response(200, "image/svg+xml", svg.getvalue().decode())
+    return Response(200, "image/svg+xml", _qr_code(f"{query.page}#join={code}"))
+
+
+@lru_cache(maxsize=128)
+def _qr_code(link: str) -> str:
+    import zxingcpp  # Only this route needs it, so other cold starts do not pay for it.
+
+    svg = zxingcpp.create_barcode(link, zxingcpp.BarcodeFormat.QRCode, ec_level="L").to_svg()
+    # With no size of its own, it fills whatever it is put into.
+    return re.sub(
+        r'(?s).*<svg width="(\d+)" height="\d+"', r'<svg viewBox="0 0 \1 \1"', svg, count=1
+    )
 
 
 def _lobby(call: Call) -> Head:

@@ -9,6 +9,7 @@ from atua_api.http.operations import Routes
 from atua_api.http.paging import Page, Paging
 from atua_api.service import commands, erasure, listing
 from atua_api.store import items
+from atua_engine.game import ExternalId
 from atua_engine.lobby import NewMatch
 from atua_engine.model import Model, PlayerId, Status
 from atua_engine.parts import GameId
@@ -33,7 +34,9 @@ class CreatedMatch(Model):
 class MatchFilter(Paging):
     status: Status | None = Field(None, description="Only matches with this status.")
     game: GameId | None = Field(None, description="Only matches of this game.")
-    external_id: str | None = Field(None, description="Only matches with this person in them.")
+    external_id: ExternalId | None = Field(
+        None, description="Only matches with this person in them."
+    )
 
 
 class MatchSummary(Model):
@@ -42,6 +45,7 @@ class MatchSummary(Model):
     name: str | None
     status: Status
     created_at: datetime
+    from_publishable_key: bool
 
 
 class MatchList(Page):
@@ -52,7 +56,7 @@ class MatchList(Page):
     "POST",
     "creator",
     status=201,
-    refusals=("match_full", "name_taken", "external_id_taken", "rate_limited"),
+    refusals=("match_full", "name_taken", "external_id_taken", "rate_limited", "not_found"),
 )
 def create_match(call: OwnerCall, body: NewMatch) -> CreatedMatch:
     """Create a match
@@ -89,7 +93,6 @@ def list_matches(call: OwnerCall, query: MatchFilter) -> MatchList:
 def delete_match(call: ClaimCall) -> None:
     """Erase a match
 
-    Every item of it goes. If the answer is 503, the match is already out of reach: repeat the
-    request, or leave the rest to the schedule.
+    It is gone at once for every caller, and the schedule then erases what is stored of it.
     """
     erasure.delete(call.runtime, call.claim)

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from functools import cache
 from importlib.resources import files
 from typing import Literal
 
@@ -80,13 +81,16 @@ def get_board(call: Call) -> Response[str]:
 
 def _file(package: str, name: str, policy: str = _POLICY) -> Response[str]:
     kind = _FILE_NAME.fullmatch(name)
-    if not kind or not package or not (file := files(package) / name).is_file():
+    if not kind or not package or not (files(package) / name).is_file():
         raise Refusal("not_found", "There is no such file.")
     headers = {
         "Cache-Control": "max-age=300",
         "Content-Security-Policy": policy,
         "Referrer-Policy": "no-referrer",
     }
-    return Response(
-        200, f"{_MEDIA_TYPES[kind[1]]}; charset=utf-8", file.read_text("utf-8"), headers
-    )
+    return Response(200, f"{_MEDIA_TYPES[kind[1]]}; charset=utf-8", _text(package, name), headers)
+
+
+@cache
+def _text(package: str, name: str) -> str:
+    return (files(package) / name).read_text("utf-8")

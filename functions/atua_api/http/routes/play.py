@@ -9,9 +9,10 @@ from atua_api.http.calls import MatchCall
 from atua_api.http.dispatch import json_response
 from atua_api.http.operations import Routes
 from atua_api.http.paging import Page, Paging
-from atua_api.service import commands, feed
+from atua_api.service import commands
 from atua_api.service.access import Visit
-from atua_api.service.feed import Event
+from atua_api.store import feed, items
+from atua_api.store.feed import Event
 from atua_engine import rounds
 from atua_engine.game import Action
 from atua_engine.match import Step
@@ -66,8 +67,10 @@ def list_events(call: MatchCall, query: Paging) -> EventList:
     Those that you may see, oldest first. Poll with the last `next_cursor`, and you miss none and
     see none twice. A cursor is good only for the role that it was given to.
     """
-    after = query.after or feed.BEGINNING
+    after = query.after or items.BEGINNING
     events, has_more = commands.read(
-        call.runtime, call.visit, lambda visit: feed.page(call.runtime, visit, after, query.limit)
+        call.runtime,
+        call.visit,
+        lambda visit: feed.page(call.runtime.store, visit.head, visit.viewer, after, query.limit),
     )
     return EventList(data=events, has_more=has_more, next_cursor=events[-1].id if events else after)

@@ -2,7 +2,7 @@
 
 from atua_api.http.calls import Call, MatchCall
 from atua_api.http.operations import Routes
-from atua_api.service import commands
+from atua_api.service import access, commands
 from atua_api.service.access import Visit
 from atua_api.service.commands import Done
 from atua_api.store import items
@@ -42,6 +42,7 @@ def seated(call: Call, done: Done) -> Seated:
 )
 def add_player(call: MatchCall, body: Entry) -> Seated:
     """Add a player in the lobby"""
+    access.require_trusted_ids(call.visit, body)
     return seated(call, call.apply(lambda visit: lobby.add_player(visit.match, body)))
 
 
@@ -49,7 +50,8 @@ def add_player(call: MatchCall, body: Entry) -> Seated:
 def remove_player(call: MatchCall) -> MatchView:
     """Remove a player
 
-    In the lobby. In a game that players can leave, also during play, as if they had left.
+    In the lobby. In a game that players can leave, also during play, as if they had left, and
+    also if they are out already. Their token dies.
     """
     player = call.path["player_id"]
     return call.change(lambda v: lobby.remove_player(v.match, player, v.authority, v.now))
@@ -63,8 +65,10 @@ def remove_player(call: MatchCall) -> MatchView:
 def substitute_player(call: MatchCall, body: Person) -> Seated:
     """Give a seat to somebody else
 
-    The seat keeps all that it has, and its history. The old token dies.
+    The seat keeps all that it has, and its history. The old token dies. A seat that is out of
+    the game cannot be given.
     """
+    access.require_trusted_ids(call.visit, body)
     player = call.path["player_id"]
     done = call.apply(lambda visit: lobby.substitute(visit.match, player, body), replacing=player)
     return seated(call, done)
@@ -81,19 +85,19 @@ def replace_player_token(call: MatchCall) -> Seated:
     return seated(call, done)
 
 
-@routes.add("POST /spectator-token", "host")
+@routes.add("POST /spectator-token", "host", refusals=("not_allowed",))
 def replace_spectator_token(call: MatchCall) -> NewToken:
     """Replace the spectator token"""
     return NewToken(token=_replaced(call, items.SPECTATOR))
 
 
-@routes.add("POST /host-token", "key")
+@routes.add("POST /host-token", "key", refusals=("not_allowed",))
 def replace_host_token(call: MatchCall) -> NewToken:
     """Replace the host token"""
     return NewToken(token=_replaced(call, items.HOST))
 
 
-@routes.add("POST /join-code", "host", refusals=("wrong_status",))
+@routes.add("POST /join-code", "host", refusals=("wrong_status", "not_allowed"))
 def replace_join_code(call: MatchCall) -> NewJoinCode:
     """Replace the join code"""
     return NewJoinCode(join_code=_replaced(call, items.GUESTS))

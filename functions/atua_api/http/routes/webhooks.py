@@ -8,7 +8,7 @@ from atua_api.http.calls import OwnerCall
 from atua_api.http.operations import Routes
 from atua_api.http.paging import Page, Paging, short_list
 from atua_api.store.items import Endpoint
-from atua_api.webhooks import endpoints
+from atua_api.webhooks import endpoints, outbox
 from atua_engine.model import Input
 
 routes = Routes("Webhooks", "/v1/webhooks")
@@ -29,13 +29,14 @@ class WebhookList(Page):
     data: list[Endpoint]
 
 
-@routes.add("POST", "owner", status=201, refusals=("not_allowed", "not_found"))
+@routes.add("POST", "owner", status=201, refusals=("not_allowed", "not_found", "rate_limited"))
 def create_webhook(call: OwnerCall, body: NewWebhook) -> CreatedWebhook:
     """Register a webhook
 
     From now on it gets the events of all your matches. The URL must be https, on a public
     address. You can have 10.
     """
+    outbox.catch_up(call.runtime)
     new = endpoints.register(call.runtime, call.api_key.owner, body.url, body.scope, call.key)
     return CreatedWebhook(**dict(new), secret=call.runtime.vault.webhook_secret(new.id))
 

@@ -1,0 +1,30 @@
+"""When players were locked out for so long that a deadline must not count."""
+
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+
+from atua_engine.match import Countdown
+from atua_engine.model import Model
+
+OUTAGE = timedelta(minutes=15)
+SHORTEST_ABSENCE = timedelta(minutes=3)
+
+
+class Absence(Model):
+    """A time in which the service was away."""
+
+    start: datetime
+    end: datetime
+
+
+def spoil(countdown: Countdown, absences: Iterable[Absence], now: datetime) -> bool:
+    """For a countdown whose deadline has come."""
+    deadline = countdown.deadline
+    quarter = (deadline - countdown.start) / 4
+    overlaps = (
+        min(absence.end, deadline) - max(absence.start, deadline - quarter)
+        for absence in absences
+        if absence.end - absence.start >= SHORTEST_ABSENCE
+    )
+    lost = sum((overlap for overlap in overlaps if overlap > timedelta(0)), timedelta(0))
+    return now - deadline > OUTAGE or lost > min(OUTAGE, quarter / 2)

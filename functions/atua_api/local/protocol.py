@@ -1,0 +1,82 @@
+"""uvicorn's HTTP, with the bounds on a request's head that API Gateway keeps on AWS."""
+
+from asyncio import TimerHandle, Transport
+from http import HTTPStatus
+
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+from atua_api.http import problems
+from atua_api.http.app import COMMON_HEADERS
+from atua_engine.errors import Refusal
+
+MAX_HEAD = 16 * 1024
+HEAD_TIMEOUT = 30
+_LINGER_SECONDS = 5
+
+
+class BoundedProtocol(HttpToolsProtocol):
+    """The parser keeps whatever is not body, so that is counted: the head, and a body's trailer."""
+
+    _kept = 0
+    _refused = False
+    _timer: TimerHandle | None = None
+
+    def connection_made(self, transport: Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._close_in(self.timeout_keep_alive)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._close_in(None)
+        super().connection_lost(exc)
+
+    def data_received(self, data: bytes) -> None:
+        while data and not self._refused and not self.transport.is_closing():
+            room = MAX_HEAD - self._kept
+            if room <= 0:
+                return self._refuse()
+            part, data = data[:room], data[room:]
+            self._kept += len(part)
+            super().data_received(part)
+        if self._kept and not self._timer:
+            self._close_in(HEAD_TIMEOUT)
+        return None
+
+    def on_headers_complete(self) -> None:
+        self._progress()
+        super().on_headers_complete()
+
+    def on_body(self, body: bytes) -> None:
+        self._progress()
+        super().on_body(body)
+
+    def on_message_complete(self) -> None:
+        self._progress()
+        super().on_message_complete()
+
+    def _progress(self) -> None:
+        self._kept = 0
+        self._close_in(None)
+
+    def _close_in(self, seconds: float | None) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = self.loop.call_later(seconds, self.transport.close) if seconds else None
+
+    def _refuse(self) -> None:
+        detail = f"The request line and the headers can have {MAX_HEAD} bytes together."
+        answer = problems.answer(Refusal("head_too_large", detail))
+        status, body = HTTPStatus(answer.status_code), str(answer.body)
+        headers = {
+            **COMMON_HEADERS,
+            **answer.headers,
+            "Content-Length": len(body),
+            "Connection": "close",
+        }
+        lines = [
+            f"HTTP/1.1 {status.value} {status.phrase}",
+            *(f"{k}: {v}" for k, v in headers.items()),
+        ]
+        self.transport.write("\r\n".join([*lines, "", body]).encode())
+        # Closing with input unread would reset the connection before the answer had been read.
+        self._refused = True
+        self._close_in(_LINGER_SECONDS)

@@ -1,0 +1,124 @@
+"""A viewer's events. Ids and paging are worked out after filtering, so they betray nothing.
+
+An epoch begins with each commit that tells everybody something. An event's id is its epoch, and its
+place in that epoch among the events that this viewer may see.
+"""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import groupby, islice, takewhile
+from typing import Any, NamedTuple
+
+from pydantic_core import to_json
+
+from atua_api.store import items
+from atua_api.store.items import BEGINNING, Head, LogEntry, LoggedEvent
+from atua_api.store.store import LostRace, Store, parse
+from atua_engine.errors import Invalid
+from atua_engine.events import Audience, Viewer
+from atua_engine.model import Model
+
+# A page of the longest explanations would not fit into a Lambda answer.
+_PAGE_BYTES = 1_000_000
+_CURSOR = re.compile(r"e_([1-9][0-9]{0,7})_([1-9][0-9]{0,7})")
+
+
+class Event(Model):
+    id: str
+    type: str
+    at: datetime
+    round: int
+    data: Any
+
+
+class Seen(NamedTuple):
+    event: Event
+    audience: Audience
+
+
+def page(
+    store: Store, head: Head, viewer: Viewer, after: str, limit: int
+) -> tuple[list[Event], bool]:
+    """The next events, and whether there are more."""
+    events: list[Event] = []
+    size, last = 0, head.last_event(viewer)
+    for seen in events_after(store, head, viewer, after):
+        events.append(seen.event)
+        size += len(to_json(seen.event.data))
+        if len(events) == limit or size > _PAGE_BYTES:
+            break
+    return events, bool(events) and events[-1].id != last
+
+
+def events_after(store: Store, head: Head, viewer: Viewer, cursor: str) -> Iterator[Seen]:
+    """Reads nothing if there are none, since the head knows each viewer's last event."""
+    if cursor == BEGINNING:
+        return _from_epoch(store, head, viewer, 1)
+    if parts := _CURSOR.fullmatch(cursor):
+        epoch, place = map(int, parts.groups())
+        missing = head.counts.of(viewer) - place
+        if epoch == head.epoch and 0 <= missing <= place:
+            return _newest(store, head, viewer, missing)
+        if epoch <= head.epoch:
+            feed = _from_epoch(store, head, viewer, epoch)
+            # Looking for the cursor's own event uses up the feed as far as that.
+            same_epoch = takewhile(lambda seen: seen.event.id.startswith(f"e_{epoch}_"), feed)
+            if any(seen.event.id == cursor for seen in same_epoch):
+                return feed
+    raise Invalid({"/after": "must be a next_cursor that this feed gave"})
+
+
+def log(store: Store, head: Head, epoch: int) -> Iterator[LogEntry]:
+    """Every entry from the start of `epoch` up to this head.
+
+    A query is no snapshot: it can miss an entry that is still landing. That is a `LostRace`.
+    """
+    previous = None
+    for item in store.scan(head.match.id, items.epoch_start(epoch), head.log_key.sk):
+        entry = parse(item, LogEntry)
+        if previous is None:
+            follows = entry.epoch == epoch and any(e.audience.everybody for e in entry.events)
+        else:
+            follows = entry.version == previous.version + 1
+        if not follows:
+            raise LostRace
+        yield (previous := entry)
+    if previous is None or previous.version != head.version:
+        raise LostRace
+
+
+def _from_epoch(store: Store, head: Head, viewer: Viewer, first: int) -> Iterator[Seen]:
+    last = head.last_event(viewer)
+    for epoch, entries in groupby(log(store, head, first), key=lambda entry: entry.epoch):
+        visible = (pair for entry in entries for pair in _visible(entry, viewer))
+        for place, (at, told) in enumerate(visible, start=1):
+            yield (seen := _seen(epoch, place, at, told))
+            if seen.event.id == last:  # Whatever follows is the others' secrets.
+                return
+
+
+def _newest(store: Store, head: Head, viewer: Viewer, count: int) -> Iterator[Seen]:
+    """The last events of the current epoch, read from its end."""
+
+    def backwards() -> Iterator[tuple[datetime, LoggedEvent]]:
+        first, last = items.epoch_start(head.epoch), head.log_key.sk
+        found = store.scan(head.match.id, first, last, reverse=True, expected=count + 1)
+        for back, entry in enumerate(parse(item, LogEntry) for item in found):
+            if entry.version != head.version - back:
+                break
+            yield from reversed(_visible(entry, viewer))
+        raise LostRace
+
+    newest = reversed(list(islice(backwards(), count)))
+    for place, (at, told) in enumerate(newest, start=head.counts.of(viewer) - count + 1):
+        yield _seen(head.epoch, place, at, told)
+
+
+def _visible(entry: LogEntry, viewer: Viewer) -> list[tuple[datetime, LoggedEvent]]:
+    return [(entry.at, told) for told in entry.events if told.audience.includes(viewer)]
+
+
+def _seen(epoch: int, place: int, at: datetime, told: LoggedEvent) -> Seen:
+    event = Event(id=f"e_{epoch}_{place}", type=told.type, at=at, round=told.round, data=told.data)
+    return Seen(event, told.audience)

@@ -1,0 +1,82 @@
+"""Brings what version 0.1 stored up to date. Nothing else knows how that looked.
+
+A match is upgraded in one transaction, when its head is first read.
+"""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime, timedelta
+from itertools import takewhile
+from typing import Any
+
+from atua_api.store import feed, items
+from atua_api.store.items import Announced, Delivery, Endpoint, Endpoints, EventCounts, Head
+from atua_api.store.store import Store, at_once, replacing
+from atua_api.store.table import ABSENT, FORMAT, Delete, Item, Key, Put, Write
+from atua_engine.match_events import PlayerDismissed
+from atua_engine.replay import Intervention
+
+
+def upgrade(store: Store, item: Item) -> None:
+    """May lose a race, also to another upgrade."""
+    old, match_id = json.loads(item.body), item.key.pk
+    if old["deleting"]:
+        store.commit([Delete(item.key, item.version), at_once(Key(match_id, items.ERASURE))])
+        return
+    notes = store.under(match_id, items.INTERVENTION, Intervention)
+    match = old["match"] | {
+        "rules_version": 0 if old["match"]["status"] == "lobby" else 1,
+        "countdown": _countdown(old["match"]),
+        "dismissed": [
+            note.data["player_id"] for note in notes if note.type == PlayerDismissed.type
+        ],
+    }
+    head = Head.model_validate(old | {"match": match})
+    told = (event for entry in feed.log(store, head, head.epoch) for event in entry.events)
+    head = head.but(counts=EventCounts().plus(event.audience for event in told))
+    writes: list[Write] = [
+        Put(replace(item, body=head.model_dump_json(), format=FORMAT), expect=item.version)
+    ]
+    # It is there if a server that had yet to be upgraded wrote the head once more.
+    if store.item(announced := Key(match_id, items.ANNOUNCED)) is None:
+        writes += [replacing(announced, Announced(cursors=head.cursors), ABSENT)]
+        writes += _deliveries(store, head)
+    store.commit(writes)
+
+
+def _countdown(match: dict[str, Any]) -> dict[str, Any] | None:
+    if match["deadline"] is None:
+        return None
+    deadline = datetime.fromisoformat(match["deadline"])
+    # The start was not kept. The reminder was at three quarters, until it had gone out.
+    length = timedelta(seconds=match["schedule"].get("seconds", 24 * 3600))
+    if match["remind_at"]:
+        length = 4 * (deadline - datetime.fromisoformat(match["remind_at"]))
+    return {"start": deadline - length, "deadline": deadline, "remind_at": match["remind_at"]}
+
+
+def _deliveries(store: Store, head: Head) -> Iterator[Write]:
+    """A delivery item used to stay when it had nothing to send, even if its webhook was gone."""
+    match_id = head.match.id
+    stored = {i.key: i for i in store.scan(match_id, items.DELIVERY, items.DELIVERY + "~")}
+    for endpoint in store.versioned(
+        items.endpoints_key(head.owner), Endpoints()
+    ).value.by_id.values():
+        key = Key(match_id, items.DELIVERY + endpoint.id)
+        old = json.loads(stored[key].body) if key in stored else {}
+        cursor = old.get("cursor") or _last_event_before(store, head, endpoint)
+        until = head.cursors[endpoint.scope]
+        if cursor != until and endpoint.status != "disabled":
+            due, failures = old.get("due") or head.match.created_at, old.get("failures", 0)
+            delivery = Delivery(cursor=cursor, until=until, due=due, failures=failures)
+            version = stored.pop(key).version if key in stored else ABSENT
+            yield replacing(key, delivery, version, delivery.due)
+    # As many as a transaction surely holds. Any others go with the match.
+    yield from map(Delete, list(stored)[:80])
+
+
+def _last_event_before(store: Store, head: Head, endpoint: Endpoint) -> str:
+    events = feed.events_after(store, head, items.SCOPES[endpoint.scope], items.BEGINNING)
+    earlier = takewhile(lambda seen: seen.event.at < endpoint.created_at, events)
+    return [items.BEGINNING, *(seen.event.id for seen in earlier)][-1]

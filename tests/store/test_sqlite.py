@@ -1,0 +1,40 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from atua_api.local.folder import open_table
+from atua_api.store.table import Contended, Delete, Item, Key, Put
+
+ITEM = Item(Key("m_1", "a"), "one")
+
+
+def test_a_deletion_does_not_wait_for_a_reader(tmp_path):
+    table, waits = open_table(tmp_path), []
+    table.transact([Put(ITEM)])
+    table._db.set_trace_callback(waits.append)
+    with closing(sqlite3.connect(tmp_path / "atua.sqlite3")) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM items").fetchall()
+        table.transact([Delete(ITEM.key)])
+    assert waits[waits.index("PRAGMA wal_checkpoint(TRUNCATE)") - 1] == "PRAGMA busy_timeout = 0"
+
+
+def test_nobody_commits_or_checkpoints_while_another_connection_does_either(tmp_path):
+    one, other = open_table(tmp_path), open_table(tmp_path)
+    other._turn.execute("PRAGMA busy_timeout = 0")
+    statements = []
+    other._db.set_trace_callback(statements.append)
+    with one._writing():
+        other.scrub()
+        for write in (lambda: other.transact([Put(ITEM)]), lambda: other.drop_expired(1)):
+            with pytest.raises(Contended):
+                write()
+    assert statements == []
+    other.transact([Put(ITEM)])
+    assert one.get(ITEM.key) == ITEM
+
+
+def test_a_sync_reaches_the_disk_on_macos_too(tmp_path):
+    table = open_table(tmp_path)
+    assert table._run("PRAGMA fullfsync") + table._run("PRAGMA synchronous") == [(1,), (2,)]
