@@ -1,11 +1,12 @@
 """Each function's role, held against the calls that the function really makes."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from atua_api.store.table import Delete, Key
 from atua_api.webhooks import delivery
 from tests.support.receiver import as_in_feed
 from tests.support.released import load_sample
+from tests.support.service import START
 from tests.support.template import logical_id, properties, resources
 
 # What Lambda itself does with the role, for the logs and for each kind of event source.
@@ -67,9 +68,11 @@ def needed_by_calls(cloud, function):
 
 def open_released_match(cloud):
     """Any function that reads a head may be the one to upgrade it."""
-    load_sample(cloud.table.table)
-    cloud.table.transact([Delete(Key("webhooks#tests", "endpoints"))])  # Nothing is to be sent.
-    assert cloud.run_stream() == []
+    for name, first in (("store.sql", cloud.run_stream), ("edges.sql", cloud.run_schedule)):
+        load_sample(cloud.table.table, name)
+        cloud.table.transact([Delete(Key("webhooks#tests", "endpoints"))])  # Nothing is to be sent.
+        cloud.clock.now = START + timedelta(hours=1)
+        assert first() == []
 
 
 def exercise_every_function(cloud, receiver, monkeypatch):
