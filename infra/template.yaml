@@ -542,20 +542,14 @@ Resources:
   SilentScheduleAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: No sweep has completed for five minutes.
-      # Where data is missing, CloudWatch falls back on older periods. Zeros leave it none to use.
-      Metrics:
-        - { Id: filled, Expression: "FILL(sweeps, 0)" }
-        - Id: sweeps
-          ReturnData: false
-          MetricStat:
-            Metric:
-              Namespace: Atua
-              MetricName: JobsQueued
-              Dimensions: [{ Name: service, Value: !Ref AWS::StackName }]
-            Stat: SampleCount
-            Period: 60
-      EvaluationPeriods: 5
+      AlarmDescription: No sweep has completed for about five minutes.
+      Namespace: Atua
+      MetricName: JobsQueued
+      Dimensions: [{ Name: service, Value: !Ref AWS::StackName }]
+      Statistic: SampleCount
+      # Where data is missing, CloudWatch looks about two periods further back. So these make five.
+      Period: 60
+      EvaluationPeriods: 3
       ComparisonOperator: LessThanThreshold
       Threshold: 1
       TreatMissingData: breaching

@@ -136,8 +136,8 @@ def test_the_metrics_that_the_alarms_watch_are_emitted(cloud, capsys, monkeypatc
     cloud.clock.advance(seconds=300)
     cloud.run_schedule()
     lines = [json.loads(line) for line in capsys.readouterr().out.splitlines() if "_aws" in line]
-    sweeps = properties("SilentScheduleAlarm")["Metrics"][1]["MetricStat"]["Metric"]
-    for alarm, value in ((sweeps, 1), (properties("LateCloseAlarm"), 240)):
+    for name, value in (("SilentScheduleAlarm", 1), ("LateCloseAlarm", 240)):
+        alarm = properties(name)
         [line] = [line for line in lines if alarm["MetricName"] in line]
         [metric] = line["_aws"]["CloudWatchMetrics"]
         assert (line[alarm["MetricName"]], metric["Namespace"]) == ([value], alarm["Namespace"])

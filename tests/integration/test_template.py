@@ -95,8 +95,7 @@ def test_the_access_log_has_the_name_that_takes_no_room_in_the_regions_policy():
     assert properties("AccessLogs")["LogGroupName"]["Fn::Sub"].startswith("/aws/vendedlogs/")
 
 
-def test_five_minutes_without_a_sweep_are_five_zeros_to_the_alarm():
+def test_the_silent_schedule_alarm_sounds_after_five_minutes_with_cloudwatchs_look_back():
     alarm = properties("SilentScheduleAlarm")
-    filled, sweeps = alarm["Metrics"]
-    assert filled["Expression"] == f"FILL({sweeps['Id']}, 0)"
-    assert sweeps["MetricStat"]["Period"] * alarm["EvaluationPeriods"] == 300
+    assert alarm["Period"] * (alarm["EvaluationPeriods"] + 2) == 300
+    assert alarm["TreatMissingData"] == "breaching"
