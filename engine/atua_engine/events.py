@@ -19,14 +19,15 @@ class Viewer:
 class Audience(Model):
     everybody: bool = False
     players: tuple[PlayerId, ...] = ()
-    blind_host: bool = False
+    even_a_blind_host: bool = False
+    """A host who is not blind is in every audience."""
 
     def includes(self, viewer: Viewer) -> bool:
         """Never changes for an event and a viewer, which is what keeps cursors valid."""
         if self.everybody:
             return True
         if viewer.role == "host":
-            return self.blind_host or not viewer.blind
+            return self.even_a_blind_host or not viewer.blind
         return viewer.player_id in self.players
 
 
@@ -40,6 +41,8 @@ class Notice:
 
     data: EventData
     audience: Audience
+    round: int = 0
+    """Filled in by the match."""
 
 
 def public(data: EventData) -> Notice:

@@ -2,11 +2,15 @@
 
 from functools import partial
 from operator import is_
-from typing import Any, Literal, Self
+from typing import Any, Literal, NewType, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
-PlayerId = str
+# A stream is whatever has a log of its own. Its id begins with a letter for its kind.
+StreamId = NewType("StreamId", str)
+MatchId = NewType("MatchId", StreamId)
+PlayerId = NewType("PlayerId", str)
+Json = dict[str, Any]
 Status = Literal["lobby", "active", "finished"]
 CloseCause = Literal["deadline", "host", "players"]
 # Who acted in a player's name. None, where it is allowed, is the player.
@@ -25,6 +29,10 @@ class Model(BaseModel):
     def but(self, **changes: Any) -> Self:
         """A copy with these fields changed."""
         return self.model_copy(update=changes)
+
+    def stored(self) -> str:
+        """Its facts as JSON, without the fields that are computed from them for a reader."""
+        return self.model_dump_json(round_trip=True)
 
 
 class Input(Model):

@@ -2,12 +2,12 @@ from datetime import timedelta
 
 import pytest
 
-from atua_engine import clock, lobby, outages
-from atua_engine.match import MAX_INTERVENTIONS
-from atua_engine.rounds import MAX_REOPENINGS
+from atua_engine.match import clock, lobby, outages
+from atua_engine.match.rounds import MAX_REOPENINGS
+from atua_engine.match.state import MAX_INTERVENTIONS
+from atua_engine.testing import BLIND_HOST, SPECTATOR, Referee, refused, seat
 from tests.support import NEVER, STONE
 from tests.support.client import OWN_BAD
-from tests.support.referee import BLIND_HOST, SPECTATOR, Referee, refused, seat
 
 HOUR, TICK = timedelta(hours=1), timedelta(microseconds=1)
 HOURLY = {"type": "interval", "seconds": 3600}

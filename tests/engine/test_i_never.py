@@ -4,10 +4,10 @@ from itertools import pairwise
 import pytest
 from pydantic import ValidationError
 
-from atua_engine import clock, lobby, outages
 from atua_engine.games.i_never.track import advance, all_on_ace, movable, starting_track
+from atua_engine.match import clock, lobby, outages
+from atua_engine.testing import BLIND_HOST, HOST, SPECTATOR, Referee, refused, seat
 from tests.support import NEVER
-from tests.support.referee import BLIND_HOST, HOST, SPECTATOR, Referee, refused, seat
 
 HOURLY = {"type": "interval", "seconds": 3600}
 
@@ -126,12 +126,12 @@ def test_n6_those_who_go_out_together_share_a_place():
 def test_n7_a_veto_leaves_nothing_and_the_same_player_announces_again():
     game = Never().announce("a rude thing")
     game.act("p2", "answer", have=True)
-    told = len(game.events)
+    told = len(game.notices)
     game.act("p3", "veto")
     assert (game.match.round, game.state.announcer, game.last["outcome"]) == (2, "p1", "vetoed")
     assert game.state.tracks["p2"] == starting_track(6)
-    assert "rude" not in repr([game.match, game.events, game.records, game.before])
-    assert "p3" not in repr([game.events[told:], game.records, game.match.actions_taken])
+    assert "rude" not in repr([game.match, game.notices, game.records, game.before])
+    assert "p3" not in repr([game.notices[told:], game.records, game.match.actions_taken])
     with refused("not_allowed"):
         game.act("p3", "veto")
     with refused("not_allowed"):

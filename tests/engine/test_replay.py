@@ -1,9 +1,9 @@
 import pytest
 
-from atua_engine.replay import Discrepancy, Export, verify
+from atua_engine.match.replay import Discrepancy, Export, verify
+from atua_engine.testing import Referee
 from tests.support import NEVER, STONE
 from tests.support.client import OWN_BAD, attack, swap
-from tests.support.referee import Referee
 
 
 def stone_export():

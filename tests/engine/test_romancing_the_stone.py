@@ -4,11 +4,12 @@ from random import Random
 import pytest
 from pydantic import ValidationError
 
-from atua_engine import rounds
+from atua_engine.bots import fill_in
 from atua_engine.games.romancing_the_stone.judgement import rank
+from atua_engine.match import rounds
+from atua_engine.testing import BLIND_HOST, SPECTATOR, Referee, refused, seat
 from tests.support import STONE
 from tests.support.client import OWN_BAD, OWN_GOOD, attack, swap
-from tests.support.referee import BLIND_HOST, SPECTATOR, Referee, refused, seat
 
 
 class Stone(Referee):
@@ -339,8 +340,8 @@ def test_random_matches_conserve_charms_and_account_for_every_garnet(seed):
     settings, seats = game.match.settings, len(game.players)
     while game.match.status == "active":
         for player in rng.choices(game.players, k=2 * seats):
-            offer = rng.choice(game.view(seat(player))["legal_actions"])
-            game.take(game.step_for(player, game.match.rules.improvise(offer, rng)))
+            form = rng.choice(list(game.forms(player).values()))
+            game.take(game.step_for(player, fill_in(form, rng)))
             assert min(game.garnets) >= 0
         game.close()
         if rng.random() < 0.2:

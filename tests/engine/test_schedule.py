@@ -3,7 +3,7 @@ from datetime import datetime
 import pytest
 from pydantic import TypeAdapter, ValidationError
 
-from atua_engine.schedule import Schedule, fixed_at_start
+from atua_engine.game.schedule import Schedule, fixed_at_start
 
 parse = TypeAdapter(Schedule).validate_python
 moment = datetime.fromisoformat

@@ -3,22 +3,18 @@
 from collections.abc import Mapping, Sequence
 from random import Random
 
-from atua_engine.game import Closing, Entry, Game, Json, Move, Offer, Shapes, Verdict
-from atua_engine.games.i_never import actions, bot, closing, events, starting_draw, turns, views
+from atua_engine.game import Closing, Entry, Game, Move, Offer, Shapes, Verdict
+from atua_engine.games.i_never import actions, closing, events, starting_draw, turns, views
+from atua_engine.games.i_never.repairs import NeverRecorder, NeverRepairs
 from atua_engine.games.i_never.settings import MAX_PLAYERS, NeverSettings
-from atua_engine.games.i_never.state import (
-    NeverOpening,
-    NeverOutcome,
-    NeverState,
-    NeverStood,
-    NeverSummary,
-)
+from atua_engine.games.i_never.state import NeverOpening, NeverOutcome, NeverState, NeverSummary
 from atua_engine.games.i_never.track import starting_track
 from atua_engine.games.i_never.turns import Round
+from atua_engine.games.i_never.words import NeverWords
 from atua_engine.model import CloseCause, Model, PlayerId, Proxy
 
 
-class INever(Game[NeverSettings, NeverState]):
+class INever(Game[NeverSettings, NeverState, actions.NeverAction]):
     id = "i-never"
     title = "I Never"
     designer = "Leo M. Lalande"
@@ -36,7 +32,6 @@ class INever(Game[NeverSettings, NeverState]):
             actions.SkipOffer,
             actions.LeaveOffer,
         ),
-        stood=NeverStood,
         outcome=NeverOutcome,
         result=closing.NeverResult,
         summary=NeverSummary,
@@ -48,7 +43,9 @@ class INever(Game[NeverSettings, NeverState]):
             events.PlayerLeft,
         ),
     )
-    version = 2  # In version 1, no number of vetoes passed the turn.
+    words, repairs, recorder = NeverWords(), NeverRepairs(), NeverRecorder()
+    version, earlier_versions = 2, (1,)  # In version 1, no number of vetoes passed the turn.
+    players = range(2, MAX_PLAYERS + 1)
     host_is_always_blind = True
     waiting_is_public = True
     seats_hold_secrets = False
@@ -56,12 +53,8 @@ class INever(Game[NeverSettings, NeverState]):
         "not_your_turn": "It is not for this player to announce, skip or answer now.",
         "illegal_move": "No coin can move from that tile.",
     }
-    secret_actions = ("answer",)
+    public_actions = ("announce", "veto", "skip", "leave")
     unlimited_actions = ("veto", "leave")  # N7
-    short_match = {"coins": 1}
-
-    def seats(self, settings: NeverSettings) -> range:
-        return range(2, MAX_PLAYERS + 1)
 
     def draw(self, settings: NeverSettings, players: Sequence[PlayerId], rng: Random) -> Model:
         return NeverOpening(starting_draw=starting_draw.draw(_contenders(settings, players), rng))
@@ -98,37 +91,8 @@ class INever(Game[NeverSettings, NeverState]):
     ) -> Model:
         return views.view(state, player, over)
 
-    def drop_open(self, state: NeverState) -> NeverState:
-        return state.without_statement()
-
-    def reopen(self, before: Round, since: NeverState) -> Move[NeverState]:
-        return Move(turns.reopen(before.state, since))
-
-    def bar_to_reopening(self, state: NeverState) -> str | None:
-        return turns.bar_to_reopening(state)
-
-    def hand_over(self, state: NeverState, player: PlayerId) -> NeverState:
-        return state.without_answer(player)
-
     def is_in(self, state: NeverState, player: PlayerId) -> bool:
         return player not in state.places
-
-    def dismiss(self, state: NeverState, player: PlayerId, by: Proxy) -> Move[NeverState]:
-        return turns.dismiss(state, player, by)
-
-    def stood(self, state: NeverState) -> Model:
-        return NeverStood(
-            statement=state.statement, answers=state.answers, left=state.left, vetoed=state.vetoed
-        )
-
-    def restage(self, at: Round, stood: NeverStood) -> NeverState:
-        return turns.restage(at.state, stood)
-
-    def improvise(self, offer: Json, rng: Random) -> Json:
-        return bot.improvise(offer, rng)
-
-    def narrate(self, event: Json) -> list[str]:
-        return bot.narrate(event)
 
 
 def _contenders(settings: NeverSettings, players: Sequence[PlayerId]) -> Sequence[PlayerId]:

@@ -4,9 +4,8 @@ from typing import Literal
 
 from pydantic import Field, StrictBool
 
-from atua_engine.game import Action, Offer, RoundAction
+from atua_engine.game import MAX_SENTENCE, Action, Offer, RoundAction, Sentence
 from atua_engine.games.i_never.track import Tile
-from atua_engine.text import MAX_SENTENCE, Sentence
 
 
 class Announce(RoundAction):

@@ -60,7 +60,7 @@ def close(at: Round, cause: CloseCause) -> Closing[NeverState]:
             vetoed=False,
             removed_while_out=(),
         ),
-        NeverOutcome(outcome=outcome, moves=moves, went_out=went_out),
+        outcome=NeverOutcome(outcome=outcome, moves=moves, went_out=went_out),
         ends_match=len(after.still_in) == 1 or at.round >= MAX_ROUNDS,
         summary=summary,
         abandoned=abandoned,

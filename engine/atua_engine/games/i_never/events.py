@@ -1,6 +1,6 @@
 """What this game tells. No event holds an open statement or an answer, so a veto leaves none."""
 
-from atua_engine.events import EventData
+from atua_engine.game import EventData
 from atua_engine.model import PlayerId, Proxy
 
 

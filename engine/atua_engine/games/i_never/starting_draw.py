@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from random import Random
 
-from atua_engine.errors import Refusal
+from atua_engine.game import Refusal
 from atua_engine.games.i_never.state import Draws
 from atua_engine.model import PlayerId
 

@@ -1,11 +1,9 @@
 """While a round is open: announcing, answering, vetoing, skipping and leaving."""
 
-from atua_engine.errors import Refusal
-from atua_engine.events import public, secret
-from atua_engine.game import Move, Offer, Position
+from atua_engine.game import Move, Offer, Position, Refusal, public, secret
 from atua_engine.games.i_never import actions, events
 from atua_engine.games.i_never.settings import NeverSettings
-from atua_engine.games.i_never.state import GivenAnswer, NeverState, NeverStood
+from atua_engine.games.i_never.state import GivenAnswer, NeverState
 from atua_engine.games.i_never.track import movable
 from atua_engine.model import PlayerId, Proxy
 
@@ -15,7 +13,7 @@ Round = Position[NeverSettings, NeverState]
 def act(
     state: NeverState, player: PlayerId, action: actions.NeverAction, by: Proxy | None
 ) -> Move[NeverState]:
-    _require_in(state, player)
+    require_in(state, player)
     if isinstance(action, actions.Response) and action.statement not in (None, state.statement):
         raise Refusal("wrong_round", "That statement is no longer open.")
     match action:
@@ -29,13 +27,13 @@ def act(
             return Move(state, [told], closes_round=True)
         case actions.Answer():
             tile = action.from_tile if action.have else None
-            return _answer(state, player, GivenAnswer(have=action.have, from_tile=tile), by)
+            return answer(state, player, GivenAnswer(have=action.have, from_tile=tile), by)
         case actions.Veto():
             if state.statement is None:
                 raise Refusal("not_allowed", "There is no statement to veto.")
             return Move(state.without_statement().but(vetoed=True), closes_round=True)  # N7
         case actions.Leave():
-            return _leave(state, player, by)
+            return leave(state, player, by)
 
 
 def offers(at: Round, player: PlayerId) -> list[Offer]:
@@ -55,45 +53,7 @@ def offers(at: Round, player: PlayerId) -> list[Offer]:
     return [*offered, actions.LeaveOffer()]
 
 
-def dismiss(state: NeverState, player: PlayerId, by: Proxy) -> Move[NeverState]:  # N8
-    if player in state.places:
-        return Move(state.but(removed_while_out=(*state.removed_while_out, player)))
-    return _leave(state, player, by)
-
-
-def reopen(before: NeverState, since: NeverState) -> NeverState:
-    """The statement stays and so do departures. The answers are asked for again."""
-    state = before.but(answers={})
-    for player in (*since.removed_while_out, *since.left):
-        if player not in state.places:
-            state = _leave(state, player, None).state
-    return state
-
-
-def bar_to_reopening(state: NeverState) -> str | None:
-    if last := state.last_round:
-        returning = set(last.went_out) - set(state.removed_while_out)
-        if last.announcer in state.places or len(state.still_in) + len(returning) < 2:
-            return "it cannot be played without those who have left"
-    return None
-
-
-def restage(state: NeverState, stood: NeverStood) -> NeverState:
-    if stood.vetoed and stood.statement is not None:
-        raise Refusal("not_allowed", "A vetoed round keeps no statement.")
-    state = state.but(statement=stood.statement, vetoed=stood.vetoed)
-    for player in stood.left:
-        _require_in(state, player)
-        if len(state.still_in) < 2:
-            raise Refusal("not_allowed", f"{player} had won before leaving.")
-        state = _leave(state, player, None).state
-    for player, given in stood.answers.items():
-        _require_in(state, player)
-        state = _answer(state, player, given, None).state
-    return state
-
-
-def _answer(
+def answer(
     state: NeverState, player: PlayerId, given: GivenAnswer, by: Proxy | None
 ) -> Move[NeverState]:
     if state.statement is None:
@@ -114,7 +74,7 @@ def _answer(
     return Move(state, notices, closes_round=not state.unanswered)
 
 
-def _leave(state: NeverState, player: PlayerId, by: Proxy | None) -> Move[NeverState]:  # N8
+def leave(state: NeverState, player: PlayerId, by: Proxy | None) -> Move[NeverState]:  # N8
     state = state.putting_out(player).without_answer(player).but(left=(*state.left, player))
     told = public(events.PlayerLeft(player_id=player, entered_by=by, place=state.places[player]))
     if player == state.announcer or len(state.still_in) == 1:
@@ -122,7 +82,7 @@ def _leave(state: NeverState, player: PlayerId, by: Proxy | None) -> Move[NeverS
     return Move(state, [told], closes_round=state.statement is not None and not state.unanswered)
 
 
-def _require_in(state: NeverState, player: PlayerId) -> None:
+def require_in(state: NeverState, player: PlayerId) -> None:
     if player not in state.tracks or player in state.places:
         raise Refusal("not_allowed", f"{player} is out of the game.")
 

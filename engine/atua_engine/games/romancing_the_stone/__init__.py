@@ -3,32 +3,26 @@
 from collections.abc import Mapping, Sequence
 from random import Random
 
-from atua_engine.errors import Refusal
-from atua_engine.game import Closing, Game, Json, Move, Offer, Shapes, Verdict
+from atua_engine.game import Closing, DailySchedule, Game, Move, Offer, Refusal, Shapes, Verdict
 from atua_engine.games.romancing_the_stone import (
     actions,
-    bot,
     events,
+    format_1,
     judgement,
     nightfall,
     orders,
     views,
 )
 from atua_engine.games.romancing_the_stone.orders import Day
+from atua_engine.games.romancing_the_stone.outcome import StoneOutcome
+from atua_engine.games.romancing_the_stone.repairs import StoneRecorder, StoneRepairs
 from atua_engine.games.romancing_the_stone.settings import StoneEntry, StoneSettings
-from atua_engine.games.romancing_the_stone.state import (
-    Charms,
-    Seat,
-    StoneOpening,
-    StoneOutcome,
-    StoneState,
-    StoneStood,
-)
-from atua_engine.model import CloseCause, Model, PlayerId, Proxy
-from atua_engine.schedule import DailySchedule
+from atua_engine.games.romancing_the_stone.state import Charms, Seat, StoneOpening, StoneState
+from atua_engine.games.romancing_the_stone.words import StoneWords
+from atua_engine.model import CloseCause, Json, Model, PlayerId, Proxy
 
 
-class RomancingTheStone(Game[StoneSettings, StoneState]):
+class RomancingTheStone(Game[StoneSettings, StoneState, actions.StoneAction]):
     id = "romancing-the-stone"
     title = "Romancing the Stone"
     designer = "Chargestone96"
@@ -41,20 +35,18 @@ class RomancingTheStone(Game[StoneSettings, StoneState]):
         view=views.StoneView,
         action=(actions.SubmitOrders, actions.TransferGarnets),
         offer=(actions.SubmitOrdersOffer, actions.TransferGarnetsOffer),
-        stood=StoneStood,
         outcome=StoneOutcome,
         result=judgement.StoneResult,
         explanation=events.RoundExplained,
         events=(events.OrdersSubmitted, events.CharmsTold, events.GarnetsChanged),
     )
+    words, repairs, recorder = StoneWords(), StoneRepairs(), StoneRecorder()
     default_schedule = DailySchedule.model_construct(type="daily")
     refusals = {
         "invalid_target": "The target is the player themselves, or nobody.",
         "swap_on_cooldown": "This player ordered a swap yesterday.",
         "not_enough_garnets": "The player cannot pay for this.",
     }
-    secret_actions = ("submit_orders",)
-    short_match = {"seats": 3, "rounds": 2}
 
     def seats(self, settings: StoneSettings) -> range:
         return range(settings.seats, settings.seats + 1)
@@ -88,7 +80,7 @@ class RomancingTheStone(Game[StoneSettings, StoneState]):
         self,
         at: Day,
         player: PlayerId,
-        action: actions.SubmitOrders | actions.TransferGarnets,
+        action: actions.StoneAction,
         by: Proxy | None,
     ) -> Move[StoneState]:
         if isinstance(action, actions.SubmitOrders):
@@ -112,43 +104,5 @@ class RomancingTheStone(Game[StoneSettings, StoneState]):
     ) -> Model:
         return views.view(state, player, secrets)
 
-    def explain_unfinished(self, state: StoneState) -> events.RoundExplained | None:
-        if not state.transfers:
-            return None
-        return events.RoundExplained(
-            steps=(),
-            hands={player: seat.charms for player, seat in state.seats.items()},
-            destroyed=state.destroyed,
-            charged={},
-            transfers=state.transfers,
-        )
-
-    def sheet(self, state: StoneState, result: judgement.StoneResult) -> list[Json]:
-        return [
-            row.model_dump()
-            | {
-                "closing_garnets": state.seats[row.player_id].garnets,
-                "loser": row.player_id in result.losers,
-            }
-            for row in result.standings
-        ]
-
-    def drop_open(self, state: StoneState) -> StoneState:
-        seats = {p: seat.but(orders=None, entered_by=None) for p, seat in state.seats.items()}
-        return state.but(seats=seats)
-
-    def reopen(self, before: Day, since: StoneState) -> Move[StoneState]:
-        refunds = events.garnet_changes(since, before.state, "round_reopened")
-        return Move(before.state, [*refunds, *events.charms_told(before.state)])
-
-    def stood(self, state: StoneState) -> Model:
-        return orders.stood(state)
-
-    def restage(self, at: Day, stood: StoneStood) -> StoneState:
-        return orders.restage(at, stood)
-
-    def improvise(self, offer: Json, rng: Random) -> Json:
-        return bot.improvise(offer, rng)
-
-    def narrate(self, event: Json) -> list[str]:
-        return bot.narrate(event)
+    def upgrade_events(self, stored_format: int, events: list[Json]) -> None:
+        format_1.upgrade(events)

@@ -55,6 +55,9 @@ class TransferGarnets(RoundAction):
     amount: StrictInt = Field(ge=1, le=1_000_000)
 
 
+StoneAction = SubmitOrders | TransferGarnets
+
+
 class SubmitOrdersOffer(Offer):
     type: Literal["submit_orders"] = "submit_orders"
     round: int

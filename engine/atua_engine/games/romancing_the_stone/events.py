@@ -2,12 +2,12 @@
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, computed_field
 
-from atua_engine.events import EventData, Notice, secret
+from atua_engine.game import EventData, Notice, secret
 from atua_engine.games.romancing_the_stone.actions import Kind, Order
 from atua_engine.games.romancing_the_stone.state import Charms, StoneState, Transfers
-from atua_engine.model import Model, PlayerId, Proxy
+from atua_engine.model import Model, PlayerId, Proxy, omitted_when_none
 
 Effect = Literal["destroyed", "swapped", "shielded", "discarded", "nothing"]
 GarnetReason = Literal["extra_orders", "transfer", "winnings", "round_reopened"]
@@ -43,13 +43,23 @@ class GarnetsChanged(EventData):
     entered_by: Proxy | None = None
 
 
-class DayStep(Model):
+class OrderResult(Model):
     player_id: PlayerId
     order: Order | None = Field(description="Null for a player who handed in no orders.")
     effect: Effect
     charm: Kind | None
+
+
+class DayStep(OrderResult):
     ruling: str
-    why: str
+    shielded_by: PlayerId | None = omitted_when_none("Who had taken a charm from the target.")
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def why(self) -> str:
+        from atua_engine.games.romancing_the_stone import words  # Which imports this module.
+
+        return words.step(self, str)
 
 
 class RoundExplained(EventData):

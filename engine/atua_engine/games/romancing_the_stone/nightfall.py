@@ -11,22 +11,24 @@ from atua_engine.games.romancing_the_stone.actions import (
 from atua_engine.games.romancing_the_stone.events import (
     DayStep,
     Effect,
+    OrderResult,
     RoundExplained,
     charms_told,
     garnet_changes,
 )
 from atua_engine.games.romancing_the_stone.orders import Day, cost
-from atua_engine.games.romancing_the_stone.state import Seat, StoneOutcome, StoneState
+from atua_engine.games.romancing_the_stone.outcome import StoneOutcome
+from atua_engine.games.romancing_the_stone.state import Seat, StoneState
 from atua_engine.model import PlayerId
 
-# What happened, to which kind of charm, by which ruling, and why.
-_Happening = tuple[Effect, Kind | None, str, str]
+# What happened, to which kind of charm, and by which ruling.
+_Happening = tuple[Effect, Kind | None, str]
 
 
 def close(day: Day) -> Closing[StoneState]:
-    before, altar = day.state, _Altar(day)
+    before, night = day.state, _Night(day)
     steps = tuple(
-        altar.hear(player, order)
+        night.carry_out(player, order)
         for player in before.order
         for order in before.seats[player].orders or (None,)
     )
@@ -35,29 +37,29 @@ def close(day: Day) -> Closing[StoneState]:
         order=(*before.order[1:], before.order[0]),  # R6
         seats={
             player: Seat(
-                charms=altar.hands[player],
+                charms=night.hands[player],
                 garnets=seat.garnets - charged[player],
                 missed_rounds=seat.missed_rounds + (seat.orders is None),
                 swapped_yesterday=any(isinstance(order, Swap) for order in seat.orders or ()),
             )
             for player, seat in before.seats.items()
         },
-        destroyed=altar.pile,
+        destroyed=night.pile,
     )
-    somebody_is_empty = any(hand.empty for hand in altar.hands.values())
+    somebody_is_empty = any(hand.empty for hand in night.hands.values())
     return Closing(
         after,
-        StoneOutcome(
-            steps=tuple(map(_in_brief, steps)),
-            hands=altar.hands,
-            destroyed=altar.pile,
+        outcome=StoneOutcome(
+            steps=tuple(OrderResult.model_validate(dict(step)) for step in steps),
+            hands=night.hands,
+            destroyed=night.pile,
             garnets={player: seat.garnets for player, seat in after.seats.items()},
         ),
         ends_match=somebody_is_empty or day.round >= day.settings.rounds,  # R11
         explanation=RoundExplained(
             steps=steps,
-            hands=altar.hands,
-            destroyed=altar.pile,
+            hands=night.hands,
+            destroyed=night.pile,
             charged={player: price for player, price in charged.items() if price},
             transfers=before.transfers,
         ),
@@ -65,7 +67,7 @@ def close(day: Day) -> Closing[StoneState]:
     )
 
 
-class _Altar:
+class _Night:
     """The hands, the pile and the shields while one day's orders are carried out."""
 
     def __init__(self, day: Day) -> None:
@@ -74,7 +76,7 @@ class _Altar:
         self.pile = day.state.destroyed
         self.shielded_by: dict[PlayerId, PlayerId] = {}
 
-    def hear(self, player: PlayerId, order: Order | None) -> DayStep:
+    def carry_out(self, player: PlayerId, order: Order | None) -> DayStep:
         match order:
             case DestroyOwn():
                 happening = self._destroy(player, player, order.prefer)
@@ -84,46 +86,42 @@ class _Altar:
                 happening = self._swap(player, order.target)
             case None:
                 happening = self._discard(player)
-        effect, charm, ruling, why = happening
+        effect, charm, ruling = happening
+        target = order.target if isinstance(order, DestroyRival) and effect == "shielded" else None
         return DayStep(
-            player_id=player, order=order, effect=effect, charm=charm, ruling=ruling, why=why
+            player_id=player,
+            order=order,
+            effect=effect,
+            charm=charm,
+            ruling=ruling,
+            shielded_by=self.shielded_by[target] if target else None,
         )
 
     def _attack(self, player: PlayerId, order: DestroyRival) -> _Happening:
         if earlier := self.shielded_by.get(order.target):
-            why = f"{player} cannot hit {order.target}, who has lost a charm to {earlier} today."
-            return "shielded", None, "R3" if earlier == order.target else "R2", why
+            return "shielded", None, "R3" if earlier == order.target else "R2"
         return self._destroy(player, order.target, order.prefer)
 
     def _destroy(self, player: PlayerId, owner: PlayerId, prefer: Kind) -> _Happening:
         hand = self.hands[owner]
         if hand.empty:
-            return "nothing", None, "R1", f"{player} finds no charm in {owner}'s hand."
+            return "nothing", None, "R1"
         other: Kind = "undesirable" if prefer == "desirable" else "desirable"
         kind = prefer if hand.count(prefer) else other
         self.hands[owner] = hand.plus(kind, -1)
         self.pile = self.pile.plus(kind, 1)
         if player != owner or self.settings.self_destroy_shields:
             self.shielded_by.setdefault(owner, player)
-        whose = "their own" if player == owner else f"{owner}'s"
-        instead = "" if kind == prefer else f", as no {prefer} one is left"
-        return "destroyed", kind, "R1", f"{player} destroys one of {whose} {kind} charms{instead}."
+        return "destroyed", kind, "R1"
 
     def _swap(self, player: PlayerId, target: PlayerId) -> _Happening:
         self.hands[player], self.hands[target] = self.hands[target], self.hands[player]
-        return "swapped", None, "R4", f"{player} swaps hands with {target}."
+        return "swapped", None, "R4"
 
     def _discard(self, player: PlayerId) -> _Happening:
-        penalty = f"{player} handed in no orders, takes a penalty"
         if not self.hands[player].desirable:
-            return "nothing", None, "R9", f"{penalty} and has no desirable charm to discard."
+            return "nothing", None, "R9"
         self.hands[player] = self.hands[player].plus("desirable", -1)
         if self.settings.discard_joins_pile:  # R10
             self.pile = self.pile.plus("desirable", 1)
-        return "discarded", "desirable", "R9", f"{penalty} and discards a desirable charm."
-
-
-def _in_brief(step: DayStep) -> str:
-    """Short enough for 20,000 of them to fit into an export."""
-    order = " ".join(step.order.model_dump().values()) if step.order else "no orders"
-    return f"{step.player_id} {order}: {step.effect} {step.charm or ''}".rstrip()
+        return "discarded", "desirable", "R9"

@@ -1,11 +1,8 @@
 """During the day: handing in orders and giving garnets away."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-from atua_engine.errors import Refusal
-from atua_engine.events import secret
-from atua_engine.game import Move, Offer, Position
+from atua_engine.game import Move, Offer, Position, Refusal, secret
 from atua_engine.games.romancing_the_stone.actions import (
     MAX_ORDERS,
     DestroyOwn,
@@ -18,7 +15,7 @@ from atua_engine.games.romancing_the_stone.actions import (
 )
 from atua_engine.games.romancing_the_stone.events import GarnetsChanged, OrdersSubmitted
 from atua_engine.games.romancing_the_stone.settings import StoneSettings
-from atua_engine.games.romancing_the_stone.state import Seat, StoneState, StoneStood
+from atua_engine.games.romancing_the_stone.state import Seat, StoneState
 from atua_engine.model import PlayerId, Proxy
 
 Day = Position[StoneSettings, StoneState]
@@ -51,7 +48,7 @@ def submit(
 def transfer(
     day: Day, giver: PlayerId, gift: TransferGarnets, by: Proxy | None
 ) -> Move[StoneState]:
-    state = _with_transfer(day.settings, day.state, giver, gift.to, gift.amount)
+    state = with_transfer(day.settings, day.state, giver, gift.to, gift.amount)
     if gift.amount > (spare := _spare(day.settings, day.state.seats[giver])):
         raise Refusal("not_enough_garnets", f"You have {spare} garnets that no order needs.")
     changes = (
@@ -89,30 +86,6 @@ def offers(day: Day, player: PlayerId) -> list[Offer]:
     return offered
 
 
-def stood(state: StoneState) -> StoneStood:
-    return StoneStood(
-        orders={p: seat.orders for p, seat in state.seats.items() if seat.orders},
-        entered_by={p: seat.entered_by for p, seat in state.seats.items() if seat.entered_by},
-        transfers=state.transfers,
-    )
-
-
-def restage(day: Day, stood: StoneStood) -> StoneState:
-    state = day.state
-    if strangers := {*stood.orders, *stood.transfers} - state.seats.keys():
-        raise Refusal("not_found", f"{min(strangers)} has no seat.")
-    # Only the day's totals are kept, so balances can be checked only once all have moved.
-    for giver, gifts in stood.transfers.items():
-        for receiver, amount in gifts.items():
-            state = _with_transfer(day.settings, state, giver, receiver, amount)
-    for player, seat in state.seats.items():
-        if seat.garnets < 0:
-            raise Refusal("not_enough_garnets", f"{player} gave away more than they had.")
-    for player, orders in stood.orders.items():
-        state = submit(replace(day, state=state), player, orders, None).state
-    return state
-
-
 def _spare(settings: StoneSettings, seat: Seat) -> int:
     return seat.garnets - cost(settings, seat.orders)
 
@@ -124,7 +97,7 @@ def _require_rival(state: StoneState, player: PlayerId, target: PlayerId) -> Non
         raise Refusal("invalid_target", f"There is no player {target} in this match.")
 
 
-def _with_transfer(
+def with_transfer(
     settings: StoneSettings, state: StoneState, giver: PlayerId, receiver: PlayerId, amount: int
 ) -> StoneState:
     if not settings.garnet_transfers:

@@ -59,10 +59,3 @@ class StoneStood(Model):
     orders: dict[PlayerId, Orders]
     entered_by: dict[PlayerId, Proxy]
     transfers: Transfers
-
-
-class StoneOutcome(Model):
-    steps: tuple[str, ...]
-    hands: dict[PlayerId, Charms]
-    destroyed: Charms
-    garnets: dict[PlayerId, int]

@@ -3,18 +3,18 @@
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 
-from atua_engine import outages, rounds
 from atua_engine.errors import Invalid, Refusal
 from atua_engine.events import Audience, Notice, public
-from atua_engine.match import Match, Step
-from atua_engine.match_events import (
+from atua_engine.match import outages, rounds
+from atua_engine.match.events import (
     DeadlineExtended,
     DeadlineMoved,
     DeadlineNear,
     MatchPaused,
     MatchResumed,
 )
-from atua_engine.outages import Absence
+from atua_engine.match.outages import Absence
+from atua_engine.match.state import Match, Step
 
 ENOUGH_AFTER_A_PAUSE = timedelta(hours=1)
 FURTHEST_DEADLINE = timedelta(days=366)
@@ -45,7 +45,7 @@ def remind(match: Match, now: datetime) -> Step | None:
     reminders = (
         Notice(
             DeadlineNear(player_id=player, deadline=countdown.deadline),
-            Audience(players=(player,), blind_host=match.rules.waiting_is_public),
+            Audience(players=(player,), even_a_blind_host=match.rules.waiting_is_public),
         )
         for player in match.rules.waiting_for(match.state)
     )

@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import ConfigDict
 
 from atua_engine.errors import Refusal
 from atua_engine.events import EventData, Notice, public
-from atua_engine.game import Game, Position
-from atua_engine.games import GAMES
-from atua_engine.model import CloseCause, Model, PlayerId, Status
-from atua_engine.parts import GameId, GamePart, MatchResult, Opening, Settings, State
-from atua_engine.schedule import Schedule
+from atua_engine.game import AnyGame, Position
+from atua_engine.game.schedule import Schedule
+from atua_engine.match.parts import MatchResult, Opening, Settings, State, rules_of
+from atua_engine.match.records import PlayedAction, PlayedActions, RoundRecord
+from atua_engine.model import MatchId, Model, PlayerId, Status
 
 # Keeps the export of the longest match within one Lambda answer.
 MAX_INTERVENTIONS = 500
@@ -45,8 +45,10 @@ class Countdown(Model):
 
 
 class Match(Model):
-    id: str
-    game: GameId
+    id: MatchId
+    game: str
+    rules_version: int | None = None
+    """Fixed at the start."""
     name: str | None
     created_at: datetime
     settings: Settings
@@ -60,7 +62,6 @@ class Match(Model):
 
     status: Status = "lobby"
     round: int = 0
-    rules_version: int = 0
     opening: Opening | None = None
     state: State | None = None
     result: MatchResult | None = None
@@ -75,18 +76,27 @@ class Match(Model):
 
     # These describe the current round, and start afresh with the next.
     actions_taken: dict[PlayerId, int] = {}
+    played: tuple[PlayedAction, ...] = ()
+    """Only in a game with no recorder of its own."""
     extended: bool = False
     reopenings: int = 0
 
     undoable: Undoable | None = None
 
     @property
-    def rules(self) -> Game[Any, Any]:
-        return GAMES[self.game]
+    def rules(self) -> AnyGame:
+        return rules_of(self.game, self.rules_version)
 
     @property
     def position(self) -> Position[Any, Any]:
+        assert self.state is not None and self.rules_version is not None, "it has not started"
         return Position(self.settings, self.round, self.state, self.rules_version)
+
+    @property
+    def open_round(self) -> Model:
+        """The record of what has been done in it."""
+        recorder = self.rules.recorder
+        return recorder.record(self.state) if recorder else PlayedActions(actions=self.played)
 
     @property
     def deadline(self) -> datetime | None:
@@ -125,27 +135,18 @@ class Match(Model):
             raise Refusal("wrong_round", f"Round {self.round} is open, not round {round}.")
 
 
-class RoundRecord(Model):
-    """What stood when a round closed, and what followed."""
+class BeforeClose(Model):
+    """What a reopening goes back to."""
 
-    round: int
-    closed_at: datetime
-    closed_by: CloseCause
-    stood: Annotated[Any, GamePart("stood")]
-    outcome: Annotated[Any, GamePart("outcome")]
-
-
-@dataclass(frozen=True, slots=True)
-class Event:
-    round: int
-    notice: Notice
+    state: State
+    played: tuple[PlayedAction, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Closed:
     record: RoundRecord
-    before: Model | None
-    """The state to go back to on a reopening. None for a round that was struck."""
+    before: BeforeClose | None
+    """None for a round that was struck."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,17 +154,17 @@ class Step:
     """All that one command does. It is saved whole or not at all."""
 
     match: Match
-    events: tuple[Event, ...] = ()
+    notices: tuple[Notice, ...] = ()
     closed: Closed | None = None
     reopened: int | None = None
-    intervention: Event | None = None
+    intervention: Notice | None = None
 
     def changing(self, **changes: Any) -> Self:
         return replace(self, match=self.match.but(**changes))
 
     def telling(self, *notices: Notice) -> Self:
-        events = (Event(self.match.round, notice) for notice in notices)
-        return replace(self, events=(*self.events, *events))
+        dated = (Notice(n.data, n.audience, self.match.round) for n in notices)
+        return replace(self, notices=(*self.notices, *dated))
 
     def intervening(self, data: EventData, *, limited: bool = True) -> Self:
         """Tells everybody what the host did, and notes it for the export."""
@@ -172,4 +173,4 @@ class Step:
                 "not_allowed", f"A host can intervene {MAX_INTERVENTIONS} times in one match."
             )
         step = self.changing(interventions=self.match.interventions + 1).telling(public(data))
-        return replace(step, intervention=step.events[-1])
+        return replace(step, intervention=step.notices[-1])

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
-from atua_engine.match import Countdown
+from atua_engine.match.state import Countdown
 from atua_engine.model import Model
 
 OUTAGE = timedelta(minutes=15)

@@ -3,18 +3,16 @@
 from collections.abc import Sequence
 from datetime import datetime
 from random import Random
-from typing import Any
 
 from pydantic import Field, StrictBool, ValidationError
 
-from atua_engine import rounds
 from atua_engine.errors import Refusal
 from atua_engine.events import public
-from atua_engine.game import Entry, Game, Person
-from atua_engine.games import GAMES
+from atua_engine.game import AnyGame, Entry
+from atua_engine.game.schedule import Schedule, fixed_at_start
 from atua_engine.look_alikes import look_alike
-from atua_engine.match import Match, Player, Step
-from atua_engine.match_events import (
+from atua_engine.match import rounds
+from atua_engine.match.events import (
     MatchCreated,
     MatchStarted,
     PlayerDismissed,
@@ -23,9 +21,10 @@ from atua_engine.match_events import (
     PlayerSubstituted,
     TokenReplaced,
 )
-from atua_engine.model import Input, PlayerId, Proxy
-from atua_engine.parts import GameId, RosterEntry, Settings
-from atua_engine.schedule import Schedule, fixed_at_start
+from atua_engine.match.parts import InstalledGame, RosterEntry, Settings, rules_of
+from atua_engine.match.state import Match, Player, Step
+from atua_engine.model import Input, MatchId, PlayerId, Proxy
+from atua_engine.people import Person
 from atua_engine.text import Name
 
 # Ids are never reused, and an export's size depends on their length.
@@ -33,7 +32,7 @@ MAX_PLAYERS_EVER = 999
 
 
 class NewMatch(Input):
-    game: GameId
+    game: InstalledGame
     name: Name | None = None
     players: tuple[RosterEntry, ...] = Field((), max_length=100)
     settings: Settings = Field(default_factory=dict, validate_default=True)
@@ -46,8 +45,8 @@ class NewMatch(Input):
     )
 
 
-def create(match_id: str, wanted: NewMatch, now: datetime) -> Step:
-    rules = GAMES[wanted.game]
+def create(match_id: MatchId, wanted: NewMatch, now: datetime) -> Step:
+    rules = rules_of(wanted.game)
     match = Match(
         id=match_id,
         game=wanted.game,
@@ -83,7 +82,7 @@ def remove_player(match: Match, player_id: PlayerId, by: Proxy, now: datetime) -
     leaver = match.player(player_id)
     if match.status == "active":
         _require_present(match, player_id)
-        move = match.rules.dismiss(match.state, player_id, by)
+        move = match.rules.repairs.dismiss(match.state, player_id, by)
         step = Step(match.but(dismissed=(*match.dismissed, player_id)))
         return rounds.make_move(step.intervening(PlayerDismissed(player_id=player_id)), move, now)
     match.require("lobby")
@@ -136,7 +135,7 @@ def start(match: Match, seats: int | None, rng: Random, now: datetime) -> Step:
     return rounds.open_next(Step(started).telling(public(MatchStarted(opening=opening))), now)
 
 
-def roster(rules: Game[Any, Any], players: Sequence[Player]) -> dict[PlayerId, Entry]:
+def roster(rules: AnyGame, players: Sequence[Player]) -> dict[PlayerId, Entry]:
     # A name was checked when it was given, and the checks may have become stricter since.
     return {
         player.id: rules.shapes.entry.model_validate(
@@ -146,9 +145,9 @@ def roster(rules: Game[Any, Any], players: Sequence[Player]) -> dict[PlayerId, E
     }
 
 
-def _with_seats(match: Match, seats: int) -> Any:
+def _with_seats(match: Match, seats: int) -> Input:
     """The settings for that many players, if the game allows them, and else those of the match."""
-    settings = match.rules.with_seats(match.settings, seats)
+    settings: Input = match.rules.with_seats(match.settings, seats)
     try:
         return type(settings).model_validate(dict(settings))
     except ValidationError:
@@ -168,7 +167,7 @@ def _seat(step: Step, entry: Entry) -> Step:
         raise Refusal("match_full", f"A lobby seats {MAX_PLAYERS_EVER} people in all its life.")
     _require_distinct(entry, match.players)
     number = match.players_ever + 1
-    player = Player(id=f"p{number}", **entry.model_dump())
+    player = Player(id=PlayerId(f"p{number}"), **entry.model_dump())
     return step.changing(players=(*match.players, player), players_ever=number).telling(
         public(PlayerJoined(player_id=player.id, name=player.name))
     )
@@ -187,4 +186,6 @@ def _hand_over(match: Match, player_id: PlayerId) -> Step:
         return Step(match)
     # The new holder must not find the seat's allowance of actions used up.
     taken = {seat: 0 if seat == player_id else n for seat, n in match.actions_taken.items()}
-    return Step(match.but(state=match.rules.hand_over(match.state, player_id), actions_taken=taken))
+    return Step(
+        match.but(state=match.rules.repairs.hand_over(match.state, player_id), actions_taken=taken)
+    )

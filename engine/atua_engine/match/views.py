@@ -1,16 +1,17 @@
 """The one place where a match becomes something that a viewer receives."""
 
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
 from atua_engine.events import Role, Viewer
-from atua_engine.match import Match
-from atua_engine.model import Model, PlayerId, Status, omitted_when_none
-from atua_engine.parts import GamePart
-from atua_engine.rounds import reopenable, within_allowance
-from atua_engine.schedule import Schedule
+from atua_engine.game import Offer
+from atua_engine.game.schedule import Schedule
+from atua_engine.match.parts import GamePart, MatchResult, Settings
+from atua_engine.match.rounds import reopenable, within_allowance
+from atua_engine.match.state import Match
+from atua_engine.model import MatchId, Model, PlayerId, Status, omitted_when_none
 
 EXPIRY = "When a lobby from a publishable key is erased, unless something changes in it first."
 
@@ -29,7 +30,7 @@ class PlayerInfo(Model):
 class MatchView(Model):
     """A match as one caller may see it."""
 
-    id: str
+    id: MatchId
     game: str
     name: str | None
     status: Status
@@ -38,7 +39,7 @@ class MatchView(Model):
     deadline: datetime | None
     viewer: ViewerInfo
     players: list[PlayerInfo]
-    settings: Annotated[Any, GamePart("settings")]
+    settings: Settings
     schedule: Schedule
     close_early: bool
     blind_host: bool
@@ -47,9 +48,9 @@ class MatchView(Model):
     waiting_for: list[PlayerId] | None = Field(
         description="Who has yet to act in this round. Null where that is secret from this caller."
     )
-    state: Annotated[Any, GamePart("view")] | None
-    legal_actions: list[Annotated[Any, GamePart("offer")]]
-    result: Annotated[Any, GamePart("result")] | None
+    state: Annotated[Model, GamePart("view", parsed=False)] | None
+    legal_actions: list[Annotated[Offer, GamePart("offer", parsed=False)]]
+    result: MatchResult | None
     join_code: str | None = omitted_when_none("For the host only, in the lobby.")
     expires_at: datetime | None = omitted_when_none(EXPIRY)
 

@@ -8,16 +8,7 @@ from typing import Any, Literal
 from atua_engine.errors import Refusal
 from atua_engine.events import EventData, public, secret
 from atua_engine.game import Action, Move, RoundAction
-from atua_engine.match import (
-    MAX_INTERVENTIONS,
-    Closed,
-    Countdown,
-    Match,
-    RoundRecord,
-    Step,
-    Undoable,
-)
-from atua_engine.match_events import (
+from atua_engine.match.events import (
     ActionsVoided,
     ClockRestarted,
     MatchFinished,
@@ -26,9 +17,21 @@ from atua_engine.match_events import (
     RoundOpened,
     RoundReopened,
 )
+from atua_engine.match.records import PlayedAction, RoundRecord, outcome_of
+from atua_engine.match.state import (
+    MAX_INTERVENTIONS,
+    BeforeClose,
+    Closed,
+    Countdown,
+    Match,
+    Step,
+    Undoable,
+)
 from atua_engine.model import CloseCause, PlayerId, Proxy
 
 MAX_ACTIONS = 200
+# A round's actions must fit into one stored item, if the game keeps them all. Seats share this.
+MAX_PLAYED_CHARACTERS = 200_000
 # Striking a round rewrites each of its earlier closes, all in one transaction.
 MAX_REOPENINGS = 20
 
@@ -38,16 +41,21 @@ def act(match: Match, player: PlayerId, action: Action, by: Proxy | None, now: d
     if not within_allowance(match, player, action.type):
         wait = math.ceil((match.deadline - now).total_seconds()) if match.deadline else 60
         raise Refusal(
-            "rate_limited", f"A seat can act {MAX_ACTIONS} times in one round.", retry_after=wait
+            "rate_limited", "This seat has used up its actions for this round.", retry_after=wait
         )
     taken = {**match.actions_taken, player: match.actions_taken.get(player, 0) + 1}
-    move = match.rules.act(match.position, player, action, by)
-    return make_move(Step(match.but(actions_taken=taken)), move, now)
+    move, played = match.rules.act(match.position, player, action, by), match.played
+    if match.rules.recorder is None:
+        done = PlayedAction(player_id=player, action=action.model_dump(mode="json"), entered_by=by)
+        played = (*played, done)
+    return make_move(Step(match.but(actions_taken=taken, played=played)), move, now)
 
 
 def within_allowance(match: Match, player: PlayerId, action_type: str) -> bool:
     taken = match.actions_taken.get(player, 0)
-    return taken < MAX_ACTIONS or action_type in match.rules.unlimited_actions
+    kept = sum(len(played.stored()) for played in match.played if played.player_id == player)
+    has_room = taken < MAX_ACTIONS and kept < MAX_PLAYED_CHARACTERS / len(match.players)
+    return has_room or action_type in match.rules.unlimited_actions
 
 
 def make_move(step: Step, move: Move[Any], now: datetime) -> Step:
@@ -79,12 +87,13 @@ def close(step: Step, cause: CloseCause, now: datetime) -> Step:
         round=match.round,
         closed_at=now,
         closed_by=cause,
-        stood=match.rules.stood(match.state),
-        outcome=closing.outcome,
+        stood=match.open_round,
+        outcome=outcome_of(closing),
     )
     undoable = Undoable(round=match.round, reopenings=match.reopenings)
+    before = BeforeClose(state=match.position.state, played=match.played)
     step = (
-        replace(step, closed=Closed(record, None if closing.struck else match.state))
+        replace(step, closed=Closed(record, None if closing.struck else before))
         .changing(state=closing.state, undoable=None if closing.struck else undoable)
         .telling(public(RoundClosed(closed_by=cause, summary=closing.summary)), *closing.notices)
     )
@@ -112,26 +121,34 @@ def preview(match: Match) -> EventData:
 
 def finish(match: Match) -> Step:
     match.require("active")
-    return _judge(Step(match.but(state=match.rules.drop_open(match.state), undoable=None)), "host")
+    return _judge(
+        Step(match.but(state=match.rules.repairs.cut_short(match.state), undoable=None)), "host"
+    )
 
 
 def reopen(
-    match: Match, round: int, reason: str, before: Any, now: datetime, *, blind: bool = False
+    match: Match,
+    round: int,
+    reason: str,
+    before: BeforeClose | None,
+    now: datetime,
+    *,
+    blind: bool = False,
 ) -> Step:
-    """`before` is the state that `Step.closed` gave for the last close."""
+    """`before` is what `Step.closed` gave for the last close."""
     match.require("active", "finished")
     last_closed = match.round if match.ended_by == "rules" else match.round - 1
     if last_closed == 0 or (round != last_closed and match.ended_by != "host"):
         raise Refusal("wrong_round", f"Round {round} is not the last one that closed.")
-    if (bar := _bar_to_reopening(match)) or match.undoable is None:
+    if (bar := _bar_to_reopening(match)) or match.undoable is None or before is None:
         raise Refusal("not_allowed", f"Round {round} cannot be reopened: {bar}.")
     if blind and _has_shown_secrets(match):
         raise Refusal(
             "forbidden",
             "A blind host has seen the secrets by now, so only the API key can reopen this round.",
         )
-    state = match.rules.shapes.state.model_validate(before)
-    move = match.rules.reopen(replace(match.position, round=round, state=state), match.state)
+    then = replace(match.position, round=round, state=before.state)
+    move = match.rules.repairs.reopen(then, match.state)
     # A departure stands.
     acted_since = [
         player
@@ -141,7 +158,7 @@ def reopen(
 
     reopened = match.but(status="active", state=move.state, result=None, ended_by=None)
     step = _entering(Step(reopened, reopened=round), round, now).changing(
-        undoable=None, reopenings=match.undoable.reopenings + 1
+        undoable=None, played=before.played, reopenings=match.undoable.reopenings + 1
     )
     return step.intervening(RoundReopened(reason=reason, deadline=step.match.deadline)).telling(
         *(secret(ActionsVoided(player_id=p, voided_round=match.round), p) for p in acted_since),
@@ -179,7 +196,7 @@ def _restart_clock(step: Step, now: datetime) -> Step:
 
 
 def _entering(step: Step, round: int, now: datetime) -> Step:
-    fresh = step.changing(round=round, actions_taken={}, extended=False, reopenings=0)
+    fresh = step.changing(round=round, actions_taken={}, played=(), extended=False, reopenings=0)
     return with_fresh_deadline(fresh, now)
 
 
@@ -209,4 +226,4 @@ def _bar_to_reopening(match: Match) -> str | None:
         return f"it has been reopened {MAX_REOPENINGS} times"
     if match.interventions >= MAX_INTERVENTIONS:
         return f"the host has intervened {MAX_INTERVENTIONS} times"
-    return match.rules.bar_to_reopening(match.state)
+    return match.rules.repairs.bar_to_reopening(match.state)

@@ -10,14 +10,15 @@ from pydantic import Field, ValidationError
 
 from atua_engine.errors import Refusal
 from atua_engine.events import public
-from atua_engine.game import Closing, Json, Position
-from atua_engine.games import GAMES
-from atua_engine.lobby import roster
-from atua_engine.match import Event, Match, Player, RoundRecord, Step
-from atua_engine.match_events import SecretsRevealed
-from atua_engine.model import Model
-from atua_engine.parts import GameId, GamePart, MatchResult, Opening, Settings
-from atua_engine.schedule import Schedule
+from atua_engine.game import Closing, Position
+from atua_engine.game.schedule import Schedule
+from atua_engine.match import records
+from atua_engine.match.events import SecretsRevealed
+from atua_engine.match.lobby import roster
+from atua_engine.match.parts import GamePart, MatchResult, Opening, Settings, rules_of
+from atua_engine.match.records import RoundRecord
+from atua_engine.match.state import Match, Player, Step
+from atua_engine.model import Json, MatchId, Model
 
 
 class Intervention(Model):
@@ -33,8 +34,8 @@ class Export(Model):
     """All that is needed to replay a match. Closes that were undone are left out."""
 
     format: Literal[1] = 1
-    id: str
-    game: GameId
+    id: MatchId
+    game: str
     rules_version: int = Field(1, ge=1, description="The version of the game's rules.")
     name: str | None
     created_at: datetime
@@ -43,7 +44,7 @@ class Export(Model):
     players: tuple[Player, ...]
     opening: Opening
     rounds: tuple[RoundRecord, ...]
-    unfinished_round: Annotated[Any, GamePart("stood")] | None = Field(
+    unfinished_round: Annotated[Model | Json, GamePart("record", parsed=False)] | None = Field(
         description="What stood in the open round when the host finished the match, if they did."
     )
     interventions: tuple[Intervention, ...]
@@ -55,9 +56,11 @@ class Discrepancy(Exception):
 
 
 def export(
-    match: Match, records: Sequence[RoundRecord], interventions: Sequence[Intervention]
+    match: Match, rounds: Sequence[RoundRecord], interventions: Sequence[Intervention]
 ) -> Export:
     match.require("finished")
+    assert match.rules_version and match.opening and match.result
+    outcome = records.outcome_model(match.rules).model_validate
     return Export(
         id=match.id,
         game=match.game,
@@ -68,8 +71,8 @@ def export(
         schedule=match.schedule,
         players=match.players,
         opening=match.opening,
-        rounds=tuple(records),
-        unfinished_round=match.rules.stood(match.state) if match.ended_by == "host" else None,
+        rounds=tuple(record.but(outcome=outcome(record.outcome)) for record in rounds),
+        unfinished_round=match.open_round if match.ended_by == "host" else None,
         interventions=tuple(interventions),
         result=match.result,
     )
@@ -77,17 +80,14 @@ def export(
 
 def verify(record: Export) -> list[Closing[Any]]:
     """Plays the match again and gives each round's closing, or raises `Discrepancy`."""
-    rules, settings = GAMES[record.game], record.settings
+    with _checking("the game"):
+        rules, settings = rules_of(record.game, record.rules_version), record.settings
+    players = [player.id for player in record.players]
     with _checking("the opening"):
         if len(record.players) not in rules.seats(settings):
             raise Discrepancy("the number of players does not fit the settings")
-        if record.rules_version > rules.version:
-            raise Discrepancy("it was played under newer rules than these; upgrade Atua")
         state = rules.begin(settings, roster(rules, record.players), record.opening)
         at = Position(settings, 1, state, record.rules_version)
-
-    def restaged(stood: Any) -> Position[Any, Any]:
-        return replace(at, state=rules.restage(at, rules.shapes.stood.model_validate(stood)))
 
     closings: list[Closing[Any]] = []
     over = False
@@ -97,8 +97,11 @@ def verify(record: Export) -> list[Closing[Any]]:
                 raise Discrepancy("the match was already over")
             if recorded.round != at.round:
                 raise Discrepancy(f"round {recorded.round} stands in its place")
-            closing = rules.close(restaged(recorded.stood), recorded.closed_by)
-            _compare(rules.shapes.outcome.model_validate(recorded.outcome), closing.outcome)
+            closing = rules.close(
+                records.replay(rules, at, players, recorded.stood), recorded.closed_by
+            )
+            outcome = records.outcome_model(rules).model_validate(recorded.outcome)
+            _compare(outcome, records.outcome_of(closing))
         closings.append(closing)
         over = closing.ends_match
         at = replace(at, round=at.round if over else at.round + 1, state=closing.state)
@@ -106,29 +109,29 @@ def verify(record: Export) -> list[Closing[Any]]:
     with _checking(f"round {at.round}"):
         if over != (record.unfinished_round is None):
             raise Discrepancy("it ended the match" if over else "it is missing")
-        if not over:
-            at = restaged(record.unfinished_round)
+        if record.unfinished_round is not None:
+            at = records.replay(rules, at, players, record.unfinished_round)
     with _checking("the result"):
         _compare(record.result, rules.judge(at).result)
     return closings
 
 
-def reveal(match: Match, records: Sequence[RoundRecord]) -> Step:
+def reveal(match: Match, rounds: Sequence[RoundRecord]) -> Step:
     match.require("finished")
     if match.rules.shapes.explanation is None:
         raise Refusal("not_allowed", "This game keeps no secrets past the end of a round.")
     if match.revealed:
         raise Refusal("wrong_status", "The secrets are already revealed.")
     step = Step(match.but(revealed=True, undoable=None)).telling(public(SecretsRevealed()))
-    explanations = [closing.explanation for closing in verify(export(match, records, ()))]
+    explanations = [closing.explanation for closing in verify(export(match, rounds, ()))]
     if match.ended_by == "host":
-        explanations.append(match.rules.explain_unfinished(match.state))
+        explanations.append(match.rules.repairs.explain_unfinished(match.state))
     explained = (
-        Event(round, public(explanation))
+        replace(public(explanation), round=round)
         for round, explanation in enumerate(explanations, start=1)
         if explanation
     )
-    return replace(step, events=(*step.events, *explained))
+    return replace(step, notices=(*step.notices, *explained))
 
 
 @contextmanager
@@ -149,7 +152,7 @@ def first_fault(invalid: ValidationError) -> str:
 
 
 def _compare(recorded: Model, replayed: Model) -> None:
-    ours, theirs = dict(_leaves(replayed.model_dump())), dict(_leaves(recorded.model_dump()))
+    ours, theirs = (dict(_leaves(m.model_dump(round_trip=True))) for m in (replayed, recorded))
     for path in ours | theirs:
         if ours.get(path) != theirs.get(path):
             raise Discrepancy(

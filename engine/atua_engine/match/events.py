@@ -1,11 +1,12 @@
 """The events that every game shares. The contract takes its descriptions from here."""
 
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Literal
 
 from atua_engine.events import EventData
-from atua_engine.model import CloseCause, PlayerId
-from atua_engine.parts import GamePart
+from atua_engine.game import AnyGame
+from atua_engine.match.parts import MatchResult, Opening, Summary
+from atua_engine.model import CloseCause, Json, PlayerId
 
 
 class MatchCreated(EventData):
@@ -58,7 +59,7 @@ class MatchStarted(EventData):
     """Play begins. Public."""
 
     type = "match_started"
-    opening: Annotated[Any, GamePart("opening")]
+    opening: Opening
 
 
 class RoundOpened(EventData):
@@ -77,7 +78,7 @@ class RoundClosed(EventData):
 
     type = "round_closed"
     closed_by: CloseCause
-    summary: Annotated[Any, GamePart("summary")] | None
+    summary: Summary | None
 
 
 class RoundReopened(EventData):
@@ -145,10 +146,20 @@ class MatchFinished(EventData):
 
     type = "match_finished"
     ended_by: Literal["rules", "host"]
-    result: Annotated[Any, GamePart("result")]
+    result: MatchResult
 
 
 class SecretsRevealed(EventData):
     """The host opened the secrets. Each round's explanation follows, now for all. Public."""
 
     type = "secrets_revealed"
+
+
+SHARED = {event.type: event for event in EventData.__subclasses__() if event.__module__ == __name__}
+
+
+def parse(rules: AnyGame, type: str, data: Json) -> EventData:
+    """A stored event's data as its model."""
+    own = filter(None, (*rules.shapes.events, rules.shapes.explanation))
+    model = SHARED.get(type) or next(event for event in own if event.type == type)
+    return model.model_validate(data, context=rules)

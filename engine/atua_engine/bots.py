@@ -1,0 +1,34 @@
+"""Playing at random. A bot knows no game: it fills in forms."""
+
+import math
+from random import Random
+from typing import Any
+
+from atua_engine.model import Json
+
+
+def fill_in(schema: Json, rng: Random) -> Any:
+    """A value that this form allows."""
+    if "const" in schema:
+        return schema["const"]
+    if "oneOf" in schema:
+        return fill_in(rng.choice(schema["oneOf"]), rng)
+    match schema["type"]:
+        case "object":
+            return {
+                name: fill_in(field, rng)
+                for name, field in schema["properties"].items()
+                if name in schema.get("required", ()) or rng.random() < 0.5
+            }
+        case "array":
+            least = schema.get("minItems", 0)
+            count = rng.randint(least, schema.get("maxItems", least + 2))
+            return [fill_in(schema["items"], rng) for _ in range(count)]
+        case "boolean":
+            return rng.random() < 0.5
+        case "string":
+            return rng.choice(schema["examples"])
+        case _:
+            least = math.ceil(schema.get("minimum", schema.get("exclusiveMinimum", -1) + 1))
+            most = schema.get("maximum", schema.get("exclusiveMaximum", least + 11) - 1)
+            return rng.randint(least, math.floor(most))

@@ -1,0 +1,56 @@
+"""All that a game's author uses, besides `atua_engine.model`. See docs/adding-a-game.md."""
+
+from atua_engine.errors import Refusal
+from atua_engine.events import EventData, Notice, public, secret
+from atua_engine.game import forms
+from atua_engine.game.forms import Form
+from atua_engine.game.moves import Closing, Move, Position, Verdict
+from atua_engine.game.recording import Recorder
+from atua_engine.game.repairs import Repairs
+from atua_engine.game.rules import AnyGame, Game
+from atua_engine.game.schedule import DailySchedule, IntervalSchedule, ManualSchedule
+from atua_engine.game.shapes import (
+    Action,
+    Entry,
+    NoSettings,
+    Offer,
+    Result,
+    RoundAction,
+    RoundOffer,
+    Shapes,
+)
+from atua_engine.game.words import Scene, Words
+from atua_engine.text import MAX_SENTENCE, Sentence
+
+__all__ = [
+    "MAX_SENTENCE",
+    "Action",
+    "AnyGame",
+    "Closing",
+    "DailySchedule",
+    "Entry",
+    "EventData",
+    "Form",
+    "Game",
+    "IntervalSchedule",
+    "ManualSchedule",
+    "Move",
+    "NoSettings",
+    "Notice",
+    "Offer",
+    "Position",
+    "Recorder",
+    "Refusal",
+    "Repairs",
+    "Result",
+    "RoundAction",
+    "RoundOffer",
+    "Scene",
+    "Sentence",
+    "Shapes",
+    "Verdict",
+    "Words",
+    "forms",
+    "public",
+    "secret",
+]

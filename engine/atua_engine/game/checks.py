@@ -1,0 +1,37 @@
+"""What can be seen to be wrong with a game before it is played."""
+
+import re
+from collections.abc import Iterator
+
+from atua_engine.game.repairs import Repairs
+from atua_engine.game.rules import AnyGame
+from atua_engine.game.shapes import Result, RoundAction, RoundOffer, type_of
+
+
+def faults(game: AnyGame) -> Iterator[str]:
+    if missing := [
+        n for n in ("id", "title", "designer", "summary", "shapes") if not hasattr(game, n)
+    ]:
+        yield f"it has no `{missing[0]}`"
+        return
+    shapes = game.shapes
+    if not re.fullmatch(r"[a-z][a-z0-9-]{0,39}", game.id):
+        yield "its id must be lower-case letters, digits and hyphens"
+    if not shapes.action:
+        yield "it has no action"
+    for action in shapes.action:
+        if not type_of(action):
+            yield f'the action {action.__name__} needs a field such as `type: Literal["pick"]`'
+        if shapes.offer == (RoundOffer,) and not issubclass(action, RoundAction):
+            yield f"the action {action.__name__} has no round, so it needs an `Offer` of its own"
+    for event in filter(None, (*shapes.events, shapes.explanation)):
+        if not isinstance(getattr(event, "type", None), str):
+            yield f'the event {event.__name__} needs a line such as `type = "picked"`'
+    for name in {*game.public_actions, *game.unlimited_actions} - set(shapes.action_types):
+        yield f"it lists the action type `{name}`, which it does not have"
+    if not issubclass(shapes.result, Result):
+        yield f"the result {shapes.result.__name__} must extend `Result`"
+    if any(setting.is_required() for setting in shapes.settings.model_fields.values()):
+        yield "each of its settings needs a default"
+    if type(game.repairs) is not Repairs and game.recorder is None:
+        yield "it has repairs of its own, so it needs a recorder"

@@ -1,0 +1,50 @@
+"""What the rules are handed, and what they give back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from atua_engine.events import EventData, Notice
+from atua_engine.game.shapes import Result
+from atua_engine.model import Input, Model
+
+SettingsT = TypeVar("SettingsT", bound=Input)
+StateT = TypeVar("StateT", bound=Model)
+
+
+@dataclass(frozen=True, slots=True)
+class Position(Generic[SettingsT, StateT]):
+    settings: SettingsT
+    round: int
+    state: StateT
+    rules_version: int
+    """The `Game.version` that the match started under."""
+
+
+@dataclass(frozen=True, slots=True)
+class Move(Generic[StateT]):
+    state: StateT
+    notices: Sequence[Notice] = ()
+    closes_round: bool = False
+    restarts_clock: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Closing(Generic[StateT]):
+    state: StateT
+    ends_match: bool
+    outcome: Model | None = None
+    summary: Model | None = None
+    explanation: EventData | None = None
+    notices: Sequence[Notice] = ()
+    abandoned: bool = False
+    """Nobody is playing any more, so the match should pause."""
+    struck: bool = False
+    """What was said in this round must be kept nowhere, so it cannot be reopened."""
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict(Generic[StateT]):
+    state: StateT
+    result: Result
+    notices: Sequence[Notice] = ()

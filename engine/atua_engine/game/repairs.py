@@ -1,0 +1,36 @@
+"""What the host's repairs do to a game's state. By default, nothing beyond the obvious."""
+
+from typing import Generic
+
+from atua_engine.errors import Refusal
+from atua_engine.events import EventData
+from atua_engine.game.moves import Move, Position, SettingsT, StateT
+from atua_engine.model import PlayerId, Proxy
+
+
+class Repairs(Generic[SettingsT, StateT]):
+    """These change a state by no action, so a game with its own also needs a `Recorder`."""
+
+    def cut_short(self, state: StateT) -> StateT:
+        """The host ends the match while a round is open. This state is judged."""
+        return state
+
+    def explain_unfinished(self, state: StateT) -> EventData | None:
+        """What the reveal tells of the round that was cut short."""
+        return None
+
+    def reopen(self, before: Position[SettingsT, StateT], since: StateT) -> Move[StateT]:
+        """Goes back to the moment `before` a close. `since` is the state that is given up."""
+        return Move(before.state)
+
+    def bar_to_reopening(self, state: StateT) -> str | None:
+        """Why the last closed round cannot be played again, if it cannot."""
+        return None
+
+    def hand_over(self, state: StateT, player: PlayerId) -> StateT:
+        """The seat gets a new token."""
+        return state
+
+    def dismiss(self, state: StateT, player: PlayerId, by: Proxy) -> Move[StateT]:
+        """The host takes a player out during play."""
+        raise Refusal("wrong_status", "The match is under way. This works in the lobby.")

@@ -1,0 +1,104 @@
+"""A game's rules. The lobby, the clock, the log and the routes are shared."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import Any, Generic
+
+from typing_extensions import TypeVar
+
+from atua_engine.game.moves import Closing, Move, Position, SettingsT, StateT, Verdict
+from atua_engine.game.recording import Recorder
+from atua_engine.game.repairs import Repairs
+from atua_engine.game.schedule import ManualSchedule, Schedule
+from atua_engine.game.shapes import Action, NoOpening, Offer, RoundOffer, Shapes
+from atua_engine.game.words import Words
+from atua_engine.model import CloseCause, Json, Model, PlayerId, Proxy
+
+ActionT = TypeVar("ActionT", bound=Action, default=Any)
+
+
+class Game(ABC, Generic[SettingsT, StateT, ActionT]):
+    """Every method is pure, and raises `Refusal` for what the rules forbid."""
+
+    id: str
+    title: str
+    designer: str
+    summary: str
+    shapes: Shapes
+
+    words: Words[SettingsT, Any] = Words()
+    repairs: Repairs[SettingsT, StateT] = Repairs()
+    recorder: Recorder[SettingsT, StateT, Any] | None = None
+
+    players: range = range(2, 21)
+    default_schedule: Schedule = ManualSchedule.model_construct(type="manual")
+    host_is_always_blind: bool = False
+    waiting_is_public: bool = False
+    """Whether everybody may know who has yet to act."""
+    seats_hold_secrets: bool = True
+    """Whether a seat's new holder learns something secret, even after `Repairs.hand_over`."""
+    public_actions: tuple[str, ...] = ()
+    """The action types that others may learn of at once. The shared suite checks the rest."""
+    unlimited_actions: tuple[str, ...] = ()
+    """The action types that no allowance stops. Each must end the round or the player's part."""
+    refusals: Mapping[str, str] = {}
+    """The game's own error codes and what each means, for the contract."""
+
+    version: int = 1
+    """Raised with each ruling that changes what follows from the same play."""
+    earlier_versions: tuple[int, ...] = ()
+    """Those that the rules still honour, by `Position.rules_version`. Any other is refused."""
+
+    # What every game says
+
+    @abstractmethod
+    def begin(self, settings: SettingsT, roster: Mapping[PlayerId, Any], opening: Any) -> StateT:
+        """The state of round 1. Refuses an opening that `draw` could not have given."""
+
+    @abstractmethod
+    def waiting_for(self, state: StateT) -> Sequence[PlayerId]: ...
+
+    @abstractmethod
+    def act(
+        self, at: Position[SettingsT, StateT], player: PlayerId, action: ActionT, by: Proxy | None
+    ) -> Move[StateT]: ...
+
+    @abstractmethod
+    def close(self, at: Position[SettingsT, StateT], cause: CloseCause) -> Closing[StateT]: ...
+
+    @abstractmethod
+    def judge(self, at: Position[SettingsT, StateT]) -> Verdict[StateT]: ...
+
+    @abstractmethod
+    def view(self, state: StateT, player: PlayerId | None, *, secrets: bool, over: bool) -> Model:
+        """Built from what this viewer may have, never by deleting from the state."""
+
+    # What most games share
+
+    def seats(self, settings: SettingsT) -> range:
+        """The numbers of players that can start."""
+        return self.players
+
+    def with_seats(self, settings: SettingsT, seats: int) -> SettingsT:
+        """The settings for a host who starts with fewer players than planned."""
+        return settings
+
+    def draw(self, settings: SettingsT, players: Sequence[PlayerId], rng: Random) -> Model:
+        """The opening. This is the only place where chance enters."""
+        return NoOpening()
+
+    def is_in(self, state: StateT, player: PlayerId) -> bool:
+        """False for a player who is out of the game."""
+        return True
+
+    def offers(self, at: Position[SettingsT, StateT], player: PlayerId) -> Sequence[Offer]:
+        """What this player can do now. If the round waits for them, that action comes first."""
+        types = self.shapes.action_types if self.is_in(at.state, player) else ()
+        return [RoundOffer(type=type, round=at.round) for type in types]
+
+    def upgrade_events(self, stored_format: int, events: list[Json]) -> None:
+        """Brings the events of one commit up to date, in place, if an earlier Atua stored them."""
+
+
+AnyGame = Game[Any, Any]

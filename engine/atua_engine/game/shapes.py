@@ -1,0 +1,90 @@
+"""A game's models. Validation, storage and the contract are all derived from them."""
+
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from operator import or_
+from typing import Annotated, Any, get_args
+
+from pydantic import Field, StrictInt, TypeAdapter
+
+from atua_engine.events import EventData
+from atua_engine.model import Input, Model, PlayerId
+from atua_engine.people import Person
+
+RoundNumber = Annotated[StrictInt, Field(ge=0, le=1_000_000)]
+
+
+class NoSettings(Input):
+    pass
+
+
+class NoOpening(Model):
+    pass
+
+
+class Entry(Person):
+    """A place on the roster. A game may add what a player brings along."""
+
+
+class Action(Input):
+    """Something that a player does. Each kind narrows `type` to its own name."""
+
+    type: str
+
+
+class RoundAction(Action):
+    """Names its round, so that it can never land in a later one."""
+
+    round: RoundNumber
+
+
+class Offer(Model):
+    """An entry of `legal_actions`. Its `type` is that of its action."""
+
+    type: str
+
+
+class RoundOffer(Offer):
+    round: int
+
+
+class Result(Model):
+    """A game may add `standings`: a row with `player_id` for each player, best first."""
+
+    winners: tuple[PlayerId, ...]
+
+
+@dataclass(frozen=True)
+class Shapes:
+    state: type[Model]
+    """Everything that the referee knows."""
+    view: type[Model]
+    """What one viewer is shown of that."""
+    action: tuple[type[Action], ...]
+    events: tuple[type[EventData], ...] = ()
+    settings: type[Input] = NoSettings
+    entry: type[Entry] = Entry
+    opening: type[Model] = NoOpening
+    """Whatever chance decided before round 1. Public."""
+    offer: tuple[type[Offer], ...] = (RoundOffer,)
+    result: type[Result] = Result
+    summary: type[Model] | None = None
+    """What everybody is told about a closed round."""
+    explanation: type[EventData] | None = None
+    """The secret account of a round, for the host, the preview and the reveal."""
+    outcome: type[Model] | None = None
+    """What a close gave, for a replay to be compared with. Without it, the state."""
+
+    @cached_property
+    def action_types(self) -> dict[str, type[Action]]:
+        return {type_of(action): action for action in self.action}
+
+    @cached_property
+    def any_action(self) -> TypeAdapter[Action]:
+        union: Any = reduce(or_, self.action)
+        return TypeAdapter(Annotated[union, Field(discriminator="type")])
+
+
+def type_of(action: type[Action]) -> str:
+    """Empty if the model does not narrow its `type`."""
+    return "".join(get_args(action.model_fields["type"].annotation)[:1])

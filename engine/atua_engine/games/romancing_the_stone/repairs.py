@@ -1,0 +1,56 @@
+"""The host's repairs, and the record of a day, which keeps only the orders that stood."""
+
+from dataclasses import replace
+
+from atua_engine.game import Move, Recorder, Refusal, Repairs
+from atua_engine.games.romancing_the_stone import events, orders
+from atua_engine.games.romancing_the_stone.orders import Day
+from atua_engine.games.romancing_the_stone.settings import StoneSettings
+from atua_engine.games.romancing_the_stone.state import StoneState, StoneStood
+
+
+class StoneRepairs(Repairs[StoneSettings, StoneState]):
+    def cut_short(self, state: StoneState) -> StoneState:
+        seats = {p: seat.but(orders=None, entered_by=None) for p, seat in state.seats.items()}
+        return state.but(seats=seats)
+
+    def explain_unfinished(self, state: StoneState) -> events.RoundExplained | None:
+        if not state.transfers:
+            return None
+        return events.RoundExplained(
+            steps=(),
+            hands={player: seat.charms for player, seat in state.seats.items()},
+            destroyed=state.destroyed,
+            charged={},
+            transfers=state.transfers,
+        )
+
+    def reopen(self, before: Day, since: StoneState) -> Move[StoneState]:
+        refunds = events.garnet_changes(since, before.state, "round_reopened")
+        return Move(before.state, [*refunds, *events.charms_told(before.state)])
+
+
+class StoneRecorder(Recorder[StoneSettings, StoneState, StoneStood]):
+    model = StoneStood
+
+    def record(self, state: StoneState) -> StoneStood:
+        return StoneStood(
+            orders={p: seat.orders for p, seat in state.seats.items() if seat.orders},
+            entered_by={p: seat.entered_by for p, seat in state.seats.items() if seat.entered_by},
+            transfers=state.transfers,
+        )
+
+    def replay(self, at: Day, record: StoneStood) -> StoneState:
+        state = at.state
+        if strangers := {*record.orders, *record.transfers} - state.seats.keys():
+            raise Refusal("not_found", f"{min(strangers)} has no seat.")
+        # Only the day's totals are kept, so balances can be checked only once all have moved.
+        for giver, gifts in record.transfers.items():
+            for receiver, amount in gifts.items():
+                state = orders.with_transfer(at.settings, state, giver, receiver, amount)
+        for player, seat in state.seats.items():
+            if seat.garnets < 0:
+                raise Refusal("not_enough_garnets", f"{player} gave away more than they had.")
+        for player, given in record.orders.items():
+            state = orders.submit(replace(at, state=state), player, given, None).state
+        return state

@@ -1,0 +1,1 @@
+"""A match of any game: its lobby, rounds, clock, views and record."""

@@ -1,0 +1,75 @@
+"""Fields of shared models whose shape each game decides, and the way from a model to its game."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, GetCoreSchemaHandler, GetJsonSchemaHandler, ValidationInfo
+from pydantic_core import CoreSchema, core_schema
+
+from atua_engine.catalogue import GAMES
+from atua_engine.errors import Refusal
+from atua_engine.game import AnyGame, Entry, Result
+from atua_engine.model import Input, Model
+
+
+def rules_of(game: str, version: int | None = None) -> AnyGame:
+    if game not in GAMES:
+        raise Refusal("game_missing", f"This is a match of {game}, which is not installed here.")
+    rules = GAMES[game]
+    if version not in (None, rules.version, *rules.earlier_versions):
+        raise Refusal(
+            "game_missing",
+            f"This match follows version {version} of the rules of {game}, and the one installed"
+            f" here is {rules.version}.",
+        )
+    return rules
+
+
+@dataclass(frozen=True)
+class GamePart:
+    """Names one of a game's `Shapes`. The contract puts each game's schema in its place.
+
+    It is parsed by the rules that are given as the context, or else by those of the model's own
+    `game` and `rules_version`, which must come first. Without such rules it stays as it is, so that
+    a match whose game is gone can still be found and deleted.
+    """
+
+    shape: str
+    parsed: bool = True
+
+    def __get_pydantic_core_schema__(self, source: Any, _: GetCoreSchemaHandler) -> CoreSchema:
+        anything = core_schema.any_schema()
+        return (
+            core_schema.with_info_after_validator_function(self._parse, anything)
+            if self.parsed
+            else anything
+        )
+
+    def __get_pydantic_json_schema__(self, _: CoreSchema, __: GetJsonSchemaHandler) -> Any:
+        return {"x-game-part": self.shape}
+
+    def _parse(self, value: Any, info: ValidationInfo) -> Any:
+        if isinstance(value, Model):
+            return value
+        try:
+            rules = info.context or rules_of(
+                info.data.get("game", ""), info.data.get("rules_version")
+            )
+        except Refusal:
+            return value
+        return getattr(rules.shapes, self.shape).model_validate(value)
+
+
+def _installed(game: str) -> str:
+    if game not in GAMES:
+        raise ValueError(f"must be one of {', '.join(GAMES)}")
+    return game
+
+
+InstalledGame = Annotated[str, AfterValidator(_installed)]
+Settings = Annotated[Input, GamePart("settings")]
+RosterEntry = Annotated[Entry, GamePart("entry")]
+Opening = Annotated[Model, GamePart("opening")]
+State = Annotated[Model, GamePart("state")]
+Summary = Annotated[Model, GamePart("summary")]
+MatchResult = Annotated[Result, GamePart("result")]

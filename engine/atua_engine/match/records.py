@@ -1,0 +1,64 @@
+"""What is kept of a round, so that it can be played again."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from datetime import datetime
+from typing import Annotated, Any
+
+from atua_engine.errors import Refusal
+from atua_engine.game import AnyGame, Closing, Position, RoundAction
+from atua_engine.match.parts import GamePart
+from atua_engine.model import CloseCause, Json, Model, PlayerId, Proxy
+
+
+class PlayedAction(Model):
+    player_id: PlayerId
+    action: Json
+    entered_by: Proxy | None
+
+
+class PlayedActions(Model):
+    """Every action of the round, in order."""
+
+    actions: tuple[PlayedAction, ...] = ()
+
+
+class RoundRecord(Model):
+    """What stood when a round closed, and what followed."""
+
+    round: int
+    closed_at: datetime
+    closed_by: CloseCause
+    # A long match has thousands of these, so they are parsed only one by one, in a replay.
+    stood: Annotated[Model | Json, GamePart("record", parsed=False)]
+    outcome: Annotated[Model | Json, GamePart("outcome", parsed=False)]
+
+
+def record_model(rules: AnyGame) -> type[Model]:
+    return rules.recorder.model if rules.recorder else PlayedActions
+
+
+def outcome_model(rules: AnyGame) -> type[Model]:
+    return rules.shapes.outcome or rules.shapes.state
+
+
+def outcome_of(closing: Closing[Any]) -> Model:
+    return closing.outcome or closing.state
+
+
+def replay(
+    rules: AnyGame, at: Position[Any, Any], players: Collection[PlayerId], record: Model | Json
+) -> Position[Any, Any]:
+    """Takes a round from its opening to what was recorded, by the rules."""
+    if rules.recorder:
+        return replace(
+            at, state=rules.recorder.replay(at, rules.recorder.model.model_validate(record))
+        )
+    for played in PlayedActions.model_validate(record).actions:
+        action = rules.shapes.any_action.validate_python(played.action)
+        if played.player_id not in players:
+            raise Refusal("not_found", f"{played.player_id} has no seat.")
+        if isinstance(action, RoundAction) and action.round != at.round:
+            raise Refusal("wrong_round", f"It holds an action of round {action.round}.")
+        at = replace(at, state=rules.act(at, played.player_id, action, played.entered_by).state)
+    return at

@@ -1,0 +1,77 @@
+"""Matches of any game, played at random."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import timedelta
+from random import Random
+from typing import Any
+
+import pytest
+
+from atua_engine.bots import fill_in
+from atua_engine.errors import Refusal
+from atua_engine.game import AnyGame
+from atua_engine.match import clock, lobby, rounds
+from atua_engine.match.state import Step
+from atua_engine.people import Person
+from atua_engine.testing.referee import Referee
+
+MOST_STEPS = 5000
+
+
+def started(game: AnyGame, rng: Random, **options: Any) -> Referee:
+    settings = dict(game.words.short_match) if rng.random() < 0.5 else {}
+    seats = game.seats(game.shapes.settings.model_validate(settings))
+    return Referee(game.id, rng.choice(seats[:5]), settings, seed=rng.random(), **options)
+
+
+def positions(
+    referee: Referee, rng: Random, move: Callable[[Referee, Random], None]
+) -> Iterator[None]:
+    """Yields before each move, until the match is over."""
+    for _ in range(MOST_STEPS):
+        if referee.match.status == "finished":
+            return
+        yield
+        move(referee, rng)
+    pytest.fail("the match did not end")
+
+
+def player_move(referee: Referee, rng: Random) -> None:
+    """Mostly what the round waits for, and sometimes anything else that is offered."""
+    waiting = referee.view()["waiting_for"]
+    if not waiting:
+        referee.close()
+        return
+    player = rng.choice(waiting)
+    form = next(iter(referee.forms(player).values()))
+    if rng.random() < 0.05 and (anything := referee.forms(other := rng.choice(referee.players))):
+        player, form = other, rng.choice(list(anything.values()))
+    referee.take(referee.step_for(player, fill_in(form, rng)))
+
+
+def host_or_player_move(referee: Referee, rng: Random) -> None:
+    match, player = referee.match, rng.choice(referee.players)
+    referee.now = now = referee.now + timedelta(minutes=rng.choice([0, 0, 1, 7]))
+    if step := clock.tick(match, now):
+        referee.take(step)
+    elif rng.random() < 0.75:
+        player_move(referee, rng)
+    else:
+        commands: list[tuple[int, Callable[[], Step]]] = [
+            (9, lambda: clock.pause(match, now)),
+            (9, lambda: clock.resume(match, now)),
+            (9, lambda: clock.move_deadline(match, match.round, now + timedelta(minutes=9), now)),
+            (9, lambda: rounds.close_by_host(match, match.round, now)),
+            (25, lambda: rounds.reopen(match, match.round - 1, "A slip", referee.before, now)),
+            (9, lambda: lobby.substitute(match, player, Person(name=f"Stand-in {rng.random()}"))),
+            (9, lambda: lobby.replace_token(match, player)),
+            (1, lambda: lobby.remove_player(match, player, "host", now)),
+            (1, lambda: rounds.finish(match)),
+        ]
+        [(_, command)] = rng.choices(commands, [weight for weight, _ in commands])
+        with suppress(Refusal):
+            referee.take(command())
+    if referee.match.status == "finished" and rng.random() < 0.5:
+        with suppress(Refusal):
+            referee.reopen(referee.match.round)

@@ -1,0 +1,138 @@
+"""The engine alone, with what a store would remember."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from random import Random
+from typing import Any
+
+import pytest
+
+from atua_engine.errors import Refusal
+from atua_engine.events import Notice, Viewer
+from atua_engine.game import Closing, Scene
+from atua_engine.match import clock, events, lobby, replay, rounds, views
+from atua_engine.match.forms import schema_of
+from atua_engine.match.lobby import NewMatch
+from atua_engine.match.records import RoundRecord
+from atua_engine.match.state import BeforeClose, Match, Step
+from atua_engine.model import Json, MatchId, PlayerId, Proxy, StreamId
+
+START = datetime(2027, 1, 4, 20, tzinfo=UTC)
+HOST, BLIND_HOST, SPECTATOR = Viewer("host"), Viewer("host", blind=True), Viewer("spectator")
+
+
+def seat(player: str) -> Viewer:
+    return Viewer("player", PlayerId(player))
+
+
+@contextmanager
+def refused(code: str) -> Iterator[None]:
+    with pytest.raises(Refusal) as refusal:
+        yield
+    assert refusal.value.code == code, refusal.value.detail
+
+
+class Referee:
+    def __init__(
+        self,
+        game: str,
+        players: int | Sequence[Json],
+        settings: Json | None = None,
+        *,
+        seed: float = 0,
+        start: bool = True,
+        **options: Any,
+    ) -> None:
+        if isinstance(players, int):
+            players = [{"name": f"Player {number}"} for number in range(1, players + 1)]
+        wanted = {"game": game, "players": players, "settings": settings or {}, **options}
+        self.now = START
+        self.notices: list[Notice] = []
+        self.records: dict[int, RoundRecord] = {}
+        self.before: BeforeClose | None = None
+        self.take(lobby.create(MatchId(StreamId("m_1")), NewMatch.model_validate(wanted), self.now))
+        if start:
+            self.take(lobby.start(self.match, None, Random(seed), self.now))
+
+    def take(self, step: Step) -> Step:
+        """Keeps a step, by way of JSON as a store does."""
+        self.match = Match.model_validate_json(step.match.stored())
+        assert self.match == step.match, "the match did not survive storage"
+        rules = self.match.rules
+        for notice in step.notices:
+            stored = json.loads(notice.data.stored())
+            assert events.parse(rules, notice.data.type, stored) == notice.data
+        self.notices += step.notices
+        if closed := step.closed:
+            self.records[closed.record.round] = RoundRecord.model_validate_json(
+                closed.record.stored()
+            )
+            self.before = closed.before and BeforeClose.model_validate_json(
+                closed.before.stored(), context=rules
+            )
+        if step.reopened:
+            del self.records[step.reopened]
+        return step
+
+    @property
+    def state(self) -> Any:
+        return self.match.state
+
+    @property
+    def players(self) -> list[PlayerId]:
+        return [player.id for player in self.match.players]
+
+    def step_for(self, player: str, action: Json, by: Proxy | None = None) -> Step:
+        parsed = self.match.rules.shapes.any_action.validate_python(action)
+        return rounds.act(self.match, PlayerId(player), parsed, by, self.now)
+
+    def act(self, player: str, type: str, **fields: Any) -> Step:
+        if "round" in self.match.rules.shapes.action_types[type].model_fields:
+            fields = {"round": self.match.round, **fields}
+        return self.take(self.step_for(player, {"type": type, **fields}))
+
+    def close(self) -> Step:
+        return self.take(rounds.close_by_host(self.match, self.match.round, self.now))
+
+    def reach_deadline(self) -> Step:
+        assert self.match.deadline is not None
+        self.now = self.match.deadline
+        step = clock.tick(self.match, self.now)
+        assert step is not None
+        return self.take(step)
+
+    def reopen(self, round: int) -> Step:
+        return self.take(rounds.reopen(self.match, round, "A slip", self.before, self.now))
+
+    def finish(self) -> Step:
+        return self.take(rounds.finish(self.match))
+
+    def view(self, viewer: Viewer = HOST) -> Json:
+        return views.view(self.match, viewer).model_dump(mode="json")
+
+    def forms(self, player: str) -> dict[str, Json]:
+        """The schema of each action that this player is offered, by its type."""
+        rules, match = self.match.rules, self.match
+        scene = Scene(match.settings, match.round, {p.id: p.name for p in match.players})
+        schemas = {}
+        for offer in views.view(match, seat(player)).legal_actions:
+            action = rules.shapes.action_types[offer.type]
+            schemas[offer.type] = schema_of(
+                rules.words.form(scene, offer, action), action, offer.type, scene
+            )
+        return schemas
+
+    def feed(self, viewer: Viewer = HOST, type: str | None = None) -> list[Json]:
+        return [
+            {"type": notice.data.type, "round": notice.round, **notice.data.model_dump(mode="json")}
+            for notice in self.notices
+            if notice.audience.includes(viewer) and type in (None, notice.data.type)
+        ]
+
+    def export(self) -> Json:
+        return replay.export(self.match, list(self.records.values()), ()).model_dump(mode="json")
+
+    def verify(self) -> list[Closing[Any]]:
+        return replay.verify(replay.Export.model_validate(self.export()))

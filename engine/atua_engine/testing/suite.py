@@ -1,0 +1,114 @@
+"""What every game must do. Subclass `GameSuite` in a test file, and set `game`."""
+
+import copy
+from collections.abc import Iterator
+from random import Random
+
+import pytest
+
+from atua_engine.bots import fill_in
+from atua_engine.catalogue import GAMES
+from atua_engine.errors import Refusal
+from atua_engine.game import AnyGame
+from atua_engine.match import rounds
+from atua_engine.model import Json, PlayerId
+from atua_engine.testing.random_play import host_or_player_move, player_move, positions, started
+from atua_engine.testing.referee import BLIND_HOST, SPECTATOR, Referee, seat
+
+
+class GameSuite:
+    game: AnyGame
+
+    @pytest.fixture(autouse=True)
+    def _installed(self) -> Iterator[None]:
+        with GAMES.including(self.game):
+            yield
+
+    @pytest.mark.parametrize("seed", range(12))
+    def test_random_play_ends_survives_storage_and_replays(self, seed: int) -> None:
+        rng = Random(seed)
+        referee = started(self.game, rng)
+        assert sum(1 for _ in positions(referee, rng, player_move)) > 0
+        assert len(referee.verify()) == len(referee.records)
+        result = referee.view(SPECTATOR)["result"]
+        assert set(result["winners"]) <= set(referee.players)
+        if "standings" in result:
+            assert sorted(row["player_id"] for row in result["standings"]) == sorted(
+                referee.players
+            )
+        assert not any(referee.forms(player) for player in referee.players)
+
+    @pytest.mark.parametrize("seed", range(4))
+    def test_whatever_a_form_allows_is_accepted_and_no_other_action(self, seed: int) -> None:
+        rng = Random(seed)
+        referee = started(self.game, rng)
+        samples: dict[str, Json] = {}
+        for _ in positions(referee, rng, player_move):
+            for player in referee.players:
+                offered = referee.forms(player)
+                for type, form in offered.items():
+                    samples[type] = fill_in(form, rng)
+                    referee.step_for(player, samples[type])
+                for type, sample in samples.items():
+                    current = (
+                        sample | {"round": referee.match.round} if "round" in sample else sample
+                    )
+                    if type not in offered or current != sample:
+                        with pytest.raises(Refusal):
+                            referee.step_for(player, sample if type in offered else current)
+
+    def test_an_action_that_is_not_declared_public_changes_nothing_for_the_others(self) -> None:
+        for seed in range(6):
+            rng = Random(seed)
+            referee = started(self.game, rng)
+            for _ in positions(referee, rng, player_move):
+                player = rng.choice(referee.players)
+                for type, form in referee.forms(player).items():
+                    if type not in self.game.public_actions:
+                        _compare_worlds(referee, player, [fill_in(form, rng) for _ in range(2)])
+
+    @pytest.mark.parametrize("seed", range(40))
+    def test_host_commands_mixed_with_play_keep_the_invariants_and_the_replay(
+        self, seed: int
+    ) -> None:
+        rng = Random(seed)
+        schedule = {"type": "interval", "seconds": 1200}
+        referee = started(self.game, rng, schedule=schedule, close_early=rng.random() < 0.5)
+        for _ in positions(referee, rng, host_or_player_move):
+            match = referee.match
+            assert (match.deadline is None) == match.paused
+            assert list(referee.records) == list(range(1, match.round))
+            if round := referee.view()["reopenable_round"]:
+                rounds.reopen(match, round, "As offered", referee.before, referee.now)
+            assert all(referee.forms(player) for player in referee.view()["waiting_for"])
+        closes, reopenings = (
+            referee.feed(SPECTATOR, t) for t in ("round_closed", "round_reopened")
+        )
+        assert len(referee.verify()) == len(closes) - len(reopenings)
+        assert (referee.match.deadline, referee.match.paused) == (None, False)
+
+
+def _compare_worlds(referee: Referee, player: PlayerId, actions: list[Json]) -> None:
+    """Each action is taken in a world of its own. Only those whom it names may be able to tell."""
+    steps = [referee.step_for(player, action) for action in actions]
+    if any(step.closed for step in steps):
+        return
+    worlds = [copy.copy(referee) for _ in range(len(steps) + 1)]
+    for world in worlds:
+        world.notices = []
+    for world, step in zip(worlds, steps, strict=False):
+        world.take(step)
+    if referee.match.rules.waiting_is_public:
+        worlds.pop()  # Otherwise not even the world in which nothing was done may look different.
+    told = {p for step in steps for notice in step.notices for p in notice.audience.players}
+    named = {p for p in told if repr(p) in repr(actions)}
+    others = [
+        SPECTATOR,
+        BLIND_HOST,
+        *(seat(p) for p in referee.players if p not in {player, *named}),
+    ]
+    first, *rest = ([(world.view(v), world.feed(v)) for v in others] for world in worlds)
+    for other in rest:
+        assert other == first, (
+            f"others can tell {actions[0]}; hide it, or list it in public_actions"
+        )
