@@ -29,8 +29,8 @@ format: $(READY)
 contract: $(READY) ## Writes openapi.yaml
 	POWERTOOLS_LOG_LEVEL=ERROR $(BIN)/python -m tools.contract
 
-build: $(READY) ## The Lambda bundle, build/lambda.zip
-	$(BIN)/python -m tools.bundle
+build: $(READY) ## The Lambda bundle, build/lambda.zip. GAMES="examples/loner"
+	$(BIN)/python -m tools.bundle $(GAMES)
 
 deploy: build ## Needs AWS credentials. STACK=name PARAMETERS="AlarmEmail=you@example.com"
 	$(BIN)/python -m tools.deploy $(or $(STACK),atua) $(PARAMETERS)

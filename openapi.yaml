@@ -140,6 +140,8 @@ paths:
           $ref: '#/components/responses/not_found'
         '405':
           $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/game_missing'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -283,7 +285,7 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/wrong_status.wrong_round.not_allowed.invalid_target.swap_on_cooldown.not_enough_garnets.not_your_turn.illegal_move'
+          $ref: '#/components/responses/wrong_status.wrong_round.not_allowed.game_missing.invalid_target.swap_on_cooldown.not_enough_garnets.not_your_turn.illegal_move'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
@@ -358,6 +360,8 @@ paths:
           $ref: '#/components/responses/not_found'
         '405':
           $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/game_missing'
         '422':
           $ref: '#/components/responses/invalid_request'
         '500':
@@ -693,7 +697,7 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/wrong_status'
+          $ref: '#/components/responses/wrong_status.game_missing'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -778,7 +782,7 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/wrong_status.match_full.name_taken'
+          $ref: '#/components/responses/wrong_status.match_full.name_taken.game_missing'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
@@ -818,7 +822,7 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/wrong_status'
+          $ref: '#/components/responses/wrong_status.game_missing'
         '422':
           $ref: '#/components/responses/invalid_request'
         '500':
@@ -910,7 +914,7 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/wrong_status.match_full.name_taken.external_id_taken'
+          $ref: '#/components/responses/wrong_status.match_full.name_taken.external_id_taken.game_missing'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
@@ -991,7 +995,7 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/wrong_status.not_allowed'
+          $ref: '#/components/responses/wrong_status.not_allowed.game_missing'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -1108,7 +1112,7 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/wrong_status.name_taken.external_id_taken.not_allowed'
+          $ref: '#/components/responses/wrong_status.name_taken.external_id_taken.not_allowed.game_missing'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
@@ -1220,7 +1224,7 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/not_allowed'
+          $ref: '#/components/responses/not_allowed.game_missing'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
@@ -1261,7 +1265,7 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/not_allowed'
+          $ref: '#/components/responses/not_allowed.game_missing'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
@@ -1301,7 +1305,7 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/not_allowed'
+          $ref: '#/components/responses/not_allowed.game_missing'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
@@ -1342,7 +1346,7 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/wrong_status.not_allowed'
+          $ref: '#/components/responses/wrong_status.not_allowed.game_missing'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
@@ -1455,7 +1459,7 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/wrong_status.not_enough_players.not_allowed'
+          $ref: '#/components/responses/wrong_status.not_enough_players.not_allowed.game_missing'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
@@ -1568,7 +1572,7 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/wrong_status.wrong_round'
+          $ref: '#/components/responses/wrong_status.wrong_round.game_missing'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
@@ -1676,7 +1680,7 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/wrong_status.not_allowed'
+          $ref: '#/components/responses/wrong_status.not_allowed.game_missing'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
@@ -1785,7 +1789,7 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/wrong_status'
+          $ref: '#/components/responses/wrong_status.game_missing'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
@@ -1902,7 +1906,7 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/wrong_status.wrong_round.not_allowed'
+          $ref: '#/components/responses/wrong_status.wrong_round.not_allowed.game_missing'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
@@ -1967,7 +1971,7 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/wrong_status.not_allowed'
+          $ref: '#/components/responses/wrong_status.not_allowed.game_missing'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -2082,7 +2086,7 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/wrong_status.wrong_round.not_allowed'
+          $ref: '#/components/responses/wrong_status.wrong_round.not_allowed.game_missing'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
@@ -2197,7 +2201,7 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/wrong_status'
+          $ref: '#/components/responses/wrong_status.game_missing'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
@@ -2312,7 +2316,7 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/wrong_status.not_allowed'
+          $ref: '#/components/responses/wrong_status.not_allowed.game_missing'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
@@ -2477,7 +2481,7 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/wrong_status'
+          $ref: '#/components/responses/wrong_status.game_missing'
         '422':
           $ref: '#/components/responses/invalid_request'
         '500':
@@ -3116,6 +3120,12 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+    game_missing:
+      description: '- `game_missing`: The match''s game is not installed here. It can still be deleted.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
     internal_error:
       description: '- `internal_error`: A fault in Atua.'
       content:
@@ -3137,11 +3147,12 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
-    wrong_status.wrong_round.not_allowed.invalid_target.swap_on_cooldown.not_enough_garnets.not_your_turn.illegal_move:
-      description: |-
+    ? wrong_status.wrong_round.not_allowed.game_missing.invalid_target.swap_on_cooldown.not_enough_garnets.not_your_turn.illegal_move
+    : description: |-
         - `wrong_status`: The match is not in a state for this.
         - `wrong_round`: The request names another round than the one it can apply to.
         - `not_allowed`: The game, its settings or a limit do not allow this.
+        - `game_missing`: The match's game is not installed here. It can still be deleted.
         - `invalid_target`: The target is the player themselves, or nobody.
         - `swap_on_cooldown`: This player ordered a swap yesterday.
         - `not_enough_garnets`: The player cannot pay for this.
@@ -3189,77 +3200,94 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
-    wrong_status:
-      description: '- `wrong_status`: The match is not in a state for this.'
+    wrong_status.game_missing:
+      description: |-
+        - `wrong_status`: The match is not in a state for this.
+        - `game_missing`: The match's game is not installed here. It can still be deleted.
       content:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
-    wrong_status.match_full.name_taken:
+    wrong_status.match_full.name_taken.game_missing:
       description: |-
         - `wrong_status`: The match is not in a state for this.
         - `match_full`: No seat is free.
         - `name_taken`: Somebody in the match has this name.
+        - `game_missing`: The match's game is not installed here. It can still be deleted.
       content:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
-    wrong_status.match_full.name_taken.external_id_taken:
+    wrong_status.match_full.name_taken.external_id_taken.game_missing:
       description: |-
         - `wrong_status`: The match is not in a state for this.
         - `match_full`: No seat is free.
         - `name_taken`: Somebody in the match has this name.
         - `external_id_taken`: Somebody in the match has this external id.
+        - `game_missing`: The match's game is not installed here. It can still be deleted.
       content:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
-    wrong_status.not_allowed:
+    wrong_status.not_allowed.game_missing:
       description: |-
         - `wrong_status`: The match is not in a state for this.
         - `not_allowed`: The game, its settings or a limit do not allow this.
+        - `game_missing`: The match's game is not installed here. It can still be deleted.
       content:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
-    wrong_status.name_taken.external_id_taken.not_allowed:
+    wrong_status.name_taken.external_id_taken.not_allowed.game_missing:
       description: |-
         - `wrong_status`: The match is not in a state for this.
         - `name_taken`: Somebody in the match has this name.
         - `external_id_taken`: Somebody in the match has this external id.
         - `not_allowed`: The game, its settings or a limit do not allow this.
+        - `game_missing`: The match's game is not installed here. It can still be deleted.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    not_allowed.game_missing:
+      description: |-
+        - `not_allowed`: The game, its settings or a limit do not allow this.
+        - `game_missing`: The match's game is not installed here. It can still be deleted.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    wrong_status.not_enough_players.not_allowed.game_missing:
+      description: |-
+        - `wrong_status`: The match is not in a state for this.
+        - `not_enough_players`: Seats are still empty.
+        - `not_allowed`: The game, its settings or a limit do not allow this.
+        - `game_missing`: The match's game is not installed here. It can still be deleted.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    wrong_status.wrong_round.game_missing:
+      description: |-
+        - `wrong_status`: The match is not in a state for this.
+        - `wrong_round`: The request names another round than the one it can apply to.
+        - `game_missing`: The match's game is not installed here. It can still be deleted.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    wrong_status.wrong_round.not_allowed.game_missing:
+      description: |-
+        - `wrong_status`: The match is not in a state for this.
+        - `wrong_round`: The request names another round than the one it can apply to.
+        - `not_allowed`: The game, its settings or a limit do not allow this.
+        - `game_missing`: The match's game is not installed here. It can still be deleted.
       content:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
     not_allowed:
       description: '- `not_allowed`: The game, its settings or a limit do not allow this.'
-      content:
-        application/problem+json:
-          schema:
-            $ref: '#/components/schemas/Problem'
-    wrong_status.not_enough_players.not_allowed:
-      description: |-
-        - `wrong_status`: The match is not in a state for this.
-        - `not_enough_players`: Seats are still empty.
-        - `not_allowed`: The game, its settings or a limit do not allow this.
-      content:
-        application/problem+json:
-          schema:
-            $ref: '#/components/schemas/Problem'
-    wrong_status.wrong_round:
-      description: |-
-        - `wrong_status`: The match is not in a state for this.
-        - `wrong_round`: The request names another round than the one it can apply to.
-      content:
-        application/problem+json:
-          schema:
-            $ref: '#/components/schemas/Problem'
-    wrong_status.wrong_round.not_allowed:
-      description: |-
-        - `wrong_status`: The match is not in a state for this.
-        - `wrong_round`: The request names another round than the one it can apply to.
-        - `not_allowed`: The game, its settings or a limit do not allow this.
       content:
         application/problem+json:
           schema:
@@ -3331,21 +3359,21 @@ components:
       additionalProperties: false
       description: Says what you have never done. The text is shown as you give it.
       properties:
+        type:
+          const: announce
+          type: string
         round:
           maximum: 1000000
           minimum: 0
           type: integer
-        type:
-          const: announce
-          type: string
         statement:
           description: 1 to 280 code points once trimmed and in NFC; line breaks become spaces.
           maxLength: 280
           minLength: 1
           type: string
       required:
-      - round
       - type
+      - round
       - statement
       type: object
     AnnounceOffer:
@@ -3368,6 +3396,9 @@ components:
       additionalProperties: false
       description: Says whether you have done it. You can change it until the last answer is in.
       properties:
+        type:
+          const: answer
+          type: string
         round:
           maximum: 1000000
           minimum: 0
@@ -3379,9 +3410,6 @@ components:
           default: null
           description: From the offer. After a reopening a round can have another statement, and with
             this a late request is refused as `wrong_round` instead of counting for that one.
-        type:
-          const: answer
-          type: string
         have:
           type: boolean
         from_tile:
@@ -3398,8 +3426,8 @@ components:
           default: null
           description: Without it, your foremost coin moves.
       required:
-      - round
       - type
+      - round
       - have
       type: object
     AnswerChanged:
@@ -3913,7 +3941,14 @@ components:
           - type: 'null'
         ruling:
           type: string
+        shielded_by:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: Who had taken a charm from the target.
         why:
+          readOnly: true
           type: string
       required:
       - player_id
@@ -6011,6 +6046,12 @@ components:
           - type: 'null'
           default: null
           description: 'With `invalid_request`: each JSON pointer.'
+        request_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: 'With a 5xx: what to look for in the logs.'
       required:
       - status
       - title
@@ -6719,16 +6760,16 @@ components:
       additionalProperties: false
       description: Passes your turn to announce.
       properties:
+        type:
+          const: skip
+          type: string
         round:
           maximum: 1000000
           minimum: 0
           type: integer
-        type:
-          const: skip
-          type: string
       required:
-      - round
       - type
+      - round
       type: object
     SkipOffer:
       properties:
@@ -7166,13 +7207,13 @@ components:
       additionalProperties: false
       description: Replaces any orders that you handed in for this day. The first one is free.
       properties:
+        type:
+          const: submit_orders
+          type: string
         round:
           maximum: 1000000
           minimum: 0
           type: integer
-        type:
-          const: submit_orders
-          type: string
         orders:
           items:
             discriminator:
@@ -7189,8 +7230,8 @@ components:
           minItems: 1
           type: array
       required:
-      - round
       - type
+      - round
       - orders
       type: object
     SubmitOrdersOffer:
@@ -7311,13 +7352,13 @@ components:
       additionalProperties: false
       description: Gives away garnets that your standing orders do not need.
       properties:
+        type:
+          const: transfer_garnets
+          type: string
         round:
           maximum: 1000000
           minimum: 0
           type: integer
-        type:
-          const: transfer_garnets
-          type: string
         to:
           maxLength: 16
           type: string
@@ -7326,8 +7367,8 @@ components:
           minimum: 1
           type: integer
       required:
-      - round
       - type
+      - round
       - to
       - amount
       type: object
@@ -7422,6 +7463,9 @@ components:
       additionalProperties: false
       description: Strikes out the open statement, anonymously.
       properties:
+        type:
+          const: veto
+          type: string
         round:
           maximum: 1000000
           minimum: 0
@@ -7433,12 +7477,9 @@ components:
           default: null
           description: From the offer. After a reopening a round can have another statement, and with
             this a late request is refused as `wrong_round` instead of counting for that one.
-        type:
-          const: veto
-          type: string
       required:
-      - round
       - type
+      - round
       type: object
     VetoOffer:
       properties:

@@ -1,4 +1,6 @@
 AWSTemplateFormatVersion: "2010-09-09"
+Metadata:
+  cfn-lint: { config: { ignore_checks: [W2001] } } # The parameter Games is only a note.
 Transform: AWS::Serverless-2016-10-31
 Description: Atua, a referee for social games with secrets and deadlines
 
@@ -35,6 +37,10 @@ Parameters:
     Default: "false"
     AllowedValues: ["true", "false"]
     Description: Permit webhooks to http:// and to private addresses.
+  Games:
+    Type: String
+    Default: none
+    Description: The ids of the games in the bundle. `make deploy` keeps it, to drop none by mistake.
 
 Conditions:
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
@@ -194,7 +200,7 @@ Resources:
   SweepFunction:
     Type: AWS::Serverless::Function
     Properties:
-      Handler: atua_api.handlers.schedule.handler
+      Handler: atua_api.handlers.sweep.handler
       Timeout: 60
       Role: !GetAtt SweepRole.Arn
       LoggingConfig: { LogGroup: !Ref SweepLogs }
@@ -303,7 +309,7 @@ Resources:
   StreamFunction:
     Type: AWS::Serverless::Function
     Properties:
-      Handler: atua_api.handlers.stream.handler
+      Handler: atua_api.handlers.changes.handler
       Timeout: 60
       Role: !GetAtt StreamRole.Arn
       LoggingConfig: { LogGroup: !Ref StreamLogs }

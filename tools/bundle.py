@@ -2,7 +2,10 @@
 
 import shutil
 import subprocess
+import sys
+import tempfile
 import zipfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from tools.external import LAMBDA_PYTHON, ROOT, UV, lambda_python
@@ -12,23 +15,31 @@ _SERVICES = {"dynamodb", "secretsmanager", "sqs"}
 _PLATFORM = "{machine}-manylinux_2_34"
 
 
-def build(folder: Path, machine: str = "aarch64") -> Path:
-    """Fills `folder`, and gives the zip file beside it."""
+def build(folder: Path, machine: str = "aarch64", games: Sequence[str] = ()) -> Path:
+    """Fills `folder`, and gives the zip file beside it. `games` are as pip would take them."""
     python = lambda_python()
     shutil.rmtree(folder, ignore_errors=True)
     export = [UV, "export", "--quiet", "--locked", "--only-group", "lambda", "--python", python]
+    locked = subprocess.check_output([*export, "--no-hashes"] if games else export, cwd=ROOT)
+    install = [
+        *(UV, "pip", "install", "--quiet", "--target", str(folder), "--link-mode", "copy"),
+        *("--python", python, "--python-version", LAMBDA_PYTHON),
+        *("--python-platform", _PLATFORM.format(machine=machine)),
+    ]
     subprocess.run(
-        [
-            *(UV, "pip", "install", "--quiet", "--requirements", "-", "--target", str(folder)),
-            *("--python", python, "--python-version", LAMBDA_PYTHON, "--only-binary", ":all:"),
-            *("--python-platform", _PLATFORM.format(machine=machine), "--link-mode", "copy"),
-        ],
-        input=subprocess.check_output(export, cwd=ROOT),
-        check=True,
+        [*install, "--only-binary", ":all:", "--requirements", "-"], input=locked, check=True
     )
-    for package in (ROOT / "engine/atua_engine", ROOT / "functions/atua_api"):
-        left_out = shutil.ignore_patterns("__pycache__", "cli", "local", "sqlite.py")
-        shutil.copytree(package, folder / package.name, ignore=left_out)
+    with tempfile.NamedTemporaryFile("w") as excluded:
+        # A game may name Atua as a dependency, which must not be looked for in an index.
+        print("atua", file=excluded, flush=True)
+        options = ["--reinstall", "--excludes", excluded.name, "--constraints", "-"]
+        if games:
+            subprocess.run([*install, *options, *games], input=locked, check=True)
+    subprocess.run([*install, "--no-deps", "--reinstall", str(ROOT)], check=True)
+    for left_out in ("cli", "local"):
+        shutil.rmtree(folder / "atua_api" / left_out)
+    for note in (*folder.glob("*.dist-info/direct_url.json"), *folder.glob("*.dist-info/uv_*")):
+        note.unlink()  # These hold paths and times of this machine.
     shutil.rmtree(folder / "bin")
     for service in (folder / "botocore/data").iterdir():
         if service.is_dir() and service.name not in _SERVICES:
@@ -51,5 +62,5 @@ def _zipped(folder: Path) -> Path:
 
 
 if __name__ == "__main__":
-    built = build(ROOT / "build/lambda")
+    built = build(ROOT / "build/lambda", games=sys.argv[1:])
     print(f"Built {built.relative_to(ROOT)}, {built.stat().st_size / 1e6:.1f} MB.")

@@ -9,8 +9,7 @@ from typing import Any
 import boto3
 from botocore.config import Config
 
-from atua_api.store import items
-from atua_api.store.table import Key
+from atua_api.service.jobs import Announce, Deliver, Erase, Job, Tick
 
 _BATCH = 10
 _SEND_ATTEMPTS = 3
@@ -54,17 +53,22 @@ class SqsQueue:
         self._rounds_url, self._webhooks_url, self._slow_url = rounds_url, webhooks_url, slow_url
         self._client = cache(lambda: new_client("sqs"))
 
-    def send(self, jobs: Sequence[Key], delay: int = 0, *, slow: bool = False) -> None:
+    def send(self, jobs: Sequence[Job], delay: int = 0, *, slow: bool = False) -> None:
         by_queue: dict[str | None, list[dict[str, Any]]] = {}
         for number, job in enumerate(jobs):
-            entry = {"Id": str(number), "MessageBody": json.dumps(job), "DelaySeconds": delay}
-            if job.sk == items.HEAD:
-                by_queue.setdefault(self._rounds_url, []).append(entry)
-            else:
-                url = self._slow_url if slow or job.sk == items.ERASURE else self._webhooks_url
-                # A fair queue: one endpoint's backlog goes behind the others' messages.
-                fair = entry | {"MessageGroupId": job.sk.removeprefix(items.DELIVERY)}
-                by_queue.setdefault(url, []).append(fair)
+            entry = {"Id": str(number), "MessageBody": json.dumps(job.key), "DelaySeconds": delay}
+            match job:
+                case Deliver():
+                    url = self._slow_url if slow else self._webhooks_url
+                    # A fair queue: one endpoint's backlog goes behind the others' messages.
+                    entry["MessageGroupId"] = job.webhook_id
+                case Announce():
+                    url = self._webhooks_url
+                case Erase():
+                    url = self._slow_url
+                case Tick():
+                    url = self._rounds_url
+            by_queue.setdefault(url, []).append(entry)
         for url, entries in by_queue.items():
             for start in range(0, len(entries), _BATCH):
                 self._send_batch(url, entries[start : start + _BATCH])

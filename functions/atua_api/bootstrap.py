@@ -1,21 +1,35 @@
 """The wiring. On Lambda it comes from the environment; `atua serve` and tests install their own."""
 
+import gc
 import os
 from functools import cached_property
 
 from atua_api import aws
 from atua_api.http.app import Api
 from atua_api.service.runtime import Runtime
+from atua_api.service.subscribers import Subscriber
 from atua_api.service.vault import Vault
 from atua_api.store.dynamodb import DynamoTable
-from atua_api.store.patience import Patience
+from atua_api.store.retries import Timer
 from atua_api.store.store import Store
+from atua_api.webhooks import subscriber as webhooks
 from atua_api.webhooks.sender import Sender
+from atua_engine.catalogue import GAMES, is_built_in
+
+
+def _with_installed_games(contract: str) -> str:
+    if all(map(is_built_in, GAMES.values())):
+        return contract
+    from atua_api.contract import document  # Few cold starts need it.
+
+    return document.extended(contract)
 
 
 class Wiring:
     def __init__(self, runtime: Runtime) -> None:
         self.runtime = runtime
+        runtime.contract = _with_installed_games
+        self.subscribers: list[Subscriber] = [webhooks.wake]
         self.sender = Sender(runtime.allow_private_webhooks)
 
     @cached_property
@@ -36,6 +50,7 @@ def wiring() -> Wiring:
     global _installed
     if _installed is None:
         _installed = Wiring(_on_lambda())
+        gc.freeze()  # All that the imports made stays, so no collection need search it again.
     return _installed
 
 
@@ -43,11 +58,11 @@ def _on_lambda() -> Runtime:
     """Each function is given only the variables that it uses."""
     env = os.environ
     return Runtime(
-        store=Store(DynamoTable(aws.new_client("dynamodb"), env["ATUA_TABLE"]), Patience()),
+        store=Store(DynamoTable(aws.new_client("dynamodb"), env["ATUA_TABLE"]), Timer()),
         vault=Vault(lambda: aws.read_secret(env["ATUA_SECRET_ID"])),
         queue=aws.SqsQueue(
             *(env.get(f"ATUA_{name}_QUEUE") for name in ("ROUND", "WEBHOOK", "SLOW"))
         ),
-        streamed=True,
+        table_announces=True,
         allow_private_webhooks=env.get("ATUA_ALLOW_PRIVATE_WEBHOOKS") == "true",
     )

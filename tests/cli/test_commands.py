@@ -11,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 from atua_api.cli import main
-from atua_engine.games import GAMES
+from atua_engine.catalogue import GAMES
 from tests.support.server import atua, free_port
 
 
@@ -93,9 +93,9 @@ def test_keys_work_on_a_dynamodb_table(cloud):
 @pytest.mark.parametrize("game", GAMES)
 def test_demo_prints_each_round_and_the_result(game, tmp_path):
     output = atua("demo", "--game", game, "--seed", "1", cwd=tmp_path).stdout
-    rounds = re.findall(r"^Round (\d+)\n  \S", output, re.MULTILINE)
-    assert rounds == [str(number + 1) for number in range(len(rounds))] and len(rounds) > 3
-    assert re.search(r"Winners: p\d", output) and not list(tmp_path.iterdir())
+    rounds = re.findall(r"^Round (\d+)$", output, re.MULTILINE)
+    assert rounds and rounds == [str(number + 1) for number in range(len(rounds))]
+    assert re.search(r"Winners: \w", output) and not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

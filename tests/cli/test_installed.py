@@ -47,3 +47,29 @@ def test_demo_and_serve_work(source, tmp_path, way):
         assert server.call("GET", "/openapi.yaml").text == (ROOT / "openapi.yaml").read_text(
             "utf-8"
         )
+
+
+def test_an_installed_game_is_played_verified_and_after_its_removal_deleted(source, tmp_path):
+    env = tmp_path / "env"
+    run(UV, "venv", "--python", sys.executable, env)
+    run(UV, "pip", "install", "--python", env, source, source / "examples/loner")
+    shutil.rmtree(source)
+    outside = {"command": [env / "bin/atua"], "cwd": tmp_path}
+    assert "Winners:" in atua("demo", "--game", "loner", **outside).stdout
+
+    with Server(tmp_path / "data", **outside) as server:
+        server.checks_contract = False  # The one in the checkout has only the built-in games.
+        assert "const: loner" in server.call("GET", "/openapi.yaml").text
+        match = server.lobby("loner", 3).started()
+        for player, number in {"p1": 1, "p2": 1, "p3": 7}.items():
+            assert match.act(player, "pick", 1, number=number).ok
+        assert match.view("spectator")["result"] == {"winners": ["p3"]}
+        (tmp_path / "match.json").write_text(match.call("host", "GET", "/export").text)
+        assert atua("verify", "match.json", **outside).returncode == 0
+
+        server.kill()
+        run(UV, "pip", "uninstall", "--python", env, "atua-loner")
+        server.start()
+        assert "loner" in match.call("p1", "GET").json["detail"]
+        assert "loner" in atua("verify", "match.json", **outside).stderr
+        assert match.call("host", "DELETE").status == 204

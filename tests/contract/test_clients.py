@@ -1,5 +1,6 @@
 """Clients generated from openapi.yaml, and the examples that use them."""
 
+import gzip
 import os
 import re
 import shutil
@@ -39,15 +40,23 @@ def test_the_typescript_client_plays_a_match(typescript, server):
     assert re.search(r"Winners: p\d", output)
 
 
-def test_the_python_client_plays_a_match(server, tmp_path):
+@pytest.mark.parametrize("release", ["0.1.0", None], ids=["released", "today's"])
+def test_the_python_client_plays_a_match(server, tmp_path, release):
+    contract = ROOT / "openapi.yaml"
+    example = ROOT / "examples/python"
+    if release:
+        example = ROOT / "tests/contract" / release
+        contract = tmp_path / "openapi.yaml"
+        contract.write_bytes(gzip.decompress((example / "openapi.yaml.gz").read_bytes()))
     generator = external.program("openapi-python-client")
     python = generator.with_name("python")  # Its environment has what the client needs.
-    shutil.copy(ROOT / "examples/python/play.py", tmp_path)
+    shutil.copy(example / "play.py", tmp_path)
     options = ["--meta", "none", "--output-path", "atua_client", "--fail-on-warning"]
     options += ["--config", ROOT / "examples/python/generator.yaml"]
     path = f"{generator.parent}{os.pathsep}{os.environ['PATH']}"
-    run(generator, "generate", "--path", ROOT / "openapi.yaml", *options, cwd=tmp_path, PATH=path)
+    run(generator, "generate", "--path", contract, *options, cwd=tmp_path, PATH=path)
     checks = ["--strict", "--follow-imports=silent", "--python-executable", python]
-    run(sys.executable, "-m", "mypy", *checks, "play.py", cwd=tmp_path)
+    if not release:
+        run(sys.executable, "-m", "mypy", *checks, "play.py", cwd=tmp_path)
     output = run(python, "play.py", cwd=tmp_path, ATUA_URL=server.url, ATUA_API_KEY=server.key)
     assert re.search(r"Winners: p\d", output)

@@ -3,15 +3,15 @@ import subprocess
 
 import pytest
 
-from atua_engine.games import GAMES
+from atua_engine.catalogue import GAMES, is_built_in
 from tests.support import ROOT
 from tests.support.client import Answer
 from tests.support.contract import check_answer, check_schema, contract
-from tools.contract.document import render
+from tools import contract as generator
 
 
 def test_the_contract_has_not_drifted_from_the_code():
-    is_current = render() == (ROOT / "openapi.yaml").read_text("utf-8")
+    is_current = generator.contract() == (ROOT / "openapi.yaml").read_text("utf-8")
     assert is_current, "Run `make contract`, and commit openapi.yaml."
 
 
@@ -37,11 +37,12 @@ def test_an_answer_outside_the_contract_is_noticed():
             check_answer("GET", "/health", Answer(status, headers, text))
 
 
-@pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))
+@pytest.mark.parametrize("game", [*filter(is_built_in, GAMES.values())], ids=lambda game: game.id)
 def test_a_games_name_is_only_in_its_folder_and_the_registration(game):
     folder = type(game).__module__.replace(".", "/")
     name = re.compile(r"\b" + game.id.replace("-", "[-_ ]?") + r"\b", re.IGNORECASE)
     listing = subprocess.check_output(["git", "ls-files", "engine", "functions", "infra"], cwd=ROOT)
     files = [file for file in listing.decode().split() if not (ROOT / file).is_symlink()]
     naming = {file for file in files if name.search((ROOT / file).read_text("utf-8"))}
-    assert {f for f in naming if folder not in f} == {"engine/atua_engine/games/__init__.py"}
+    assert {f for f in naming if folder not in f} == set()
+    assert name.search((ROOT / "pyproject.toml").read_text("utf-8"))

@@ -7,13 +7,9 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
-from types import ModuleType
 
 import pytest
 
-from atua_engine import replay
-from atua_engine.games import GAMES
-from tests.engine import test_every_game as shared
 from tests.support import ROOT
 
 needs_curl_and_jq = pytest.mark.skipif(
@@ -55,30 +51,11 @@ def test_the_hosting_guide(server, tmp_path):
     assert server.call("GET", "/v1/matches", server.key).ok["data"] == []
 
 
-@pytest.fixture
-def third_game(monkeypatch):
-    module = ModuleType("loner")
-    monkeypatch.setitem(sys.modules, "loner", module)
-    exec(code("docs/adding-a-game.md", "python"), vars(module))
-    monkeypatch.setitem(GAMES, "loner", module.Loner())
-    return GAMES["loner"]
-
-
-def test_the_third_game_is_played_over_http(api, third_game):
-    api.checks_contract = False  # It is in the contract only after `make contract`.
-    assert api.call("GET", "/v1/games/loner").ok["title"] == "Loner"
-    match = api.lobby("loner", 3).started()
-    assert match.act("p1", "pick", 1, number=10).pointers == ["/number"]
-    for player, number in {"p1": 1, "p2": 1, "p3": 7}.items():
-        assert match.act(player, "pick", 1, number=number).ok["state"] == {"your_pick": number}
-    assert match.view("spectator")["result"]["winners"] == ["p3"]
-    assert replay.verify(replay.Export.model_validate(match.export()))
-
-
-@pytest.mark.parametrize("test", [name for name in vars(shared) if name.startswith("test_")])
-def test_the_third_game_passes_the_shared_suite(third_game, test):
-    for seed in range(4):
-        getattr(shared, test)(third_game, seed)
+@pytest.mark.parametrize("file", ["atua_loner/__init__.py", "test_loner.py"])
+def test_the_guides_game_is_the_example_package(file):
+    assert (ROOT / "examples/loner" / file).read_text("utf-8") in code(
+        "docs/adding-a-game.md", "python"
+    )
 
 
 @pytest.mark.parametrize(

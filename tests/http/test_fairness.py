@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from atua_engine import replay
+from atua_engine.match import replay
 from tests.support import NEVER
 from tests.support.client import Hosted
 

@@ -4,7 +4,7 @@ import io
 import pytest
 
 from atua_api.http.spreadsheet import as_text
-from atua_engine import replay
+from atua_engine.match import replay
 from tests.support.client import OWN_BAD
 from tools.bench.contention import SlowCommits
 

@@ -2,9 +2,11 @@ import re
 
 import pytest
 
+from atua_engine.catalogue import GAMES, is_built_in
 from tests.support import ROOT
 
 
+@pytest.mark.skipif(not all(map(is_built_in, GAMES.values())), reason="more games are installed")
 def test_the_contract_is_served_as_it_is(api):
     assert api.call("GET", "/openapi.yaml").text == (ROOT / "openapi.yaml").read_text("utf-8")
 

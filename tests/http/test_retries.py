@@ -181,4 +181,4 @@ def test_a_table_that_stays_busy_gives_503_within_the_gateways_time(api):
     api.table.around = throttled
     answer = match.order("p1", 1)
     assert (answer.code, answer.headers["retry-after"]) == ("busy", "1")
-    assert 5 < api.runtime.store.patience.monotonic() < 25
+    assert 5 < api.runtime.store.timer.monotonic() < 25

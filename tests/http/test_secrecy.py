@@ -1,6 +1,7 @@
 """No secret leaks: not to a viewer, not into the table, not into a log."""
 
 import io
+import json
 import re
 from dataclasses import replace
 from random import Random
@@ -10,7 +11,7 @@ import pytest
 
 from atua_api.store.table import Key, Put
 from atua_api.telemetry import logger
-from atua_engine.games import GAMES
+from atua_engine.catalogue import GAMES
 from tests.support import NEVER, STONE
 from tests.support.client import OWN_BAD, OWN_GOOD, attack, swap
 from tests.support.service import embedded_service
@@ -138,9 +139,16 @@ def test_no_credential_is_stored_or_logged_and_no_secret_is_logged(api, logs, mo
     api.table.transact(
         [Put(replace(head, body=head.body.replace('"vetoed":false', '"vetoed":[]')))]
     )
-    assert never.call("p2", "GET").code == "internal_error"
+    failed = never.call("p2", "GET")
+    assert failed.code == "internal_error"
 
     logged = logs()
+    lines = list(map(json.loads, logged.splitlines()))
+    assert all(line["request_id"] for line in lines)
+    its_own = [
+        line.get("message") for line in lines if line["request_id"] == failed.json["request_id"]
+    ]
+    assert its_own == ["request failed", "get_match"]
     assert logged.count("request failed") == 2 and "job failed" in logged
     tokens = [token[-32:] for match in (never, stone) for token in match.tokens.values()]
     codes = [never.code, never.code.replace("-", "")]

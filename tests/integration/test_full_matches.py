@@ -22,7 +22,7 @@ def test_the_schedule_closes_each_of_14_days_once(cloud):
         batch = cloud.receive("RoundQueue")
         for record in batch["Records"] * 2:  # And so does SQS.
             assert cloud.run("RoundFunction", {"Records": [record]}) == {"batchItemFailures": []}
-        head = cloud.runtime.matches.load(match.id)  # Not by a request, which would close it too.
+        head = cloud.runtime.streams.load(match.id)  # Not by a request, which would close it too.
         assert head.match.undoable.round == day
 
     closes = match.events("spectator", "round_closed")

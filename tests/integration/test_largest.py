@@ -6,11 +6,11 @@ from random import Random
 
 from atua_api.store.dynamodb import attributes
 from atua_api.store.table import Put
-from atua_engine import replay
-from atua_engine.match import MAX_INTERVENTIONS
+from atua_engine.match import replay
+from atua_engine.match.state import MAX_INTERVENTIONS
+from atua_engine.testing import Referee
 from tests.support import NEVER
 from tests.support.client import attack
-from tests.support.referee import Referee
 from tests.support.service import START
 
 LAMBDA_ANSWER, DYNAMODB_ITEM = 6 * 1024 * 1024, 400 * 1024

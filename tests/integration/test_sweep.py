@@ -6,7 +6,8 @@ import pytest
 
 from atua_api import aws
 from atua_api.handlers import queue
-from atua_api.service.schedule import SweepIncomplete
+from atua_api.service.jobs import Tick
+from atua_api.service.sweep import SweepIncomplete
 from atua_api.store.table import Broken, Item, Key, Put
 from tests.support.cloud import SCHEDULED_EVENT
 from tests.support.service import CONTEXT
@@ -54,7 +55,9 @@ def test_the_sweep_pages_through_every_shard(api):
 def test_the_sweep_stops_before_its_time_out_and_leaves_the_rest_due(cloud):
     make_due(cloud, 100)
     remaining = iter([60_000, 30_000, 10_000])
-    context = SimpleNamespace(get_remaining_time_in_millis=lambda: next(remaining))
+    context = SimpleNamespace(
+        aws_request_id="1", get_remaining_time_in_millis=lambda: next(remaining)
+    )
     assert 0 < cloud.run("SweepFunction", SCHEDULED_EVENT, context)["queued"] < 100
     assert cloud.sweep() == 100
 
@@ -86,7 +89,7 @@ def test_messages_that_a_batch_leaves_out_are_sent_again(monkeypatch, refusals):
     client.meta.events.register("before-send", respond)
     monkeypatch.setattr(aws, "new_client", lambda _: client)
     jobs, sqs = (
-        [Key(f"m_{n}", "head") for n in range(3)],
+        [Tick(f"m_{n}") for n in range(3)],
         aws.SqsQueue("rounds", "webhooks", "slow"),
     )
     if refusals == 3:
@@ -107,7 +110,7 @@ def test_a_broken_match_fails_alone_and_backs_off(api):
     batch = {"Records": [{"messageId": id, "body": body} for id, body in bodies.items()]}
     failures = queue.handler(batch, CONTEXT)["batchItemFailures"]
     assert failures == [{"itemIdentifier": "a"}, {"itemIdentifier": "b"}]
-    assert api.runtime.matches.load(sound.id).match.round == 2
+    assert api.runtime.streams.load(sound.id).match.round == 2
     assert api.run_schedule() == []
     api.clock.advance(minutes=5)
     assert api.run_schedule() == [head.key]
@@ -143,3 +146,16 @@ def test_the_metrics_that_the_alarms_watch_are_emitted(cloud, capsys, monkeypatc
         assert (line[alarm["MetricName"]], metric["Namespace"]) == ([value], alarm["Namespace"])
         assert metric["Dimensions"] == [[dimension["Name"] for dimension in alarm["Dimensions"]]]
         assert line["service"] == cloud.ids[logical_id(alarm["Dimensions"][0]["Value"])]
+
+
+def test_an_item_of_an_unknown_kind_is_no_webhook_and_stops_no_other_job(api):
+    api.table.transact([Put(Item(Key("m_1", sk), "{}", due=1)) for sk in ("head", "newer")])
+    assert (api.sweep(), api.runtime.queue) == (1, [("m_1", "head")])
+    assert not api.work(("m_1", "newer")) and api.table.get(Key("m_1", "newer"))
+
+
+def test_a_subscriber_that_fails_keeps_no_other_asleep(api):
+    woken = []
+    api.wiring.subscribers[:] = [lambda *_: 1 / 0, lambda _, stream_id: woken.append(stream_id)]
+    match = api.never()
+    assert (api.run_schedule(), woken) == ([(match.id, "outbox")], [match.id])

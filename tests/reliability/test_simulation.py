@@ -19,12 +19,13 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 from atua_api.service import heartbeat
 from atua_api.store.table import Contended, Key, NoAnswer
 from atua_api.telemetry import logger
-from atua_engine import clock, lobby, replay, rounds
+from atua_engine.bots import fill_in
 from atua_engine.errors import Refusal
-from atua_engine.game import Person
+from atua_engine.match import clock, lobby, replay, rounds
+from atua_engine.people import Person
+from atua_engine.testing import HOST, Referee
 from tests.support import NEVER, STONE
 from tests.support.client import Hosted
-from tests.support.referee import HOST, Referee, seat
 from tests.support.service import embedded_service
 
 STEPS = int(os.environ.get("ATUA_SOAK_STEPS", 3000))
@@ -64,7 +65,7 @@ class Table:
         )
         self.match = Hosted(api, self.create().ok).started()
         self.model = Referee(game, 3, SETTINGS[game], **OPTIONS)
-        self.model.match, self.model.events = api.runtime.matches.load(self.match.id).match, []
+        self.model.match, self.model.notices = api.runtime.streams.load(self.match.id).match, []
         self.cursor = self.match.poll("key", "")[1]
 
     def pass_time(self, now, passing=clock.pass_deadline):
@@ -85,11 +86,10 @@ class Table:
     def random_action(self, rng):
         model = self.model
         player = rng.choice([*model.players, *3 * (model.view()["waiting_for"] or [])])
-        offers = model.view(seat(player))["legal_actions"]
-        if not offers:
+        if not (forms := model.forms(player)):
             return None
-        offer = rng.choices(offers, [WEIGHTS.get(offer["type"], 20) for offer in offers])[0]
-        action = model.match.rules.improvise(offer, rng)
+        [type] = rng.choices(list(forms), [WEIGHTS.get(type, 20) for type in forms])
+        action = fill_in(forms[type], rng)
         return player, "/actions", action, lambda m: m.step_for(player, action)
 
     def random_host_command(self, rng):
@@ -258,7 +258,7 @@ class Simulation(RuleBasedStateMachine):
     def the_stored_matches_equal_the_models(self):
         tally["steps"] += 1
         for table in self.tables.values():
-            assert self.api.runtime.matches.load(table.match.id).match == table.model.match
+            assert self.api.runtime.streams.load(table.match.id).match == table.model.match
 
     def check_feed(self, table, plan=()):
         table.pass_time(self.api.clock())
@@ -275,7 +275,7 @@ class Simulation(RuleBasedStateMachine):
             events, table.cursor = events + page["data"], page["next_cursor"]
         told = [(event["type"], event["round"]) for event in table.model.feed(HOST)]
         assert [(event["type"], event["round"]) for event in events] == told
-        table.model.events = []
+        table.model.notices = []
         for player in table.model.match.dismissed:
             assert table.match.call(player, "GET").status == 401
             tally["removed players shut out"] += 1

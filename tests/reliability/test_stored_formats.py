@@ -10,7 +10,7 @@ import pytest
 
 from atua_api.store.sqlite import SqliteTable
 from atua_api.store.table import FORMAT, Key, Put
-from atua_engine import replay
+from atua_engine.match import replay
 from tests.support.client import Hosted
 from tests.support.released import EDGES, EXPECTED, load_sample, write_sample
 from tests.support.senders import Recording

@@ -51,7 +51,7 @@ def emulator(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def stack(emulator):
-    bundle.build(ROOT / "build/lambda", platform.machine())
+    bundle.build(ROOT / "build/lambda", platform.machine(), [str(ROOT / "examples/loner")])
     deploy = [sys.executable, "-m", "tools.deploy", "atua", "AllowPrivateWebhooks=true"]
     deployed = subprocess.run(deploy, cwd=ROOT, env=emulator, capture_output=True, text=True)
     assert deployed.returncode == 0, deployed.stdout[-3000:] + deployed.stderr[-3000:]

@@ -6,10 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 import boto3
 import pytest
 
+from atua_engine.catalogue import GAMES
 from tests.support import ROOT
 from tests.support.client import OWN_BAD, eventually
 from tests.support.receiver import as_in_feed
 from tests.support.server import Server, atua
+from tools import deploy
 
 pytestmark = pytest.mark.stack
 
@@ -23,10 +25,10 @@ def test_the_bundle_has_bytecode_and_no_server(stack):
     assert not [name for name in names if name.startswith(("uvicorn", "click", "atua_api/cli"))]
 
 
-def test_smoke_plays_both_games(stack):
+def test_smoke_plays_the_built_in_games(stack):
     smoked = atua("smoke", stack.url, env=os.environ | {"ATUA_API_KEY": stack.key})
     assert smoked.returncode == 0, smoked.stderr
-    assert smoked.stdout.count("verified and deleted") == 2
+    assert smoked.stdout.count("verified and deleted") == len(GAMES)
 
 
 @pytest.mark.parametrize(
@@ -35,6 +37,19 @@ def test_smoke_plays_both_games(stack):
 )
 def test_the_pages_are_served(stack, path):
     assert stack.call("GET", path).status == 200
+
+
+def test_a_game_that_was_taken_along_is_served_and_not_dropped_by_mistake(
+    stack, emulator, monkeypatch
+):
+    monkeypatch.setattr(stack, "checks_contract", False)
+    assert "const: loner" in stack.call("GET", "/openapi.yaml").text
+    match = stack.lobby("loner", 3).started()
+    assert match.act("p1", "pick", 1, number=4).ok["state"] == {"your_pick": 4}
+    cloudformation = boto3.client("cloudformation", endpoint_url=emulator["AWS_ENDPOINT_URL"])
+    assert deploy.dropped_games(cloudformation, "atua") == set()
+    monkeypatch.setattr(deploy, "bundled_games", lambda: set(GAMES) - {"loner"})
+    assert deploy.dropped_games(cloudformation, "atua") == {"loner"}
 
 
 def test_nine_orders_at_once_are_all_kept(stack):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from atua_api.local.folder import open_table
-from atua_api.store.patience import Patience
+from atua_api.store.retries import Timer
 from atua_api.store.store import Store
 from atua_api.store.table import ABSENT, SHARDS, ConditionFailed, Delete, Item, Key, Put
 
@@ -70,7 +70,7 @@ def test_a_query_goes_on_past_a_page_of_one_megabyte(table):
 def test_a_scan_gives_each_item_once_in_both_directions(table, count):
     items = [Item(Key("m_1", f"{n:03}"), "x") for n in range(count)]
     fill(table, items)
-    store = Store(table, Patience())
+    store = Store(table, Timer())
     assert list(store.scan("m_1")) == items
     assert list(store.scan("m_1", reverse=True)) == items[::-1]
 

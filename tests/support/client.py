@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 
-from atua_engine.games import GAMES
+from atua_api.cli.client import first_action
+from atua_engine.catalogue import GAMES
 from tests.support import NEVER, STONE
 from tests.support.contract import check_answer
 
@@ -155,8 +156,8 @@ class Hosted:
     def act_at_random(self, rng):
         """Everybody who is awaited acts once."""
         for player in self.view("key")["waiting_for"]:
-            offer = self.view(player)["legal_actions"][0]
-            assert self.post("/actions", GAMES[self.game].improvise(offer, rng), player).ok
+            action = first_action(GAMES[self.game], self.view(player), rng)
+            assert self.post("/actions", action, player).ok
 
     def play_out(self, seed=0):
         rng = Random(seed)

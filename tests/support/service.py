@@ -5,25 +5,25 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from pathlib import Path
 from random import Random, SystemRandom
 from threading import Barrier, Lock
 
 from atua_api import bootstrap
-from atua_api.handlers import http, queue, schedule
+from atua_api.handlers import http, queue, sweep
 from atua_api.local import gateway
 from atua_api.service import keys
 from atua_api.service.runtime import Runtime
 from atua_api.service.vault import Vault
-from atua_api.store.patience import Patience
+from atua_api.store.retries import Timer
 from atua_api.store.sqlite import SqliteTable
 from atua_api.store.store import Store
 from atua_api.store.table import Key, Put
+from atua_engine.testing.referee import START
 from tests.support.client import Client
 from tests.support.tables import Watched
 
-START = datetime(2027, 1, 4, 20, tzinfo=UTC)
 HEARTBEAT = Key("heartbeat", "heartbeat")
 CONTEXT = gateway.LocalContext()
 
@@ -68,7 +68,7 @@ class Stopwatch:
 class Jobs(list):
     def send(self, jobs, delay=0, slow=False):
         if not delay:
-            self.extend(jobs)
+            self.extend(job.key for job in jobs)
 
 
 class Service(Client):
@@ -93,12 +93,12 @@ class Service(Client):
 
     def invoke(self, event):
         bootstrap.install(self.wiring)
-        answer = http.handler(event, CONTEXT)
+        answer = http.handler(event, gateway.LocalContext())
         return answer["statusCode"], answer["headers"], answer["body"]
 
     def sweep(self):
         bootstrap.install(self.wiring)
-        return schedule.handler({}, CONTEXT)["queued"]
+        return sweep.handler({}, CONTEXT)["queued"]
 
     def work(self, job):
         """Whether the worker succeeded."""
@@ -145,21 +145,21 @@ class Service(Client):
             with turn:
                 return request()
 
-        store, usual = self.runtime.store, (self.table.around, self.runtime.store.patience)
+        store, usual = self.runtime.store, (self.table.around, self.runtime.store.timer)
         self.table.around = around
-        store.patience = Patience(sleep=giving_way()(time.sleep))
+        store.timer = Timer(sleep=giving_way()(time.sleep))
         try:
             with ThreadPoolExecutor(len(requests)) as pool:
                 return list(pool.map(run, requests))
         finally:
-            self.table.around, store.patience = usual
+            self.table.around, store.timer = usual
 
 
 def embedded_service(table=None, seed=0, **options):
     stopwatch = Stopwatch()
     store = Store(
-        table or SqliteTable(Path(":memory:")), Patience(stopwatch.sleep, stopwatch.monotonic)
+        table or SqliteTable(Path(":memory:")), Timer(stopwatch.sleep, stopwatch.monotonic)
     )
     vault = Vault(lambda: b"a secret for tests")
-    runtime = Runtime(store, vault, Jobs(), streamed=False, rng=Random(seed), **options)
+    runtime = Runtime(store, vault, Jobs(), table_announces=False, rng=Random(seed), **options)
     return Service(bootstrap.Wiring(runtime))

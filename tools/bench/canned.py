@@ -13,7 +13,7 @@ from botocore.compat import HTTPHeaders
 
 from atua_api.store.dynamodb import attributes
 from atua_api.store.table import Key, Table
-from atua_engine.game import Json
+from atua_engine.model import Json
 from tools.bench.rig import SECRET
 
 

@@ -12,14 +12,14 @@ from atua_api.cli.client import BotMatch
 from atua_api.store import items
 from atua_api.store.sqlite import SqliteTable
 from atua_api.store.store import put, replacing
-from atua_engine.game import Json
-from atua_engine.match import RoundRecord
+from atua_engine.match.records import RoundRecord
+from atua_engine.model import Json
 from tools import bundle, external
 from tools.bench.canned import loopback_aws
 from tools.bench.rig import NEVER, ORDERS, STONE, Figure, Rig, ratio, request, side_by_side
 
 _FRAME = """
-import json, sys, time
+import json, sys, time, types
 events, started = json.load(sys.stdin), time.perf_counter()
 {work}
 seconds = time.perf_counter() - started
@@ -36,7 +36,7 @@ boto3.client("dynamodb")
 _ATUA = """
 from atua_api.handlers.http import handler
 for event in events:
-    answer = handler(event, None)
+    answer = handler(event, types.SimpleNamespace(aws_request_id="1"))
     assert answer["statusCode"] == 200, answer
     json.dumps(answer, ensure_ascii=False).encode()  # As Lambda's runtime does.
 """
@@ -85,8 +85,8 @@ def _longest_match(rig: Rig) -> BotMatch:
         said = {"type": "announce", "statement": "🙂" * 280}
         action = said if player == "p1" else {"type": "answer", "have": False}
         match.client.call("POST", f"{match.path}/actions", token, {**action, "round": 1})
-    head = rig.runtime.matches.load(match.host("POST", "/finish")["id"])
-    assert head is not None
+    match.host("POST", "/finish")
+    head = rig.head(match)
     [record] = store.under(head.match.id, items.ROUND, RoundRecord)
     store.write([put(items.round_key(head.match.id, n), record) for n in range(1, 2001)])
     longer = head.but(match=head.match.but(round=2001), version=head.version + 1)

@@ -7,11 +7,11 @@ from pathlib import Path
 from statistics import mean
 from threading import Barrier, Lock
 
-from atua_api.service import access, commands
+from atua_api.service import access, cycle
 from atua_api.service.access import Claim
+from atua_api.service.commands.play import Act
 from atua_api.store.sqlite import SqliteTable
 from atua_api.store.table import Contended, Key, Table, Write
-from atua_engine import rounds
 from tools.bench.rig import NEVER, Figure, Rig
 
 
@@ -54,19 +54,18 @@ def _all_answer() -> tuple[float, float]:
     announcer, *others = match.tokens.values()
     statement = {"type": "announce", "round": 1, "statement": "I never raced"}
     match_id = match.client.call("POST", f"{match.path}/actions", announcer, statement)["id"]
-    action = match.game.actions.validate_python({"type": "answer", "round": 1, "have": True})
+    action = match.game.shapes.any_action.validate_python(
+        {"type": "answer", "round": 1, "have": True}
+    )
     runtime.store.table = table = SlowCommits(runtime.store.table)
     start = Barrier(len(others))
 
     # Below the HTTP layer, which takes one request at a time in a process.
     def answer(token: str) -> None:
         claim = Claim(access.authenticate(runtime, token), match_id, "player")
-        visit = commands.enter(runtime, claim)
-        player = visit.viewer.player_id or ""
+        visit = cycle.enter(runtime, claim)
         start.wait()
-        commands.apply(
-            runtime, visit, lambda v: rounds.act(v.match, player, action, None, v.now), None
-        )
+        cycle.execute(runtime, visit, Act(action=action), None)
 
     started = time.perf_counter()
     with ThreadPoolExecutor(len(others)) as pool:

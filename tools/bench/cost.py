@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from atua_api.cli.client import Client
-from atua_api.handlers import queue, schedule, stream
+from atua_api.handlers import changes, queue, sweep
 from atua_api.local import gateway
 from atua_api.store import items
 from atua_api.store.sqlite import SqliteTable
@@ -104,15 +104,15 @@ def _play(polled: str) -> Counter[str]:
                 action = {"type": "submit_orders", "round": day, "orders": [order]}
                 client.call("POST", f"{match.path}/actions", token, action)
         rig.now += timedelta(hours=1)
-        schedule.handler({}, context)  # The sweep runs anyway, so it belongs to the idle cost.
+        sweep.handler({}, context)  # The sweep runs anyway, so it belongs to the idle cost.
         while rig.jobs:
             used.update({"invocations": 1, "SQS requests": 3})
-            record = {"messageId": "1", "body": json.dumps(rig.jobs.pop())}
+            record = {"messageId": "1", "body": json.dumps(rig.jobs.pop().key)}
             queue.handler({"Records": [record]}, context)
         while table.new_log_entries:
             used["invocations"] += 1
             change = {"Keys": {"pk": {"S": table.new_log_entries.pop().pk}}, "SequenceNumber": "1"}
-            stream.handler({"Records": [{"dynamodb": change}]}, context)
+            changes.handler({"Records": [{"dynamodb": change}]}, context)
     final = match.host("GET")
     assert (final["status"], final["round"]) == ("finished", 14)
     discard_logs()

@@ -8,8 +8,10 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
-from atua_api.handlers import queue, schedule
+from atua_api.handlers import queue, sweep
 from atua_api.local.gateway import LocalContext
+from atua_api.service import erasure
+from atua_api.service.jobs import Erase
 from atua_api.store.sqlite import SqliteTable
 from atua_api.store.store import milliseconds
 from atua_api.store.table import Item, Put
@@ -78,15 +80,16 @@ def _filled(scratch: Path, due: int, idle: int) -> Rig:
     """Copies of one nine-player match. The idle ones are due tomorrow."""
     rig = _rig(scratch)
     match = rig.started(STONE, 9)
-    head = rig.runtime.matches.load(match.host("GET")["id"])
-    assert head is not None and head.match.deadline is not None
+    head = rig.head(match)
+    assert head.match.deadline is not None
     match.host("DELETE", expect=204)
+    erasure.erase(rig.runtime, Erase(head.id))
     rig.now = head.match.deadline
     copies = (head.but(match=head.match.but(id=f"m_{n:024x}")) for n in range(due + idle))
     times = [rig.now - timedelta(seconds=1)] * due + [rig.now + timedelta(days=1)] * idle
     rig.runtime.store.table.transact(
         [
-            Put(Item(copy.key, copy.model_dump_json(), copy.version, milliseconds(when)))
+            Put(Item(copy.key, copy.stored(), copy.version, milliseconds(when)))
             for copy, when in zip(copies, times, strict=True)
         ]
     )
@@ -95,7 +98,7 @@ def _filled(scratch: Path, due: int, idle: int) -> Rig:
 
 def _sweep(rig: Rig) -> float:
     rig.jobs.clear()
-    seconds = _timed(rig, lambda: schedule.handler({}, LocalContext()))
+    seconds = _timed(rig, lambda: sweep.handler({}, LocalContext()))
     assert len(rig.jobs) == 100
     return seconds
 
@@ -104,11 +107,11 @@ def _close_all(scratch: Path, due: int) -> float:
     rig = _filled(scratch, due, 0)
 
     def work() -> None:
-        assert schedule.handler({}, LocalContext())["queued"] == due
+        assert sweep.handler({}, LocalContext())["queued"] == due
         for job in rig.jobs:
-            record = {"messageId": job.pk, "body": json.dumps(job)}
+            record = {"messageId": job.stream_id, "body": json.dumps(job.key)}
             assert not queue.handler({"Records": [record]}, LocalContext())["batchItemFailures"]
 
     seconds = _timed(rig, work)
-    assert schedule.handler({}, LocalContext())["queued"] == 0
+    assert sweep.handler({}, LocalContext())["queued"] == 0
     return seconds / due

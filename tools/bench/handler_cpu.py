@@ -15,7 +15,7 @@ from atua_api.handlers import http
 from atua_api.local.gateway import LocalContext
 from atua_api.store.dynamodb import DynamoTable
 from atua_api.store.sqlite import SqliteTable
-from atua_engine.game import Json
+from atua_engine.model import Json
 from tools.bench.canned import answer_for, http_answer
 from tools.bench.rig import ORDERS, STONE, Figure, Rig, ratio, request, side_by_side
 

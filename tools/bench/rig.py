@@ -12,14 +12,16 @@ from atua_api import bootstrap
 from atua_api.cli.client import BotMatch, Client
 from atua_api.local import gateway
 from atua_api.service import keys
+from atua_api.service.jobs import Job
 from atua_api.service.runtime import Runtime
 from atua_api.service.vault import Vault
-from atua_api.store.patience import Patience
+from atua_api.store.matches import MatchHead
+from atua_api.store.retries import Timer
 from atua_api.store.store import Store
-from atua_api.store.table import Key, Table
+from atua_api.store.table import Table
 from atua_api.telemetry import logger
-from atua_engine.game import Json
-from atua_engine.games import GAMES
+from atua_engine.catalogue import GAMES
+from atua_engine.model import Json
 
 STONE, NEVER = "romancing-the-stone", "i-never"
 SECRET = b"for the benchmark"
@@ -64,9 +66,9 @@ class Rig:
 
     def __init__(self, table: Table) -> None:
         self.now = datetime.now(UTC)
-        self.jobs: list[Key] = []
+        self.jobs: list[Job] = []
         self.runtime = Runtime(
-            Store(table, Patience()), Vault(lambda: SECRET), self, True, now=lambda: self.now
+            Store(table, Timer()), Vault(lambda: SECRET), self, True, now=lambda: self.now
         )
         self.key = keys.create(self.runtime.store, "bench", Random(0), self.now)
         self._wiring = bootstrap.Wiring(self.runtime)
@@ -77,6 +79,11 @@ class Rig:
 
     def send(self, jobs: Any, delay: int = 0, *, slow: bool = False) -> None:
         self.jobs += jobs
+
+    def head(self, match: BotMatch) -> MatchHead:
+        head = self.runtime.streams.load(match.host("GET")["id"])
+        assert isinstance(head, MatchHead)
+        return head
 
     def started(self, game: str, players: int, **options: Any) -> BotMatch:
         client = Client(gateway.in_process)

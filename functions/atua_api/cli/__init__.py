@@ -7,6 +7,7 @@ from atua_api.cli.keys import keys
 from atua_api.cli.serve import serve
 from atua_api.cli.smoke import smoke
 from atua_api.cli.verify import verify
+from atua_engine.catalogue import GAMES, BrokenGame
 
 
 @click.group(
@@ -16,3 +17,7 @@ from atua_api.cli.verify import verify
 @click.version_option(package_name="atua")
 def main() -> None:
     """A referee for social games with secrets and deadlines."""
+    try:
+        list(GAMES.values())
+    except BrokenGame as error:
+        raise click.ClickException(str(error)) from None

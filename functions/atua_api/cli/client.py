@@ -7,7 +7,10 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from atua_engine.game import Game, Json
+from atua_engine.bots import fill_in
+from atua_engine.game import AnyGame, Scene
+from atua_engine.match.forms import schema_of
+from atua_engine.model import Json
 
 # Method, path, headers and body, to status and body.
 Transport = Callable[[str, str, dict[str, str], bytes], tuple[int, bytes]]
@@ -38,12 +41,25 @@ class Client:
             raise ApiFailure(f"{method} {path} did not answer with JSON: {excerpt}") from None
 
 
+def first_action(game: AnyGame, view: Json, rng: Random) -> Any:
+    """Fills in the form of the view's first offer."""
+    shapes, offered = game.shapes, view["legal_actions"][0]
+    model = next(
+        (m for m in shapes.offer if m.model_fields["type"].default == offered["type"]),
+        shapes.offer[0],
+    )
+    offer, action = model.model_validate(offered), shapes.action_types[offered["type"]]
+    names = {player["id"]: player["name"] for player in view["players"]}
+    scene = Scene(shapes.settings.model_validate(view["settings"]), view["round"], names)
+    return fill_in(schema_of(game.words.form(scene, offer, action), action, offer.type, scene), rng)
+
+
 class BotMatch:
     def __init__(
         self,
         client: Client,
         key: str,
-        game: Game[Any, Any],
+        game: AnyGame,
         rng: Random,
         party: int = 4,
         **options: Any,
@@ -71,8 +87,9 @@ class BotMatch:
                 self.host("POST", "/close-round", {"round": round})
             for player in view["waiting_for"]:
                 token = self.tokens[player]
-                offer = self.client.call("GET", self.path, token)["legal_actions"][0]
-                action = self.game.improvise(offer, self.rng)
+                action = first_action(
+                    self.game, self.client.call("GET", self.path, token), self.rng
+                )
                 self.client.call("POST", f"{self.path}/actions", token, action)
             view = self.host("GET")
         return view

@@ -13,7 +13,7 @@ from atua_api.cli.stores import opened, store_options
 from atua_api.local import folder, server
 from atua_api.service import keys
 from atua_api.service.runtime import Runtime
-from atua_engine.games import GAMES
+from atua_engine.catalogue import GAMES
 
 FIRST_OWNER = "local"
 _EVERY_INTERFACE = ("0.0.0.0", "::")

@@ -5,16 +5,15 @@ from contextlib import closing
 from functools import partial
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from random import Random
-from typing import Any
 from urllib.parse import urlsplit
 
 import click
 from pydantic import ValidationError
 
 from atua_api.cli.client import ApiFailure, BotMatch, Client
-from atua_engine import replay
-from atua_engine.game import Game
-from atua_engine.games import GAMES
+from atua_engine.catalogue import GAMES
+from atua_engine.game import AnyGame
+from atua_engine.match import replay
 
 
 @click.command()
@@ -42,9 +41,9 @@ def smoke(url: str) -> None:
         raise click.ClickException(f"An answer is not what Atua gives: {error!r}") from None
 
 
-def _play(client: Client, key: str, game: Game[Any, Any]) -> int:
+def _play(client: Client, key: str, game: AnyGame) -> int:
     match = BotMatch(
-        client, key, game, Random(), name="Smoke test", settings=dict(game.short_match)
+        client, key, game, Random(), name="Smoke test", settings=dict(game.words.short_match)
     )
     try:
         view = match.host("POST", "/start")

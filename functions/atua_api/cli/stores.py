@@ -11,7 +11,7 @@ from botocore.exceptions import BotoCoreError, ClientError
 from atua_api import aws
 from atua_api.local import folder
 from atua_api.store.dynamodb import DynamoTable
-from atua_api.store.patience import Patience
+from atua_api.store.retries import Timer
 from atua_api.store.store import Store
 from atua_api.store.table import TableError
 
@@ -37,9 +37,9 @@ def opened(data: Path, table: str | None, *, must_exist: bool = False) -> Iterat
         if must_exist and not table and not folder.has_store(data):
             raise OSError("there is no store in it")
         if table:
-            yield Store(DynamoTable(aws.new_client("dynamodb"), table), Patience())
+            yield Store(DynamoTable(aws.new_client("dynamodb"), table), Timer())
         else:
-            yield Store(folder.open_table(data), Patience())
+            yield Store(folder.open_table(data), Timer())
     except OSError as error:
         raise click.ClickException(
             f"Cannot use the data folder {data}: {error.strerror or error}."

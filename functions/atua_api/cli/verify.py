@@ -6,7 +6,7 @@ from typing import BinaryIO
 import click
 from pydantic import ValidationError
 
-from atua_engine import replay
+from atua_engine.match import replay
 
 
 @click.command()

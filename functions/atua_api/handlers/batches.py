@@ -1,4 +1,8 @@
-"""Reporting failures record by record, so that one bad record holds back no other."""
+"""Reporting failures record by record, so that one bad record holds back no other.
+
+Powertools' BatchProcessor does that too, but one record after another, and it keeps its state on
+the instance. Here the records run side by side on threads.
+"""
 
 from collections.abc import Callable, Iterable
 
@@ -8,7 +12,6 @@ Report = dict[str, list[dict[str, str]]]
 
 
 def succeeds(work: Callable[[], None], *, job: str) -> bool:
-    # Powertools' batch processor would log each exception's text, which may quote a secret.
     try:
         work()
     except Exception as error:

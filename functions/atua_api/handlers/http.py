@@ -5,7 +5,10 @@ from typing import Any
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from atua_api.bootstrap import wiring
+from atua_api.telemetry import request_id
 
 
 def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
+    # The gateway's id, which its access log has too.
+    request_id.set(event["requestContext"].get("requestId") or context.aws_request_id)
     return wiring().api.resolve(event, context)

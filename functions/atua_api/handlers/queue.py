@@ -7,40 +7,33 @@ from typing import Any
 from aws_lambda_powertools.utilities.data_classes import SQSEvent, SQSRecord
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from atua_api.bootstrap import wiring
+from atua_api.bootstrap import Wiring, wiring
 from atua_api.handlers.batches import Report, report, succeeds
-from atua_api.service.erasure import erase
-from atua_api.service.schedule import attend
-from atua_api.store import items
-from atua_api.store.table import Key
-from atua_api.webhooks import delivery, outbox
+from atua_api.service import deadlines, erasure, jobs, subscribers, sweep
+from atua_api.store.store import UnknownFormat
+from atua_api.store.table import Key, TableError
+from atua_api.telemetry import logger, request_id
+from atua_api.webhooks import delivery
+from atua_engine.errors import Refusal
 
 
 def handler(event: dict[str, Any], context: LambdaContext) -> Report:
-    return _work_through(event, slow=False)
+    return _work_through(event, context, slow=False)
 
 
 def slow_handler(event: dict[str, Any], context: LambdaContext) -> Report:
     """For workers whose waiting holds up nothing urgent."""
-    return _work_through(event, slow=True)
+    return _work_through(event, context, slow=True)
 
 
-def _work_through(event: dict[str, Any], *, slow: bool) -> Report:
-    wired = wiring()
-    records = list(SQSEvent(event).records)
-
-    def work(job: Key) -> None:
-        if job.sk == items.HEAD:
-            attend(wired.runtime, job.pk)
-        elif job.sk == items.OUTBOX:
-            outbox.empty(wired.runtime, job)
-        elif job.sk == items.ERASURE:
-            erase(wired.runtime, job)
-        else:
-            delivery.deliver(wired.runtime, wired.sender, job, slow=slow)
+def _work_through(event: dict[str, Any], context: LambdaContext, *, slow: bool) -> Report:
+    wired, records = wiring(), list(SQSEvent(event).records)
 
     def handled(record: SQSRecord) -> bool:
-        return succeeds(lambda: work(Key(*json.loads(record.body))), job=record.body)
+        request_id.set(context.aws_request_id)
+        return succeeds(
+            lambda: _work(wired, jobs.job_for(Key(*json.loads(record.body))), slow), job=record.body
+        )
 
     # Side by side, so that a contended match or a hanging receiver delays none of the others.
     # The first runs on this thread, so that a batch of one starts no other.
@@ -48,3 +41,25 @@ def _work_through(event: dict[str, Any], *, slow: bool) -> Report:
         others = pool.map(handled, records[1:])
         outcomes = [handled(records[0]), *others]
     return report(r.message_id for r, ok in zip(records, outcomes, strict=True) if not ok)
+
+
+def _work(wired: Wiring, job: jobs.Job, slow: bool) -> None:
+    runtime = wired.runtime
+    try:
+        match job:
+            case jobs.Tick():
+                deadlines.tick(runtime, job)
+            case jobs.Announce():
+                subscribers.announce(runtime, wired.subscribers, job)
+            case jobs.Erase():
+                erasure.erase(runtime, job)
+            case jobs.Deliver():
+                delivery.deliver(runtime, wired.sender, job, slow=slow)
+    except Exception as error:
+        game_is_missing = isinstance(error, Refusal) and error.code == "game_missing"
+        is_passing = isinstance(error, TableError) and not isinstance(error, UnknownFormat)
+        if game_is_missing or (isinstance(job, jobs.Tick) and not is_passing):
+            sweep.put_off(runtime, job)  # The next sweep would fail in the same way.
+        if not game_is_missing:
+            raise
+        logger.warning("job waits for its game", extra={"stream": job.stream_id})

@@ -10,11 +10,11 @@ from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2
 from atua_api.http.calls import Call, ClaimCall, MatchCall, OwnerCall
 from atua_api.http.operations import Operation
 from atua_api.http.parsing import json_body, validated
-from atua_api.service import access, commands
+from atua_api.service import access, cycle
 from atua_api.service.access import Claim
 from atua_api.service.runtime import Runtime
 from atua_engine.game import Action, Entry
-from atua_engine.model import Input, Model
+from atua_engine.model import Input, Model, StreamId
 
 # A first poll has no cursor yet. A blank filter is refused, since it would select everything.
 _BLANK_IS_DEFAULT = ("after", "limit", "format")
@@ -36,13 +36,10 @@ def dispatch(
             if value or name not in _BLANK_IS_DEFAULT
         }
         arguments["query"] = validated(query.model_validate, given)
-    if operation.method in ("POST", "PUT"):
+    if operation.has_body:
         body = validated(_validator(operation.takes("body") or NoBody, call), json_body(event))
         if operation.takes("body"):
             arguments["body"] = body
-        # The parsed body, so that a retry need not spell its JSON the same way.
-        as_player = call.headers.get("atua-player", "")
-        call.read_key(operation.path, *call.path.values(), as_player, body.model_dump_json())
 
     answer: Model | Response[Any] | None = operation.handler(call, **arguments)
     if isinstance(answer, Model):
@@ -58,10 +55,9 @@ def _admit(
     runtime: Runtime, operation: Operation, event: APIGatewayProxyEventV2, path: dict[str, str]
 ) -> Call:
     headers, who = event.headers, operation.who
-    if "code" in path:  # However it was typed, it is the same request from here on.
-        path["invitation"] = runtime.vault.invitation(path.pop("code"))
+    key = headers.get("idempotency-key") if operation.has_body else None
     if who == "public":
-        return Call(runtime, path, headers, None)
+        return Call(runtime, path, headers, key)
 
     scheme, _, bearer = headers.get("authorization", "").strip().partition(" ")
     credential = access.authenticate(
@@ -69,19 +65,19 @@ def _admit(
     )
     if who == "owner" or who == "creator":
         api_key = access.require_key(runtime, credential, publishable_too=who == "creator")
-        return OwnerCall(runtime, path, headers, None, api_key)
+        return OwnerCall(runtime, path, headers, key, api_key)
 
     as_player = headers.get("atua-player")
-    claim = Claim(credential, path["match_id"], who, as_player and as_player.strip())
+    claim = Claim(credential, StreamId(path["match_id"]), who, as_player and as_player.strip())
     if operation.admits_itself:
-        return ClaimCall(runtime, path, headers, None, claim)
-    return MatchCall(runtime, path, headers, None, claim, commands.enter(runtime, claim))
+        return ClaimCall(runtime, path, headers, key, claim)
+    return MatchCall(runtime, path, headers, key, cycle.enter(runtime, claim))
 
 
 def _validator(model: type[Input], call: Call) -> Callable[[Any], Input]:
     """An action and a roster entry have the shape that the match's game gives them."""
     if isinstance(call, MatchCall) and model is Action:
-        return call.visit.match.rules.actions.validate_python
+        return call.visit.head.match.rules.shapes.any_action.validate_python
     if isinstance(call, MatchCall) and model is Entry:
-        return call.visit.match.rules.shapes.entry.model_validate
+        return call.visit.head.match.rules.shapes.entry.model_validate
     return model.model_validate

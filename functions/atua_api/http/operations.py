@@ -29,6 +29,10 @@ class Operation:
     admits_itself: bool = False
     """Its function gets a claim that is yet to be checked, and must check it."""
 
+    @property
+    def has_body(self) -> bool:
+        return self.method in ("POST", "PUT", "PATCH")
+
     def takes(self, parameter: str) -> Any:
         return self.handler.__annotations__.get(parameter)
 

@@ -23,7 +23,7 @@ class Page(Model):
 P = TypeVar("P", bound=Page)
 
 
-def short_list(page: type[P], by_id: Mapping[str, Model], paging: Paging) -> P:
+def short_list(page: type[P], by_id: Mapping[Any, Model], paging: Paging) -> P:
     """A page of a list that is in memory whole. An entry's id serves as its cursor."""
     ids = list(by_id)
     if paging.after is not None:

@@ -5,7 +5,8 @@ from http import HTTPStatus
 from aws_lambda_powertools.event_handler import Response
 
 from atua_api.store.table import Broken, TableError
-from atua_api.telemetry import log_failure
+from atua_api.telemetry import log_failure, request_id
+from atua_engine.catalogue import BrokenGame
 from atua_engine.errors import Invalid, Refusal
 from atua_engine.model import Model, omitted_when_none
 
@@ -23,6 +24,7 @@ CODES: dict[str, tuple[int, str]] = {
     "name_taken": (409, "Somebody in the match has this name."),
     "external_id_taken": (409, "Somebody in the match has this external id."),
     "not_allowed": (409, "The game, its settings or a limit do not allow this."),
+    "game_missing": (409, "The match's game is not installed here. It can still be deleted."),
     "too_large": (413, "The body is over 64 KiB."),
     "invalid_request": (422, "The request has the wrong shape; `errors` says where."),
     "idempotency_key_reused": (422, "The Idempotency-Key was used for another request."),
@@ -46,6 +48,7 @@ class Problem(Model):
     detail: str
     code: str
     errors: list[Fault] | None = omitted_when_none("With `invalid_request`: each JSON pointer.")
+    request_id: str | None = omitted_when_none("With a 5xx: what to look for in the logs.")
 
 
 def answer(error: Exception) -> Response[str]:
@@ -58,6 +61,7 @@ def answer(error: Exception) -> Response[str]:
         detail=refusal.detail,
         code=refusal.code,
         errors=[Fault(pointer=pointer, detail=detail) for pointer, detail in faults] or None,
+        request_id=request_id.get() if status >= 500 else None,
     )
     headers = {}
     if refusal.retry_after is not None:
@@ -73,4 +77,6 @@ def _as_refusal(error: Exception) -> Refusal:
     if isinstance(error, TableError):
         wait = 30 if isinstance(error, Broken) else 1
         return Refusal("busy", f"The store cannot be used now: {error}. {advice}", retry_after=wait)
+    if isinstance(error, BrokenGame):
+        return Refusal("internal_error", str(error))
     return Refusal("internal_error", f"Atua failed to handle this request. {advice}")

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 
-from atua_engine.match import Match
+from atua_engine.match.state import Match
 
 # A spreadsheet that splits at semicolons starts a cell after each one, quoted or not.
 _FORMULA = re.compile(r"(^|;)(?=[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])")
@@ -19,11 +19,15 @@ def standings_csv(match: Match) -> str:
     match.require("finished")
     assert match.result is not None
     rows = []
-    for standing in match.rules.sheet(match.state, match.result):
+    view = match.rules.view(match.state, None, secrets=True, over=True)
+    standings = {row["player_id"]: row for row in match.rules.words.sheet(view, match.result)}
+    standings |= {p.id: {"player_id": p.id} for p in match.players if p.id not in standings}
+    for standing in standings.values():
         player = match.player(standing["player_id"])
         person = {"name": as_text(player.name), "external_id": as_text(player.external_id or "")}
         won = player.id in match.result.winners
-        rows.append({"player_id": player.id, **person, **standing, "winner": won})
+        cells = {k: as_text(v) if isinstance(v, str) else v for k, v in standing.items()}
+        rows.append({"player_id": player.id, **person, **cells, "winner": won})
     out = io.StringIO()
     writer = csv.DictWriter(out, fieldnames=list(rows[0]))
     writer.writeheader()

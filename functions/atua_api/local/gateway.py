@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import secrets
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from typing import Any
 from urllib.parse import parse_qsl, unquote
@@ -16,6 +17,9 @@ BODY_TIMEOUT = 30
 
 class LocalContext(LambdaContext):
     """No time-out runs here."""
+
+    def __init__(self) -> None:
+        self._aws_request_id = secrets.token_hex(16)
 
     @staticmethod
     def get_remaining_time_in_millis() -> int:

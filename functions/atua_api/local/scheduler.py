@@ -7,11 +7,11 @@ import time
 from collections import deque
 from collections.abc import Sequence
 
-from atua_api.handlers import queue, schedule
+from atua_api.handlers import queue, sweep
 from atua_api.local.gateway import LocalContext
+from atua_api.service.jobs import Job
 from atua_api.service.runtime import Runtime
 from atua_api.store.sqlite import SqliteTable
-from atua_api.store.table import Key
 from atua_api.telemetry import log_failure
 
 TICK = 0.25
@@ -30,11 +30,11 @@ class LocalQueue:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         # For ever while a job waits or runs, and for a while after it has failed.
-        self._barred_until: dict[Key, float] = {}
-        self._waiting: dict[str, deque[Key]] = {}
+        self._barred_until: dict[Job, float] = {}
+        self._waiting: dict[str, deque[Job]] = {}
         self._workers: dict[str, int] = {}
 
-    def send(self, jobs: Sequence[Key], delay: int = 0, *, slow: bool = False) -> None:
+    def send(self, jobs: Sequence[Job], delay: int = 0, *, slow: bool = False) -> None:
         if delay:  # The sweep will find these in time.
             return
         with self._lock:
@@ -42,14 +42,14 @@ class LocalQueue:
                 if time.monotonic() < self._barred_until.get(job, 0):
                     continue
                 self._barred_until[job] = math.inf
-                self._waiting.setdefault(job.sk, deque()).append(job)
-                if self._workers.setdefault(job.sk, 0) < _WORKERS_PER_LANE:
-                    self._workers[job.sk] += 1
-                    threading.Thread(target=self._work, args=[job.sk], daemon=True).start()
+                self._waiting.setdefault(job.key.sk, deque()).append(job)
+                if self._workers.setdefault(job.key.sk, 0) < _WORKERS_PER_LANE:
+                    self._workers[job.key.sk] += 1
+                    threading.Thread(target=self._work, args=[job.key.sk], daemon=True).start()
 
     def _work(self, lane: str) -> None:
         while job := self._next(lane):
-            record = {"messageId": job.pk, "body": json.dumps(job)}
+            record = {"messageId": job.stream_id, "body": json.dumps(job.key)}
             failed = queue.slow_handler({"Records": [record]}, LocalContext())["batchItemFailures"]
             with self._lock:
                 if failed:
@@ -57,7 +57,7 @@ class LocalQueue:
                 else:
                     del self._barred_until[job]
 
-    def _next(self, lane: str) -> Key | None:
+    def _next(self, lane: str) -> Job | None:
         with self._lock:
             if self._waiting[lane]:
                 return self._waiting[lane].popleft()
@@ -70,7 +70,7 @@ def run_schedule(runtime: Runtime, stop: threading.Event) -> None:
     # A sweep of DynamoDB is paid for, query by query.
     while not stop.wait(TICK if isinstance(table, SqliteTable) else 1):
         try:
-            schedule.handler({}, LocalContext())
+            sweep.handler({}, LocalContext())
             if isinstance(table, SqliteTable):
                 table.scrub()
             if isinstance(table, SqliteTable) and time.monotonic() - tidied > _TIDY_EVERY:

@@ -20,7 +20,7 @@ def wire(store: Store, secret: bytes, *, allow_private_webhooks: bool = False) -
         store=store,
         vault=Vault(lambda: secret),
         queue=LocalQueue(),
-        streamed=False,
+        table_announces=False,
         allow_private_webhooks=allow_private_webhooks,
     )
     os.environ.setdefault("POWERTOOLS_METRICS_DISABLED", "true")  # No CloudWatch reads them.

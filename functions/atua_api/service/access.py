@@ -1,28 +1,32 @@
-"""From a credential to a viewer. The checks run in this order: credential, match, role."""
+"""From a credential to a viewer. The checks run in this order: credential, stream, role."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal, Self
+from typing import Any, Generic, Literal, TypeVar
 from urllib.parse import unquote
 
 from atua_api.service import keys
 from atua_api.service.runtime import Runtime
-from atua_api.service.vault import MATCH_ID, Token
+from atua_api.service.vault import STREAM_ID, Token
 from atua_api.store import items
-from atua_api.store.items import ApiKey, Head
+from atua_api.store.heads import Head
+from atua_api.store.items import ApiKey
+from atua_api.store.matches import MatchHead
 from atua_engine.errors import Refusal
 from atua_engine.events import Viewer
-from atua_engine.game import Person
-from atua_engine.match import Match
-from atua_engine.model import PlayerId, Proxy
-from atua_engine.views import sees_secrets
+from atua_engine.match.state import Match
+from atua_engine.match.views import sees_secrets
+from atua_engine.model import PlayerId, Proxy, StreamId
+from atua_engine.people import Person
 
 Credential = ApiKey | Token
 # Who may use a match's route. The API key counts as every kind of host, and "key" is it alone.
 Who = Literal["anyone", "player", "host", "sighted_host", "token_giving_host", "key"]
 
-_MATCH_ID = re.compile(MATCH_ID)
+H = TypeVar("H", bound=Head, covariant=True)
+
+_STREAM_ID = re.compile(STREAM_ID)
 _NEEDED: dict[Who, str] = {
     "player": "This needs a player's token, or the Atua-Player header.",
     "host": "Only the host can do this.",
@@ -34,27 +38,23 @@ _NEEDED: dict[Who, str] = {
 
 @dataclass(frozen=True, slots=True)
 class Claim:
-    """What a request asks for: to come into this match in this role."""
+    """What a request asks for: to come into this stream in this role."""
 
     credential: Credential
-    match_id: str
+    stream_id: StreamId
     who: Who
     as_player: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class Visit:
-    """A claim that was granted, and the match as it was then."""
+class Visit(Generic[H]):
+    """A claim that was granted, and the stream as it was then."""
 
-    head: Head
+    head: H
     viewer: Viewer
     now: datetime
     claim: Claim | None = None
     """None for a guest, who has only a join code."""
-
-    @property
-    def match(self) -> Match:
-        return self.head.match
 
     @property
     def authority(self) -> Proxy:
@@ -65,8 +65,8 @@ class Visit:
     def proxy(self) -> Proxy | None:
         return self.authority if self.claim and self.claim.as_player else None
 
-    def seeing(self, head: Head) -> Self:
-        return replace(self, head=head)
+    def seeing(self, head: Head) -> "Visit[Any]":
+        return Visit(head, self.viewer, self.now, self.claim)
 
 
 def unauthorized() -> Refusal:
@@ -78,7 +78,7 @@ def no_such_match() -> Refusal:
 
 
 def authenticate(runtime: Runtime, bearer: str | None) -> Credential:
-    """A token is only checked to be genuine here. Whether it still holds is in its match."""
+    """A token is only checked to be genuine here. Whether it still holds is in its stream."""
     if bearer is None:
         raise Refusal("unauthorized", "Send a credential as Authorization: Bearer <credential>.")
     credential = runtime.vault.read_token(bearer) or keys.find(runtime.store, bearer)
@@ -96,16 +96,16 @@ def require_key(runtime: Runtime, credential: Credential, *, publishable_too: bo
     return credential
 
 
-def admit(runtime: Runtime, claim: Claim) -> Visit:
+def admit(runtime: Runtime, claim: Claim) -> Visit[Any]:
     credential = claim.credential
     if isinstance(credential, Token):
         head = _own_head(runtime, credential)
     else:
-        well_formed = _MATCH_ID.fullmatch(claim.match_id)
-        head = runtime.matches.load(claim.match_id) if well_formed else None
+        well_formed = _STREAM_ID.fullmatch(claim.stream_id)
+        head = runtime.streams.load(claim.stream_id) if well_formed else None
         if head and head.owner != credential.owner:
             head = None
-    if head is None or head.match.id != claim.match_id:
+    if not isinstance(head, MatchHead) or head.id != claim.stream_id:
         raise no_such_match()
 
     viewer = _viewer(runtime, head.match, credential)
@@ -118,7 +118,7 @@ def admit(runtime: Runtime, claim: Claim) -> Visit:
     return Visit(head, viewer, runtime.now(), claim)
 
 
-def require_trusted_ids(visit: Visit, person: Person) -> None:
+def require_trusted_ids(visit: Visit[Head], person: Person) -> None:
     """An external id says who somebody is to the key's owner, so no stranger may give one."""
     by_stranger = visit.head.from_publishable_key and visit.authority != "api_key"
     if by_stranger and person.external_id is not None:
@@ -128,7 +128,7 @@ def require_trusted_ids(visit: Visit, person: Person) -> None:
 
 
 def _own_head(runtime: Runtime, token: Token) -> Head | None:
-    head = runtime.matches.load(token.match_id)
+    head = runtime.streams.load(token.stream_id)
     if head and head.generation(token.holder) != token.generation:
         raise unauthorized()
     return head
@@ -142,7 +142,7 @@ def _viewer(runtime: Runtime, match: Match, credential: Credential) -> Viewer:
         return Viewer("host", blind=match.blind_host)
     if credential.holder == items.SPECTATOR:
         return Viewer("spectator")
-    return Viewer("player", credential.holder)
+    return Viewer("player", PlayerId(credential.holder))
 
 
 def _passes_as(viewer: Viewer, who: Who, claim: Claim, match: Match) -> bool:
@@ -159,7 +159,9 @@ def _passes_as(viewer: Viewer, who: Who, claim: Claim, match: Match) -> bool:
 
 
 def _named_player(match: Match, name: str) -> PlayerId:
-    seats = {f"external:{p.external_id}": p.id for p in match.present if p.external_id}
+    seats: dict[str, PlayerId] = {
+        f"external:{p.external_id}": p.id for p in match.present if p.external_id
+    }
     seats |= {player.id: player.id for player in match.present}
     # Browsers send only Latin-1 in a header, so any other id has to come percent-encoded.
     if seat := seats.get(name) or seats.get(unquote(name)):

@@ -17,6 +17,6 @@ def use_one(store: Store, counted: str, limit: int, now: datetime, refusal: str)
     if tally.count >= limit:
         wait = int((midnight - now).total_seconds()) + 1
         raise Refusal("rate_limited", refusal, retry_after=wait)
-    body = Tally(count=tally.count + 1).model_dump_json()
+    body = Tally(count=tally.count + 1).stored()
     expires = int((midnight + timedelta(days=1)).timestamp())
     return Put(Item(where, body, version + 1, expires=expires), expect=version)

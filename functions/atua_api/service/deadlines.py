@@ -1,33 +1,56 @@
 """Letting time pass. A request and the schedule close a round through the same code."""
 
-from collections.abc import Callable, Iterable
 from datetime import datetime
+from typing import TypeVar, cast
 
 from aws_lambda_powertools.metrics import MetricUnit
 
 from atua_api.service import heartbeat
+from atua_api.service.jobs import Tick
 from atua_api.service.runtime import Runtime
-from atua_api.store.items import Head
+from atua_api.store import matches
+from atua_api.store.heads import Head
+from atua_api.store.matches import MatchHead
 from atua_api.telemetry import logger, measure
-from atua_engine import clock
-from atua_engine.match import Match, Step
-from atua_engine.outages import Absence
+from atua_engine.match import clock
+from atua_engine.match.state import Step
 
-Passing = Callable[[Match, datetime, Iterable[Absence]], Step | None]
+H = TypeVar("H", bound=Head)
 
 
-def catch_up(runtime: Runtime, head: Head, now: datetime, passing: Passing) -> Head:
-    """Commits what the clock has to do by `now`, if anything. May lose a race."""
-    overdue = clock.is_overdue(head.match, now)
-    step = passing(head.match, now, heartbeat.absences(runtime.store, now) if overdue else ())
+def tick(runtime: Runtime, job: Tick) -> None:
+    """Closes, reminds or expires, if the head says so: the index lags, and messages repeat."""
+
+    def attempt() -> None:
+        head, now = runtime.streams.load(job.stream_id), runtime.now()
+        if head and head.expires_at and head.expires_at <= now:
+            runtime.streams.remove(head)
+        elif isinstance(head, MatchHead):
+            head.require_rules()
+            if pass_deadline(runtime, head, now) is head:
+                _commit(runtime, head, clock.remind(head.match, now), now)
+
+    runtime.store.retry_races(attempt)
+
+
+def pass_deadline(runtime: Runtime, head: H, now: datetime) -> H:
+    """Closes or extends an overdue round, so that no caller sees one. May lose a race."""
+    if not isinstance(head, MatchHead) or not clock.is_overdue(match := head.match, now):
+        return head
+    step = clock.pass_deadline(match, now, heartbeat.absences(runtime.store, now))
+    after = _commit(runtime, head, step, now)
+    delay = (now - (match.deadline or now)).total_seconds()
+    logger.info(
+        "round closed" if step and step.closed else "round extended",
+        extra={"match": match.id, "round": match.round, "delay": delay},
+    )
+    measure("CloseDelay", delay, MetricUnit.Seconds)
+    return cast(H, after)
+
+
+def _commit(runtime: Runtime, head: MatchHead, step: Step | None, now: datetime) -> MatchHead:
     if step is None:
         return head
-    after = runtime.matches.save(head, head, step, now)
-    if overdue and head.match.deadline:
-        delay = (now - head.match.deadline).total_seconds()
-        logger.info(
-            "round closed" if step.closed else "round extended",
-            extra={"match": head.match.id, "round": head.match.round, "delay": delay},
-        )
-        measure("CloseDelay", delay, MetricUnit.Seconds)
-    return after
+    change = matches.change(runtime.store, head, head, step, now)
+    runtime.streams.commit([change])
+    return change.head

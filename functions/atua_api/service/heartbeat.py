@@ -7,7 +7,7 @@ from atua_api.store import items
 from atua_api.store.items import Heartbeat
 from atua_api.store.store import LostRace, Store, replacing
 from atua_api.store.table import ABSENT
-from atua_engine.outages import SHORTEST_ABSENCE, Absence
+from atua_engine.match.outages import SHORTEST_ABSENCE, Absence
 
 _EVERY = timedelta(seconds=10)
 _ABSENCES_KEPT = 100

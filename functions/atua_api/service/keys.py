@@ -8,7 +8,7 @@ from random import Random
 from atua_api.service import allowances
 from atua_api.service.vault import Vault
 from atua_api.store import items
-from atua_api.store.items import ApiKey, Tally
+from atua_api.store.items import ApiKey, Owner, Tally
 from atua_api.store.store import Store, parse, put
 from atua_api.store.table import Delete, Key, Put
 
@@ -65,7 +65,7 @@ def _save(store: Store, text: str, owner: str, now: datetime, daily_limit: int |
     where = _where(text)
     key = ApiKey(
         id=f"key_{where.sk[:12]}",
-        owner=owner,
+        owner=Owner(owner),
         created_at=now,
         daily_limit=daily_limit,
     )

@@ -4,21 +4,21 @@ import re
 from itertools import islice
 
 from atua_api.service.runtime import Runtime
-from atua_api.service.vault import MATCH_ID
+from atua_api.service.vault import STREAM_ID
 from atua_api.store import items
-from atua_api.store.items import Listing
+from atua_api.store.items import Listing, Owner
 from atua_api.store.store import END, parse
 from atua_engine.errors import Invalid
 from atua_engine.model import Status
 
 # A filter that matches little gives a short page and a cursor, not a slow answer.
 MOST_EXAMINED = 5000
-_CURSOR = re.compile(r"[0-9]{20}_" + MATCH_ID)
+_CURSOR = re.compile(r"[0-9]{20}_" + STREAM_ID)
 
 
 def find(
     runtime: Runtime,
-    owner: str,
+    owner: Owner,
     *,
     status: Status | None,
     game: str | None,
@@ -29,9 +29,11 @@ def find(
     """One page, and the cursor of the next if there is one."""
     if after is not None and not _CURSOR.fullmatch(after):
         raise Invalid({"/after": "must be a next_cursor that this list gave"})
-    shelf = items.shelf(owner, unfinished=status in ("lobby", "active"))
+    partition = items.match_list(owner, unfinished=status in ("lobby", "active"))
     rows = (
-        r for r in runtime.store.scan(shelf, last=after or END, reverse=True) if r.key.sk != after
+        r
+        for r in runtime.store.scan(partition, last=after or END, reverse=True)
+        if r.key.sk != after
     )
     page: list[Listing] = []
     cursor = after

@@ -1,43 +1,71 @@
-"""Idempotency: a keyed request takes effect once, however often it is sent."""
+"""Idempotency: a command that comes with a key takes effect once, however often it is sent."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import TypeVar
 
+from atua_api.service.access import Credential
 from atua_api.service.runtime import Runtime
+from atua_api.service.vault import Token
 from atua_api.store import items
 from atua_api.store.items import Receipt
 from atua_api.store.store import LostRace
 from atua_api.store.table import ABSENT, Item, Put
-from atua_engine.errors import Refusal
+from atua_engine.errors import Invalid, Refusal
+from atua_engine.model import Model
 
 T = TypeVar("T")
 
-# An hour more than is promised, for clocks that disagree. A receipt outlasts a deleted match, so
-# that a repeat cannot make the match again.
+# An hour more than is promised, for clocks that disagree. A receipt outlasts a deleted stream, so
+# that a repeat cannot make it again.
 KEPT_FOR = timedelta(hours=25)
+_RANDOM_UUID = re.compile(
+    r"[0-9a-f]{8}-?[0-9a-f]{4}-?[47][0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, slots=True)
 class RequestKey:
-    """Keyed hashes: of the caller with their Idempotency-Key, and of that with the request."""
+    """Keyed hashes: of the caller with their Idempotency-Key, and of that with the command."""
 
     id: str
     fingerprint: str
 
 
+def request_key(
+    runtime: Runtime, caller: Credential | None, typed: str | None, command: Model, *target: str
+) -> RequestKey | None:
+    """A guest has no credential. `target` is whatever else says what the command is aimed at."""
+    if typed is None:
+        return None
+    if not 16 <= len(typed) <= 255:
+        raise Invalid({"/Idempotency-Key": "must have 16 to 255 characters"})
+    whose: tuple[str | int, ...]
+    if isinstance(caller, Token):
+        whose = caller
+    elif caller and not caller.publishable:
+        whose = ("owner", caller.owner)  # A key that replaces another takes over its receipts.
+    elif _RANDOM_UUID.fullmatch(typed):
+        whose = ("publishable", caller.id) if caller else ("guest",)
+    else:  # Strangers share these keys, and whoever guesses one is given the first caller's token.
+        raise Invalid({"/Idempotency-Key": "must be a random UUID here"})
+    # Without its nulls, so that a field that a later version adds changes no fingerprint.
+    asked = (type(command).__name__, command.model_dump_json(exclude_none=True), *target)
+    hashed = runtime.vault.keyed_hash
+    return RequestKey(hashed("receipt", *whose, typed), hashed("request", typed, *asked))
+
+
 def issue(
     key: RequestKey | None, subject: str, granted: dict[str, int], now: datetime
 ) -> list[Put]:
-    """To be committed with the request's own writes. It fails them if the key has been used."""
+    """To be committed with the command's own writes. It fails them if the key has been used."""
     if key is None:
         return []
     receipt = Receipt(fingerprint=key.fingerprint, subject=subject, granted=granted)
     expires = int((now + KEPT_FOR).timestamp())
-    return [
-        Put(Item(items.receipt_key(key.id), receipt.model_dump_json(), expires=expires), ABSENT)
-    ]
+    return [Put(Item(items.receipt_key(key.id), receipt.stored(), expires=expires), ABSENT)]
 
 
 def once(
@@ -46,7 +74,7 @@ def once(
     attempt: Callable[[], T],
     repeat: Callable[[Receipt], T],
 ) -> T:
-    """Settles `attempt`, unless the request has already succeeded.
+    """Runs `attempt` until it loses no race, unless the command has already succeeded.
 
     The receipt is looked for only when an attempt fails, as that of a repeat must. So a first
     request pays nothing for it.
@@ -59,10 +87,12 @@ def once(
             receipt = runtime.store.get(items.receipt_key(key.id), Receipt) if key else None
             if key is None or receipt is None:
                 raise
-        if receipt.fingerprint != key.fingerprint:
-            raise Refusal(
-                "idempotency_key_reused", "This Idempotency-Key was used for another request."
-            )
+        if receipt.fingerprint not in (None, key.fingerprint):
+            raise reused()
         return repeat(receipt)
 
-    return runtime.store.settle(attempt_or_repeat)
+    return runtime.store.retry_races(attempt_or_repeat)
+
+
+def reused() -> Refusal:
+    return Refusal("idempotency_key_reused", "This Idempotency-Key was used for another request.")

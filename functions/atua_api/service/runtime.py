@@ -1,21 +1,19 @@
 """All that the service needs from the world. `bootstrap` wires it, and tests replace parts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
 from random import Random, SystemRandom
-from typing import Protocol
 
+from atua_api.service.jobs import Queue
 from atua_api.service.vault import Vault
-from atua_api.store.matches import Matches
+from atua_api.store.format_1.heads import upgrade
+from atua_api.store.heads import Head
+from atua_api.store.matches import MatchHead
 from atua_api.store.store import Store
-from atua_api.store.table import Key
-
-
-class Queue(Protocol):
-    def send(self, jobs: Sequence[Key], delay: int = 0, *, slow: bool = False) -> None:
-        """Has a worker look at each of these items, at least once. Slow work holds up no other."""
+from atua_api.store.streams import Streams
+from atua_engine.model import StreamId
 
 
 def utc_now() -> datetime:
@@ -27,15 +25,20 @@ class Runtime:
     store: Store
     vault: Vault
     queue: Queue
-    streamed: bool
-    """Whether the table's stream announces new log entries."""
+    table_announces: bool
+    """Whether the table tells a function of new log entries, as DynamoDB does on AWS."""
     allow_private_webhooks: bool = False
+    contract: Callable[[str], str] = str
+    """Gives the contract to serve, from the one that comes with Atua."""
     now: Callable[[], datetime] = utc_now
     rng: Random = field(default_factory=SystemRandom)
 
     @cached_property
-    def matches(self) -> Matches:
-        return Matches(self.store, streamed=self.streamed)
+    def streams(self) -> Streams:
+        return Streams(self.store, [MatchHead], upgrade, table_announces=self.table_announces)
 
-    def new_id(self, prefix: str) -> str:
+    def new_id(self, kind: type[Head]) -> StreamId:
+        return StreamId(self.random_id(kind.prefix))
+
+    def random_id(self, prefix: str) -> str:
         return f"{prefix}_{self.rng.getrandbits(96):024x}"

@@ -9,16 +9,17 @@ from functools import cached_property
 from typing import NamedTuple
 
 from atua_engine.look_alikes import towards_ascii
+from atua_engine.model import StreamId
 
 # Crockford's base 32, which has no letters that are mistaken for digits.
 _CODE_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 _MISREAD = str.maketrans("OIL", "011")
-MATCH_ID = r"m_[0-9a-f]{24}"
-_TOKEN = re.compile(rf"atua_([a-z0-9]{{1,9}})_([0-9]{{1,9}})_({MATCH_ID})_[0-9a-f]{{32}}")
+STREAM_ID = r"[a-z]_[0-9a-f]{24}"
+_TOKEN = re.compile(rf"atua_([a-z0-9]{{1,9}})_([0-9]{{1,9}})_({STREAM_ID})_[0-9a-f]{{32}}")
 
 
 class Token(NamedTuple):
-    match_id: str
+    stream_id: StreamId
     holder: str
     generation: int
 
@@ -42,18 +43,18 @@ class Vault:
 
     def write_token(self, token: Token) -> str:
         signature = self._sign("token", *token)[:16].hex()
-        return f"atua_{token.holder}_{token.generation}_{token.match_id}_{signature}"
+        return f"atua_{token.holder}_{token.generation}_{token.stream_id}_{signature}"
 
     def read_token(self, text: str) -> Token | None:
         """None unless this deployment issued it. It may have been replaced since."""
         if not (parts := _TOKEN.fullmatch(text)):
             return None
-        token = Token(parts[3], parts[1], int(parts[2]))
+        token = Token(StreamId(parts[3]), parts[1], int(parts[2]))
         return token if hmac.compare_digest(self.write_token(token), text) else None
 
-    def join_code(self, match_id: str, generation: int) -> str:
+    def join_code(self, stream_id: StreamId, generation: int) -> str:
         """Ten characters, which is 50 bits."""
-        signature = self._sign("join code", match_id, generation)
+        signature = self._sign("join code", stream_id, generation)
         code = "".join(_CODE_ALPHABET[byte % 32] for byte in signature[:10])
         return f"{code[:5]}-{code[5:]}"
 

@@ -8,15 +8,17 @@ import re
 from collections.abc import Iterator
 from datetime import datetime
 from itertools import groupby, islice, takewhile
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from pydantic import SerializeAsAny
 from pydantic_core import to_json
 
 from atua_api.store import items
-from atua_api.store.items import BEGINNING, Head, LogEntry, LoggedEvent
+from atua_api.store.heads import Head, LogEntry, LoggedEvent
+from atua_api.store.items import BEGINNING, EventId
 from atua_api.store.store import LostRace, Store, parse
 from atua_engine.errors import Invalid
-from atua_engine.events import Audience, Viewer
+from atua_engine.events import EventData, Viewer
 from atua_engine.model import Model
 
 # A page of the longest explanations would not fit into a Lambda answer.
@@ -25,16 +27,26 @@ _CURSOR = re.compile(r"e_([1-9][0-9]{0,7})_([1-9][0-9]{0,7})")
 
 
 class Event(Model):
-    id: str
+    id: EventId
     type: str
     at: datetime
     round: int
-    data: Any
+    data: SerializeAsAny[EventData]
 
 
 class Seen(NamedTuple):
-    event: Event
-    audience: Audience
+    """A logged event at its place in one viewer's feed."""
+
+    id: EventId
+    entry: LogEntry
+    event: LoggedEvent
+
+
+def shown(head: Head, seen: Seen) -> Event:
+    event = seen.event
+    return Event(
+        id=seen.id, type=event.type, at=seen.entry.at, round=event.round, data=head.read(event)
+    )
 
 
 def page(
@@ -44,7 +56,7 @@ def page(
     events: list[Event] = []
     size, last = 0, head.last_event(viewer)
     for seen in events_after(store, head, viewer, after):
-        events.append(seen.event)
+        events.append(shown(head, seen))
         size += len(to_json(seen.event.data))
         if len(events) == limit or size > _PAGE_BYTES:
             break
@@ -63,8 +75,8 @@ def events_after(store: Store, head: Head, viewer: Viewer, cursor: str) -> Itera
         if epoch <= head.epoch:
             feed = _from_epoch(store, head, viewer, epoch)
             # Looking for the cursor's own event uses up the feed as far as that.
-            same_epoch = takewhile(lambda seen: seen.event.id.startswith(f"e_{epoch}_"), feed)
-            if any(seen.event.id == cursor for seen in same_epoch):
+            same_epoch = takewhile(lambda seen: seen.id.startswith(f"e_{epoch}_"), feed)
+            if any(seen.id == cursor for seen in same_epoch):
                 return feed
     raise Invalid({"/after": "must be a next_cursor that this feed gave"})
 
@@ -75,8 +87,8 @@ def log(store: Store, head: Head, epoch: int) -> Iterator[LogEntry]:
     A query is no snapshot: it can miss an entry that is still landing. That is a `LostRace`.
     """
     previous = None
-    for item in store.scan(head.match.id, items.epoch_start(epoch), head.log_key.sk):
-        entry = parse(item, LogEntry)
+    for item in store.scan(head.id, items.epoch_start(epoch), head.log_key.sk):
+        entry = parse(item, LogEntry, head.rules)
         if previous is None:
             follows = entry.epoch == epoch and any(e.audience.everybody for e in entry.events)
         else:
@@ -92,33 +104,28 @@ def _from_epoch(store: Store, head: Head, viewer: Viewer, first: int) -> Iterato
     last = head.last_event(viewer)
     for epoch, entries in groupby(log(store, head, first), key=lambda entry: entry.epoch):
         visible = (pair for entry in entries for pair in _visible(entry, viewer))
-        for place, (at, told) in enumerate(visible, start=1):
-            yield (seen := _seen(epoch, place, at, told))
-            if seen.event.id == last:  # Whatever follows is the others' secrets.
+        for place, found in enumerate(visible, start=1):
+            yield (seen := Seen(EventId(f"e_{epoch}_{place}"), *found))
+            if seen.id == last:  # Whatever follows is the others' secrets.
                 return
 
 
 def _newest(store: Store, head: Head, viewer: Viewer, count: int) -> Iterator[Seen]:
     """The last events of the current epoch, read from its end."""
 
-    def backwards() -> Iterator[tuple[datetime, LoggedEvent]]:
+    def backwards() -> Iterator[tuple[LogEntry, LoggedEvent]]:
         first, last = items.epoch_start(head.epoch), head.log_key.sk
-        found = store.scan(head.match.id, first, last, reverse=True, expected=count + 1)
-        for back, entry in enumerate(parse(item, LogEntry) for item in found):
+        found = store.scan(head.id, first, last, reverse=True, expected=count + 1)
+        for back, entry in enumerate(parse(item, LogEntry, head.rules) for item in found):
             if entry.version != head.version - back:
                 break
             yield from reversed(_visible(entry, viewer))
         raise LostRace
 
     newest = reversed(list(islice(backwards(), count)))
-    for place, (at, told) in enumerate(newest, start=head.counts.of(viewer) - count + 1):
-        yield _seen(head.epoch, place, at, told)
+    for place, found in enumerate(newest, start=head.counts.of(viewer) - count + 1):
+        yield Seen(EventId(f"e_{head.epoch}_{place}"), *found)
 
 
-def _visible(entry: LogEntry, viewer: Viewer) -> list[tuple[datetime, LoggedEvent]]:
-    return [(entry.at, told) for told in entry.events if told.audience.includes(viewer)]
-
-
-def _seen(epoch: int, place: int, at: datetime, told: LoggedEvent) -> Seen:
-    event = Event(id=f"e_{epoch}_{place}", type=told.type, at=at, round=told.round, data=told.data)
-    return Seen(event, told.audience)
+def _visible(entry: LogEntry, viewer: Viewer) -> list[tuple[LogEntry, LoggedEvent]]:
+    return [(entry, told) for told in entry.events if told.audience.includes(viewer)]

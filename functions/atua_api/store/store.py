@@ -5,7 +5,8 @@ from datetime import datetime
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
-from atua_api.store.patience import Patience
+from atua_api.store.format_1 import bodies
+from atua_api.store.retries import Timer
 from atua_api.store.table import (
     ABSENT,
     FORMAT,
@@ -20,6 +21,7 @@ from atua_api.store.table import (
     TableError,
     Write,
 )
+from atua_engine.game import AnyGame
 from atua_engine.model import Model
 
 M = TypeVar("M", bound=Model)
@@ -52,22 +54,25 @@ def milliseconds(moment: datetime | None) -> int | None:
     return None if moment is None else -(-round(moment.timestamp() * 1e6) // 1000)
 
 
-def parse(item: Item, model: type[M]) -> M:
+def parse(item: Item, model: type[M], rules: AnyGame | None = None) -> M:
+    """`rules` are those of the match, for an item that holds something of a game's."""
     if item.format > FORMAT:
         raise UnknownFormat(
             f"the stored data has format {item.format}, and this version of Atua reads formats"
             f" up to {FORMAT}; upgrade Atua"
         )
-    return model.model_validate_json(item.body)
+    if item.format < FORMAT:
+        return model.model_validate(bodies.upgraded(item, rules), context=rules)
+    return model.model_validate_json(item.body, context=rules)
 
 
 def put(key: Key, value: Model) -> Put:
-    return Put(Item(key, value.model_dump_json()))
+    return Put(Item(key, value.stored()))
 
 
 def replacing(key: Key, value: Model, version: int, due: datetime | None = None) -> Put:
     """Writes over the `version` that was read, which is `ABSENT` if there was none."""
-    return Put(Item(key, value.model_dump_json(), version + 1, milliseconds(due)), expect=version)
+    return Put(Item(key, value.stored(), version + 1, milliseconds(due)), expect=version)
 
 
 def at_once(key: Key, version: int = 1) -> Put:
@@ -76,16 +81,16 @@ def at_once(key: Key, version: int = 1) -> Put:
 
 
 class Store:
-    def __init__(self, table: Table, patience: Patience) -> None:
+    def __init__(self, table: Table, timer: Timer) -> None:
         self.table = table
-        self.patience = patience
+        self.timer = timer
 
     def item(self, key: Key) -> Item | None:
-        return self._insisting(partial(self.table.get, key))
+        return self._retry_faults(partial(self.table.get, key))
 
-    def get(self, key: Key, model: type[M]) -> M | None:
+    def get(self, key: Key, model: type[M], rules: AnyGame | None = None) -> M | None:
         item = self.item(key)
-        return parse(item, model) if item else None
+        return parse(item, model, rules) if item else None
 
     def versioned(self, key: Key, default: M) -> Versioned[M]:
         item = self.item(key)
@@ -108,7 +113,7 @@ class Store:
         """
         seen, limit = None, min(max(expected, 2), _PAGE)
         while True:
-            page = self._insisting(
+            page = self._retry_faults(
                 partial(self.table.query, pk, first, last, limit=limit, reverse=reverse)
             )
             yield from (item for item in page if item.key.sk != seen)
@@ -144,22 +149,22 @@ class Store:
                 if not (in_doubt and landed and landed()):
                     raise LostRace from None
 
-        self._insisting(send)
+        self._retry_faults(send)
 
     def write(self, writes: Sequence[Write]) -> None:
         """For writes without conditions, which are safe to repeat."""
-        self._insisting(partial(self.table.transact, writes))
+        self._retry_faults(partial(self.table.transact, writes))
 
-    def settle(self, attempt: Callable[[], T]) -> T:
+    def retry_races(self, attempt: Callable[[], T]) -> T:
         """Runs a read, a decision and a commit, again and again until it loses no race."""
-        return self._retrying(attempt, 12, LostRace)
+        return self._retry(attempt, 12, LostRace)
 
-    def _insisting(self, call: Callable[[], T]) -> T:
-        return self._retrying(call, 4, Contended, NoAnswer)
+    def _retry_faults(self, call: Callable[[], T]) -> T:
+        return self._retry(call, 4, Contended, NoAnswer)
 
-    def _retrying(self, attempt: Callable[[], T], seconds: float, *passing: type[Exception]) -> T:
+    def _retry(self, attempt: Callable[[], T], seconds: float, *passing: type[Exception]) -> T:
         last = None
-        for _ in self.patience.attempts(seconds):
+        for _ in self.timer.attempts(seconds):
             try:
                 return attempt()
             except passing as error:

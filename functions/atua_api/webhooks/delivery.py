@@ -10,16 +10,19 @@ from contextlib import suppress
 from datetime import timedelta
 from typing import NoReturn
 
+from atua_api.service.jobs import Deliver
 from atua_api.service.runtime import Runtime
 from atua_api.store import feed, items
 from atua_api.store.feed import Event, Seen
-from atua_api.store.items import Delivery, Failure, Head, StoredEndpoint
+from atua_api.store.heads import Head
+from atua_api.store.items import Delivery, Failure, StoredEndpoint
+from atua_api.store.matches import MatchHead
 from atua_api.store.store import LostRace, milliseconds, parse, replacing
-from atua_api.store.table import Delete, Key
+from atua_api.store.table import Delete
 from atua_api.telemetry import logger
 from atua_api.webhooks import endpoints
 from atua_api.webhooks.sender import TIMEOUT, NotDelivered, Sender, TimedOut, signed_headers
-from atua_engine.model import Model, PlayerId
+from atua_engine.model import MatchId, Model, PlayerId
 
 _MINUTE, _HOUR = 60, 3600
 # Seconds from each failure to the next attempt: three days in all. Then the endpoint is disabled.
@@ -47,7 +50,7 @@ class WebhookAudience(Model):
 
 
 class WebhookEvent(Event):
-    match_id: str
+    match_id: MatchId
     from_publishable_key: bool
     audience: WebhookAudience
 
@@ -56,16 +59,17 @@ class _Stop(Exception):
     """This worker has no more to do: the delivery is done, gone, not due or somebody else's."""
 
 
-def deliver(runtime: Runtime, sender: Sender, key: Key, *, slow: bool) -> None:
+def deliver(runtime: Runtime, sender: Sender, job: Deliver, *, slow: bool) -> None:
     with suppress(_Stop):
-        _Run(runtime, sender, key, slow).run()
+        _Run(runtime, sender, job, slow).run()
 
 
 class _Run:
-    def __init__(self, runtime: Runtime, sender: Sender, key: Key, slow: bool) -> None:
-        self.runtime, self.sender, self.key, self.slow = runtime, sender, key, slow
+    def __init__(self, runtime: Runtime, sender: Sender, job: Deliver, slow: bool) -> None:
+        self.runtime, self.sender, self.slow = runtime, sender, slow
+        self.job, self.key = job, job.key
         self.lease = secrets.token_hex(8)
-        self.seconds = runtime.store.patience.monotonic
+        self.seconds = runtime.store.timer.monotonic
         self.turn_ends = self.seconds() + (_SLOW_TURN_SECONDS if slow else PROMPT_SECONDS)
 
     def run(self) -> None:
@@ -93,41 +97,40 @@ class _Run:
                 self._hand_over()
             self._fail(head, endpoint, delivery, failure)
         self._note_success(head, endpoint, self.seconds() - started)
-        return self._change(lambda d: self._leased(d).but(cursor=seen.event.id, failures=0))
+        return self._change(lambda d: self._leased(d).but(cursor=seen.id, failures=0))
 
     def _head(self) -> Head:
-        return self.runtime.matches.load(self.key.pk) or self._discard()
+        return self.runtime.streams.load(self.job.stream_id) or self._discard()
 
     def _endpoint(self, head: Head) -> StoredEndpoint:
         """Read before each event, so that removing the webhook or the match stops the next."""
-        endpoint = endpoints.of(self.runtime, head.owner).get(
-            self.key.sk.removeprefix(items.DELIVERY)
-        )
+        endpoint = endpoints.of(self.runtime, head.owner).get(self.job.webhook_id)
         if (
             not endpoint
             or endpoint.status == "disabled"
-            or not self.runtime.matches.exists(self.key.pk)
+            or not self.runtime.streams.exists(self.job.stream_id)
         ):
             self._discard()
         return endpoint
 
     def _send(self, head: Head, endpoint: StoredEndpoint, seen: Seen) -> None:
+        assert isinstance(head, MatchHead)
         recipients = [
             Recipient(id=player.id, external_id=player.external_id)
             for player in head.match.present
-            if player.id in seen.audience.players
+            if player.id in seen.event.audience.players
         ]
         event = WebhookEvent(
-            **dict(seen.event),
-            match_id=head.match.id,
+            **dict(feed.shown(head, seen)),
+            match_id=head.id,
             from_publishable_key=head.from_publishable_key,
-            audience=WebhookAudience(public=seen.audience.everybody, players=recipients),
+            audience=WebhookAudience(public=seen.event.audience.everybody, players=recipients),
         )
         body = event.model_dump_json().encode()
         headers = signed_headers(
             self.runtime.vault.webhook_secret(endpoint.id),
             # With its time, since a store that is restored gives the same ids to other events.
-            f"{endpoint.id}_{head.match.id}_{event.id}_{milliseconds(event.at)}",
+            f"{endpoint.id}_{head.id}_{event.id}_{milliseconds(event.at)}",
             body,
             self.runtime.now(),
         )
@@ -156,7 +159,7 @@ class _Run:
         due = now + timedelta(seconds=delay)
         self._change(lambda d: d.but(lease=None, due=due, failures=delivery.failures + 1))
         if delay < _MINUTE:  # The sweep would be too slow.
-            self.runtime.queue.send([self.key], delay + 1, slow=True)
+            self.runtime.queue.send([self.job], delay + 1, slow=True)
         raise _Stop
 
     def _note_success(self, head: Head, endpoint: StoredEndpoint, seconds: float) -> None:
@@ -180,12 +183,12 @@ class _Run:
     def _give_way_if_late(self) -> None:
         if self.seconds() > self.turn_ends:
             self._change(lambda d: d.but(lease=None, due=self.runtime.now()))
-            self.runtime.queue.send([self.key], 1)
+            self.runtime.queue.send([self.job], 1)
             raise _Stop
 
     def _hand_over(self) -> NoReturn:
         self._change(lambda d: d.but(lease=_HANDED_OVER, due=self.runtime.now() + SLOW_FOR))
-        self.runtime.queue.send([self.key], slow=True)
+        self.runtime.queue.send([self.job], slow=True)
         raise _Stop
 
     def _discard(self) -> NoReturn:
@@ -212,4 +215,4 @@ class _Run:
             store.commit([replacing(self.key, changed, item.version, changed.due)])
             return changed
 
-        return store.settle(attempt)
+        return store.retry_races(attempt)

@@ -2,33 +2,43 @@
 
 from collections.abc import Callable
 
+from pydantic import Field
+
 from atua_api.service import allowances, receipts
-from atua_api.service.receipts import RequestKey
 from atua_api.service.runtime import Runtime
 from atua_api.store import items
-from atua_api.store.items import Endpoints, Scope, StoredEndpoint
+from atua_api.store.items import ApiKey, Endpoints, Owner, Scope, StoredEndpoint, WebhookId
 from atua_api.store.store import replacing
 from atua_api.webhooks.addresses import check_url
 from atua_engine.errors import Refusal
+from atua_engine.model import Input
 
 MAX_ENDPOINTS = 10
 REGISTRATIONS_A_DAY = 100
 
 
-def of(runtime: Runtime, owner: str) -> dict[str, StoredEndpoint]:
+class NewWebhook(Input):
+    url: str = Field(max_length=2000, pattern=r"^[^\x00-\x20\x7f]+$")
+    scope: Scope = Field(
+        "public", description="A spectator's feed, or the API key's with all its secrets."
+    )
+
+
+def of(runtime: Runtime, owner: Owner) -> dict[WebhookId, StoredEndpoint]:
     return runtime.store.versioned(items.endpoints_key(owner), Endpoints()).value.by_id
 
 
-def find(runtime: Runtime, owner: str, webhook_id: str) -> StoredEndpoint:
+def find(runtime: Runtime, owner: Owner, webhook_id: WebhookId) -> StoredEndpoint:
     if endpoint := of(runtime, owner).get(webhook_id):
         return endpoint
     raise Refusal("not_found", "There is no such webhook for this key.")
 
 
 def register(
-    runtime: Runtime, owner: str, url: str, scope: Scope, key: RequestKey | None
+    runtime: Runtime, api_key: ApiKey, wanted: NewWebhook, idempotency_key: str | None
 ) -> StoredEndpoint:
-    check_url(url, runtime.allow_private_webhooks)
+    key, owner = receipts.request_key(runtime, api_key, idempotency_key, wanted), api_key.owner
+    check_url(wanted.url, runtime.allow_private_webhooks)
     where = items.endpoints_key(owner)
     too_many = f"An owner can register {REGISTRATIONS_A_DAY} webhooks a day."
 
@@ -37,7 +47,7 @@ def register(
         if len(known.by_id) >= MAX_ENDPOINTS:
             raise Refusal("not_allowed", f"An owner can have {MAX_ENDPOINTS} webhooks.")
         new = StoredEndpoint(
-            id=runtime.new_id("wh"), url=url, scope=scope, created_at=runtime.now()
+            id=WebhookId(runtime.random_id("wh")), **dict(wanted), created_at=runtime.now()
         )
         runtime.store.commit(
             [
@@ -55,18 +65,20 @@ def register(
         )
         return new
 
-    return receipts.once(runtime, key, attempt, lambda done: find(runtime, owner, done.subject))
+    return receipts.once(
+        runtime, key, attempt, lambda done: find(runtime, owner, WebhookId(done.subject))
+    )
 
 
-def remove(runtime: Runtime, owner: str, webhook_id: str) -> None:
+def remove(runtime: Runtime, owner: Owner, webhook_id: WebhookId) -> None:
     find(runtime, owner, webhook_id)
     update(runtime, owner, webhook_id, lambda _: None)
 
 
 def update(
     runtime: Runtime,
-    owner: str,
-    webhook_id: str,
+    owner: Owner,
+    webhook_id: WebhookId,
     change: Callable[[StoredEndpoint], StoredEndpoint | None],
 ) -> None:
     """`change` must be safe to repeat. It gives None to remove the endpoint."""
@@ -79,4 +91,4 @@ def update(
         if kept != known:
             runtime.store.commit([replacing(where, kept, version)])
 
-    runtime.store.settle(attempt)
+    runtime.store.retry_races(attempt)

@@ -8,11 +8,11 @@ from pydantic import Field
 from atua_api.http.calls import Call
 from atua_api.http.operations import Routes
 from atua_api.http.paging import Page, Paging, short_list
+from atua_engine.catalogue import GAMES
 from atua_engine.errors import Refusal
-from atua_engine.game import Game
-from atua_engine.games import GAMES
+from atua_engine.game import AnyGame
+from atua_engine.game.schedule import Schedule
 from atua_engine.model import Model
-from atua_engine.schedule import Schedule
 
 routes = Routes("Games", "/v1/games")
 
@@ -43,14 +43,14 @@ def get_game(call: Call) -> GameInfo:
     return _info(named_game(call))
 
 
-def named_game(call: Call) -> Game[Any, Any]:
+def named_game(call: Call) -> AnyGame:
     if call.path["game"] not in GAMES:
         raise Refusal("not_found", f"There is no such game. There are {', '.join(GAMES)}.")
     return GAMES[call.path["game"]]
 
 
 @cache
-def _info(game: Game[Any, Any]) -> GameInfo:
+def _info(game: AnyGame) -> GameInfo:
     return GameInfo(
         id=game.id,
         title=game.title,

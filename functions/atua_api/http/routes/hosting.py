@@ -1,51 +1,32 @@
 """The host's say over the match: the start, the clock, mistakes and the end."""
 
-from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from aws_lambda_powertools.event_handler import Response
-from pydantic import AwareDatetime, Field, StrictInt, field_validator
+from pydantic import Field
 
 from atua_api.http.calls import MatchCall
 from atua_api.http.dispatch import json_response
 from atua_api.http.operations import Routes
 from atua_api.http.spreadsheet import standings_csv
-from atua_api.service import commands, history
-from atua_engine import clock, lobby, rounds
+from atua_api.service import cycle, history
+from atua_api.service.commands.hosting import (
+    CloseRound,
+    Finish,
+    MoveDeadline,
+    Pause,
+    Reopen,
+    Resume,
+    Reveal,
+    Start,
+)
 from atua_engine.events import EventData
-from atua_engine.game import RoundNumber
+from atua_engine.match import rounds
+from atua_engine.match.replay import Export
+from atua_engine.match.views import MatchView
 from atua_engine.model import Input
-from atua_engine.replay import Export
-from atua_engine.text import Sentence
-from atua_engine.views import MatchView
 
 routes = Routes("Hosting", "/v1/matches/{match_id}")
-
-
-class Start(Input):
-    seats: StrictInt | None = Field(None, ge=2, le=100, description="To play with fewer.")
-
-
-class CloseRound(Input):
-    round: RoundNumber
-
-
-class MoveDeadline(Input):
-    round: RoundNumber
-    deadline: AwareDatetime = Field(description="With its offset; in the future, within a year.")
-
-    @field_validator("deadline", mode="before")
-    @classmethod
-    def _written_out(cls, typed: Any) -> datetime:
-        try:  # pydantic alone would also take a number, and guess its unit.
-            return datetime.fromisoformat(typed.strip().upper())
-        except (AttributeError, ValueError):
-            raise ValueError("must be a time such as 2027-01-05T20:00:00+01:00") from None
-
-
-class Reopen(Input):
-    round: RoundNumber
-    reason: Sentence
 
 
 class ExportFormat(Input):
@@ -55,13 +36,13 @@ class ExportFormat(Input):
 @routes.add("POST /start", "host", refusals=("wrong_status", "not_enough_players", "not_allowed"))
 def start_match(call: MatchCall, body: Start) -> MatchView:
     """Start the match"""
-    return call.change(lambda v: lobby.start(v.match, body.seats, call.runtime.rng, v.now))
+    return call.view_after(body)
 
 
 @routes.add("POST /close-round", "host", refusals=("wrong_status", "wrong_round"))
 def close_round(call: MatchCall, body: CloseRound) -> MatchView:
     """Close the round now"""
-    return call.change(lambda visit: rounds.close_by_host(visit.match, body.round, visit.now))
+    return call.view_after(body)
 
 
 @routes.add("POST /pause", "host", refusals=("wrong_status", "not_allowed"))
@@ -70,7 +51,7 @@ def pause_match(call: MatchCall) -> MatchView:
 
     There is no deadline while the match is paused. Players can still act.
     """
-    return call.change(lambda visit: clock.pause(visit.match, visit.now))
+    return call.view_after(Pause())
 
 
 @routes.add("POST /resume", "host", refusals=("wrong_status",))
@@ -80,7 +61,7 @@ def resume_match(call: MatchCall) -> MatchView:
     The paused deadline stands if an hour remains, or half of what was left at the pause.
     Otherwise the schedule gives a fresh one.
     """
-    return call.change(lambda visit: clock.resume(visit.match, visit.now))
+    return call.view_after(Resume())
 
 
 @routes.add("PUT /deadline", "host", refusals=("wrong_status", "wrong_round", "not_allowed"))
@@ -89,7 +70,7 @@ def move_deadline(call: MatchCall, body: MoveDeadline) -> MatchView:
 
     This also ends a pause.
     """
-    return call.change(lambda v: clock.move_deadline(v.match, body.round, body.deadline, v.now))
+    return call.view_after(body)
 
 
 @routes.add("GET /preview", "sighted_host", refusals=("wrong_status", "not_allowed"))
@@ -98,7 +79,7 @@ def preview_round(call: MatchCall) -> EventData:
 
     Nothing changes. Only for games that explain their rounds.
     """
-    return rounds.preview(call.visit.match)
+    return rounds.preview(call.visit.head.match)
 
 
 @routes.add("POST /reopen", "host", refusals=("wrong_status", "wrong_round", "not_allowed"))
@@ -109,7 +90,7 @@ def reopen_round(call: MatchCall, body: Reopen) -> MatchView:
     and new tokens stay. Everybody sees the reason. A blind host cannot undo the close that
     showed them the secrets.
     """
-    return call.change(lambda visit: history.reopen(call.runtime, visit, body.round, body.reason))
+    return call.view_after(body)
 
 
 @routes.add("POST /finish", "host", refusals=("wrong_status",))
@@ -118,7 +99,7 @@ def finish_match(call: MatchCall) -> MatchView:
 
     What was handed in for the open round is dropped, uncharged. This cannot be undone.
     """
-    return call.change(lambda visit: rounds.finish(visit.match))
+    return call.view_after(Finish())
 
 
 @routes.add("POST /reveal", "host", refusals=("wrong_status", "not_allowed"))
@@ -127,7 +108,7 @@ def reveal_secrets(call: MatchCall) -> MatchView:
 
     After the end. They come in the view and as new events. This cannot be undone.
     """
-    return call.change(lambda visit: history.reveal(call.runtime, visit))
+    return call.view_after(Reveal())
 
 
 @routes.add("GET /export", "host", refusals=("wrong_status",), media_types=("text/csv",))
@@ -136,11 +117,11 @@ def export_match(call: MatchCall, query: ExportFormat) -> Annotated[Response[str
 
     `atua verify` replays the JSON. The CSV has the standings, for a spreadsheet.
     """
-    runtime, match = call.runtime, call.visit.match
+    runtime, match = call.runtime, call.visit.head.match
     if query.format == "csv":
         response = Response(200, "text/csv; charset=utf-8", standings_csv(match))
     else:
-        export = commands.read(runtime, call.visit, lambda visit: history.export(runtime, visit))
+        export = cycle.read(runtime, call.visit, lambda visit: history.export(runtime, visit.head))
         response = json_response(export)
     response.headers["Content-Disposition"] = f'attachment; filename="{match.id}.{query.format}"'
     return response

@@ -3,7 +3,6 @@
 import re
 from datetime import datetime
 from functools import lru_cache
-from typing import Annotated, Any
 
 from aws_lambda_powertools.event_handler import Response
 from pydantic import Field
@@ -11,15 +10,15 @@ from pydantic import Field
 from atua_api.http.calls import Call
 from atua_api.http.operations import Routes
 from atua_api.http.routes.seats import Seated, seated
-from atua_api.service import commands
+from atua_api.service import credentials
+from atua_api.service.commands import arrivals
+from atua_api.service.commands.arrivals import Guest
 from atua_api.store import items
-from atua_api.store.items import Head
-from atua_engine import lobby
+from atua_engine.game.schedule import Schedule
+from atua_engine.match import lobby
+from atua_engine.match.parts import Settings
+from atua_engine.match.views import EXPIRY
 from atua_engine.model import Input, Model, omitted_when_none
-from atua_engine.parts import GamePart
-from atua_engine.schedule import Schedule
-from atua_engine.text import Name
-from atua_engine.views import EXPIRY
 
 routes = Routes("Invitations", "/v1/invitations/{code}")
 
@@ -29,15 +28,11 @@ class Invitation(Model):
 
     game: str
     name: str | None
-    settings: Annotated[Any, GamePart("settings")]
+    settings: Settings
     schedule: Schedule
     blind_host: bool
     free_seats: int
     expires_at: datetime | None = omitted_when_none(EXPIRY)
-
-
-class Guest(Input):
-    name: Name
 
 
 class JoinPage(Input):
@@ -49,7 +44,7 @@ class JoinPage(Input):
 @routes.add("GET", "public", refusals=("not_found", "wrong_status"))
 def get_invitation(call: Call) -> Invitation:
     """See what a join code leads to"""
-    head = _lobby(call)
+    head = arrivals.invited(call.runtime, call.path["code"])
     match = head.match
     return Invitation(
         game=match.game,
@@ -73,7 +68,7 @@ def join(call: Call, body: Guest) -> Seated:
 
     Send a random UUID as the Idempotency-Key, so that a retry gives the same seat.
     """
-    return seated(call, commands.join(call.runtime, call.path["invitation"], body.name, call.key))
+    return seated(call, arrivals.join(call.runtime, call.path["code"], body, call.idempotency_key))
 
 
 @routes.add(
@@ -84,7 +79,9 @@ def get_invitation_qr(call: Call, query: JoinPage) -> Response[str]:
 
     The link is `page` followed by `#join=` and the code.
     """
-    code = commands.credential(call.runtime, _lobby(call), items.GUESTS)
+    code = credentials.of(
+        call.runtime, arrivals.invited(call.runtime, call.path["code"]), items.GUESTS
+    )
     return Response(200, "image/svg+xml", _qr_code(f"{query.page}#join={code}"))
 
 
@@ -97,9 +94,3 @@ def _qr_code(link: str) -> str:
     return re.sub(
         r'(?s).*<svg width="(\d+)" height="\d+"', r'<svg viewBox="0 0 \1 \1"', svg, count=1
     )
-
-
-def _lobby(call: Call) -> Head:
-    head = commands.invited(call.runtime, call.path["invitation"])
-    head.match.require("lobby")
-    return head

@@ -7,13 +7,14 @@ from pydantic import Field
 from atua_api.http.calls import ClaimCall, OwnerCall
 from atua_api.http.operations import Routes
 from atua_api.http.paging import Page, Paging
-from atua_api.service import commands, erasure, listing
+from atua_api.service import erasure, listing, queries
+from atua_api.service.commands import arrivals
 from atua_api.store import items
-from atua_engine.game import ExternalId
-from atua_engine.lobby import NewMatch
-from atua_engine.model import Model, PlayerId, Status
-from atua_engine.parts import GameId
-from atua_engine.views import MatchView
+from atua_engine.match.lobby import NewMatch
+from atua_engine.match.parts import InstalledGame
+from atua_engine.match.views import MatchView
+from atua_engine.model import MatchId, Model, PlayerId, Status
+from atua_engine.people import ExternalId
 
 routes = Routes("Matches", "/v1/matches")
 
@@ -33,14 +34,14 @@ class CreatedMatch(Model):
 
 class MatchFilter(Paging):
     status: Status | None = Field(None, description="Only matches with this status.")
-    game: GameId | None = Field(None, description="Only matches of this game.")
+    game: InstalledGame | None = Field(None, description="Only matches of this game.")
     external_id: ExternalId | None = Field(
         None, description="Only matches with this person in them."
     )
 
 
 class MatchSummary(Model):
-    id: str
+    id: MatchId
     game: str
     name: str | None
     status: Status
@@ -64,14 +65,14 @@ def create_match(call: OwnerCall, body: NewMatch) -> CreatedMatch:
     It waits in the lobby until the host starts it. Keep the tokens: they are not shown again.
     A publishable key can create only a match with no players.
     """
-    done = commands.create(call.runtime, call.api_key, body, call.key)
+    done = arrivals.create_match(call.runtime, call.api_key, body, call.idempotency_key)
     granted = dict(done.granted)
     return CreatedMatch(
-        match=commands.view(call.runtime, done.visit),
+        match=queries.view(call.runtime, done.visit),
         host_token=granted.pop(items.HOST),
         spectator_token=granted.pop(items.SPECTATOR),
         join_code=granted.pop(items.GUESTS),
-        seats=[SeatToken(player_id=seat, token=token) for seat, token in granted.items()],
+        seats=[SeatToken(player_id=PlayerId(seat), token=token) for seat, token in granted.items()],
     )
 
 

@@ -45,7 +45,9 @@ def get_health(call: Call) -> Health:
 @routes.add("GET /openapi.yaml", "public", media_types=("application/yaml",))
 def get_contract(call: Call) -> Response[str]:
     """Get this contract"""
-    return _file(_STATIC, "openapi.yaml")
+    response = _file(_STATIC, "openapi.yaml")
+    response.body = call.runtime.contract(str(response.body))
+    return response
 
 
 @routes.add("GET /docs", "public", media_types=("text/html",))

@@ -9,14 +9,12 @@ from atua_api.http.calls import MatchCall
 from atua_api.http.dispatch import json_response
 from atua_api.http.operations import Routes
 from atua_api.http.paging import Page, Paging
-from atua_api.service import commands
-from atua_api.service.access import Visit
+from atua_api.service import cycle, queries
+from atua_api.service.commands.play import Act
 from atua_api.store import feed, items
 from atua_api.store.feed import Event
-from atua_engine import rounds
 from atua_engine.game import Action
-from atua_engine.match import Step
-from atua_engine.views import MatchView
+from atua_engine.match.views import MatchView
 
 routes = Routes("Play", "/v1/matches/{match_id}")
 
@@ -32,7 +30,7 @@ def get_match(call: MatchCall) -> Annotated[Response[str], MatchView]:
 
     Send the `ETag` back as `If-None-Match` to get 304 while nothing has changed for you.
     """
-    response = json_response(commands.view(call.runtime, call.visit))
+    response = json_response(queries.view(call.runtime, call.visit))
     # A hash of the view: the match's version would betray the others' secret actions.
     etag = f'"{hashlib.sha256(str(response.body).encode()).hexdigest()[:32]}"'
     known = call.headers.get("if-none-match", "").split(",")
@@ -52,12 +50,7 @@ def act(call: MatchCall, body: Action) -> MatchView:
 
     The view's `legal_actions` says which ones you can take now.
     """
-
-    def command(visit: Visit) -> Step:
-        assert visit.viewer.player_id is not None
-        return rounds.act(visit.match, visit.viewer.player_id, body, visit.proxy, visit.now)
-
-    return call.change(command)
+    return call.view_after(Act(action=body))
 
 
 @routes.add("GET /events", "anyone")
@@ -68,7 +61,7 @@ def list_events(call: MatchCall, query: Paging) -> EventList:
     see none twice. A cursor is good only for the role that it was given to.
     """
     after = query.after or items.BEGINNING
-    events, has_more = commands.read(
+    events, has_more = cycle.read(
         call.runtime,
         call.visit,
         lambda visit: feed.page(call.runtime.store, visit.head, visit.viewer, after, query.limit),

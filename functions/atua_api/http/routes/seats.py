@@ -2,15 +2,15 @@
 
 from atua_api.http.calls import Call, MatchCall
 from atua_api.http.operations import Routes
-from atua_api.service import access, commands
-from atua_api.service.access import Visit
-from atua_api.service.commands import Done
+from atua_api.service import queries
+from atua_api.service.commands import people
+from atua_api.service.cycle import Done
 from atua_api.store import items
-from atua_engine import lobby
-from atua_engine.game import Entry, Person
-from atua_engine.match import Step
+from atua_api.store.matches import MatchHead
+from atua_engine.game import Entry
+from atua_engine.match.views import MatchView
 from atua_engine.model import Model, PlayerId
-from atua_engine.views import MatchView
+from atua_engine.people import Person
 
 routes = Routes("Seats", "/v1/matches/{match_id}")
 
@@ -29,9 +29,11 @@ class NewJoinCode(Model):
     join_code: str
 
 
-def seated(call: Call, done: Done) -> Seated:
+def seated(call: Call, done: Done[MatchHead]) -> Seated:
     [(player_id, token)] = done.granted.items()
-    return Seated(match=commands.view(call.runtime, done.visit), player_id=player_id, token=token)
+    return Seated(
+        match=queries.view(call.runtime, done.visit), player_id=PlayerId(player_id), token=token
+    )
 
 
 @routes.add(
@@ -42,8 +44,7 @@ def seated(call: Call, done: Done) -> Seated:
 )
 def add_player(call: MatchCall, body: Entry) -> Seated:
     """Add a player in the lobby"""
-    access.require_trusted_ids(call.visit, body)
-    return seated(call, call.apply(lambda visit: lobby.add_player(visit.match, body)))
+    return seated(call, call.execute(people.AddPlayer(entry=body)))
 
 
 @routes.add("DELETE /players/{player_id}", "host", refusals=("wrong_status", "not_allowed"))
@@ -53,8 +54,7 @@ def remove_player(call: MatchCall) -> MatchView:
     In the lobby. In a game that players can leave, also during play, as if they had left, and
     also if they are out already. Their token dies.
     """
-    player = call.path["player_id"]
-    return call.change(lambda v: lobby.remove_player(v.match, player, v.authority, v.now))
+    return call.view_after(people.RemovePlayer(player_id=call.player_id))
 
 
 @routes.add(
@@ -68,10 +68,7 @@ def substitute_player(call: MatchCall, body: Person) -> Seated:
     The seat keeps all that it has, and its history. The old token dies. A seat that is out of
     the game cannot be given.
     """
-    access.require_trusted_ids(call.visit, body)
-    player = call.path["player_id"]
-    done = call.apply(lambda visit: lobby.substitute(visit.match, player, body), replacing=player)
-    return seated(call, done)
+    return seated(call, call.execute(people.Substitute(player_id=call.player_id, person=body)))
 
 
 @routes.add("POST /players/{player_id}/token", "token_giving_host", refusals=("not_allowed",))
@@ -80,9 +77,7 @@ def replace_player_token(call: MatchCall) -> Seated:
 
     The old one dies, and everybody is told.
     """
-    player = call.path["player_id"]
-    done = call.apply(lambda visit: lobby.replace_token(visit.match, player), replacing=player)
-    return seated(call, done)
+    return seated(call, call.execute(people.ReplacePlayerToken(player_id=call.player_id)))
 
 
 @routes.add("POST /spectator-token", "host", refusals=("not_allowed",))
@@ -104,9 +99,4 @@ def replace_join_code(call: MatchCall) -> NewJoinCode:
 
 
 def _replaced(call: MatchCall, holder: str) -> str:
-    def command(visit: Visit) -> Step:
-        if holder == items.GUESTS:
-            visit.match.require("lobby")
-        return Step(visit.match)
-
-    return call.apply(command, replacing=holder).granted[holder]
+    return call.execute(people.ReplaceSharedCredential(holder=holder)).granted[holder]

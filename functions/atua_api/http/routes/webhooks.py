@@ -1,24 +1,15 @@
 """Registering where events are pushed to."""
 
-from typing import Literal
-
 from pydantic import Field
 
 from atua_api.http.calls import OwnerCall
 from atua_api.http.operations import Routes
 from atua_api.http.paging import Page, Paging, short_list
-from atua_api.store.items import Endpoint
-from atua_api.webhooks import endpoints, outbox
-from atua_engine.model import Input
+from atua_api.store.items import Endpoint, WebhookId
+from atua_api.webhooks import endpoints, subscriber
+from atua_api.webhooks.endpoints import NewWebhook
 
 routes = Routes("Webhooks", "/v1/webhooks")
-
-
-class NewWebhook(Input):
-    url: str = Field(max_length=2000, pattern=r"^[^\x00-\x20\x7f]+$")
-    scope: Literal["public", "all"] = Field(
-        "public", description="A spectator's feed, or the API key's with all its secrets."
-    )
 
 
 class CreatedWebhook(Endpoint):
@@ -36,8 +27,8 @@ def create_webhook(call: OwnerCall, body: NewWebhook) -> CreatedWebhook:
     From now on it gets the events of all your matches. The URL must be https, on a public
     address. You can have 10.
     """
-    outbox.catch_up(call.runtime)
-    new = endpoints.register(call.runtime, call.api_key.owner, body.url, body.scope, call.key)
+    subscriber.catch_up(call.runtime)
+    new = endpoints.register(call.runtime, call.api_key, body, call.idempotency_key)
     return CreatedWebhook(**dict(new), secret=call.runtime.vault.webhook_secret(new.id))
 
 
@@ -50,4 +41,4 @@ def list_webhooks(call: OwnerCall, query: Paging) -> WebhookList:
 @routes.add("DELETE /{webhook_id}", "owner", status=204, refusals=("not_found",))
 def delete_webhook(call: OwnerCall) -> None:
     """Remove a webhook"""
-    endpoints.remove(call.runtime, call.api_key.owner, call.path["webhook_id"])
+    endpoints.remove(call.runtime, call.api_key.owner, WebhookId(call.path["webhook_id"]))

@@ -2,22 +2,22 @@
 
 import inspect
 import re
-from importlib.metadata import version
+from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import groupby
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
 import yaml
 
+from atua_api.contract.schemas import Schemas
 from atua_api.http import problems
 from atua_api.http.operations import Operation
 from atua_api.http.routes import OPERATIONS
 from atua_api.webhooks.delivery import WebhookEvent
-from atua_engine.game import Action, Json
-from atua_engine.games import GAMES
-from atua_engine.model import Model
-from tools.contract.examples import Example, record
-from tools.contract.schemas import Schemas
+from atua_engine.catalogue import GAMES
+from atua_engine.game import Action, AnyGame
+from atua_engine.model import Json, Model
 
 _HOSTS = ["ApiKey", "HostToken"]
 _SCHEMES = {
@@ -30,15 +30,43 @@ _SCHEMES = {
 }
 
 
-def render() -> str:
+class Example(NamedTuple):
+    body: Any
+    answer: Any
+
+
+def extended(contract: str) -> str:
+    """The contract that comes with Atua, with every installed game in it."""
+    return _extended(contract, tuple(GAMES.values()))
+
+
+@cache
+def _extended(contract: str, games: tuple[AnyGame, ...]) -> str:
+    document = yaml.load(contract, yaml.CSafeLoader)
+    examples = {
+        operation["operationId"]: Example(
+            _example(operation.get("requestBody", {})),
+            _example(next(iter(operation["responses"].values()))),
+        )
+        for methods in (*document["paths"].values(), *document["webhooks"].values())
+        for operation in methods.values()
+    }
+    return render(games, examples, document["info"]["version"])
+
+
+def _example(part: Json) -> Any:
+    return next((media["example"] for media in part.get("content", {}).values()), None)
+
+
+def render(games: Sequence[AnyGame], examples: Mapping[str, Example], version: str) -> str:
     operations = [operation for operation in OPERATIONS if operation.documented]
     schemas = Schemas(
+        games,
         filter(None, (operation.takes("body") for operation in operations)),
         [problems.Problem, *filter(None, map(_answer_model, operations))],
     )
-    examples = record()
     document: Json = yaml.safe_load(Path(__file__).with_name("frame.yaml").read_text("utf-8"))
-    document["info"]["version"] = version("atua")
+    document["info"]["version"] = version
     for operation in operations:
         described = _operation(operation, schemas, examples[operation.handler.__name__])
         _share_failures(described["responses"], document["components"]["responses"])
@@ -70,7 +98,7 @@ def _parameters(operation: Operation) -> list[Json]:
     names = re.findall(r"\{(\w+)\}", operation.path)
     if operation.who in ("anyone", "player"):
         names.append("Atua-Player")
-    if operation.method in ("POST", "PUT"):
+    if operation.has_body:
         names.append("Idempotency-Key")
     if _is_conditional(operation):
         names.append("If-None-Match")
@@ -148,15 +176,17 @@ def _failures(operation: Operation, schemas: Schemas) -> Json:
         codes |= {"unauthorized", "forbidden"}
     if "{match_id}" in operation.path:
         codes.add("not_found")
+    if re.search("{match_id}|{code}", operation.path) and not operation.admits_itself:
+        codes.add("game_missing")
     if operation.takes("query"):
         codes.add("invalid_request")
-    if operation.method in ("POST", "PUT"):
+    if operation.has_body:
         codes |= {"malformed_json", "too_large", "invalid_request", "idempotency_key_reused"}
     if "token" in getattr(_answer_model(operation), "model_fields", ()):
         codes.add("unauthorized")  # A repeat, after its token was replaced.
     meanings = [(*problems.CODES[code], code) for code in problems.CODES if code in codes]
     if operation.takes("body") is Action:
-        own = (item for game in GAMES.values() for item in game.refusals.items())
+        own = (item for game in schemas.games for item in game.refusals.items())
         meanings += [(problems.RULES_STATUS, meaning, code) for code, meaning in own]
 
     failures = {}

@@ -1,6 +1,5 @@
 """The contract's schemas: pydantic's, with each game's shapes put into the shared models."""
 
-import inspect
 import json
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -9,15 +8,20 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode, models_json
 
 from atua_api.store.feed import Event
 from atua_api.webhooks.delivery import WebhookEvent
-from atua_engine import match_events
+from atua_engine.catalogue import is_built_in
 from atua_engine.events import EventData
-from atua_engine.game import Action, Entry, Game, Json
-from atua_engine.games import GAMES
-from atua_engine.model import Model
+from atua_engine.game import Action, AnyGame, Entry
+from atua_engine.match import events
+from atua_engine.match.records import outcome_model, record_model
+from atua_engine.model import Json, Model
 
 _PREFIX = "#/components/schemas/"
 _INPUT_SHAPES = ("settings", "entry", "action")
-_OUTPUT_SHAPES = ("settings", "opening", "view", "offer", "stood", "outcome", "result", "summary")
+_OUTPUT_SHAPES = (
+    *("settings", "opening", "view", "offer", "record", "outcome", "result", "summary"),
+    *("events", "explanation"),
+)
+_Wanted = tuple[Any, JsonSchemaMode]
 
 
 class _Generator(GenerateJsonSchema):
@@ -30,23 +34,32 @@ def reference(name: str) -> Json:
 
 
 class Schemas:
-    def __init__(self, inputs: Iterable[type[Model]], outputs: Iterable[type[Model]]) -> None:
-        games = GAMES.values()
-        shared = [m for _, m in inspect.getmembers(match_events, inspect.isclass)]
-        self._events = [m for m in shared if m is not EventData and issubclass(m, EventData)]
-        self._events += [m for g in games for s in ("events", "explanation") for m in _shape(g, s)]
-        taken = [*inputs, *(m for g in games for s in _INPUT_SHAPES for m in _shape(g, s))]
-        given = [*outputs, *(m for g in games for s in _OUTPUT_SHAPES for m in _shape(g, s))]
-        wanted: list[tuple[type[Model], JsonSchemaMode]] = [
-            *((model, "validation") for model in taken),
-            *((model, "serialization") for model in (*given, *self._events, WebhookEvent)),
+    def __init__(
+        self,
+        games: Sequence[AnyGame],
+        inputs: Iterable[type[Model]],
+        outputs: Iterable[type[Model]],
+    ) -> None:
+        self.games = games
+        self.by_name: Json = {}
+        self._names: dict[tuple[str, Any, JsonSchemaMode], str] = {}
+        shared_events = sorted(events.SHARED.values(), key=lambda model: model.__name__)
+        taken: list[_Wanted] = [(model, "validation") for model in inputs]
+        given: list[_Wanted] = [
+            (m, "serialization") for m in (*outputs, *shared_events, WebhookEvent)
         ]
-        references, generated = models_json_schema(
-            wanted, ref_template=_PREFIX + "{model}", schema_generator=_Generator
+        self._generate(
+            "", [*taken, *given, *(w for g in games if not _space(g) for w in _models(g))]
         )
-        self._references = {key: _renamed(value) for key, value in references.items()}
-        self._input_names = {_name(self._references[model, "validation"]) for model in taken}
-        self.by_name: Json = _renamed(generated["$defs"])
+        for game in filter(_space, games):
+            self._generate(_space(game), _models(game))
+        self._input_names = {self._names["", *wanted] for wanted in taken}
+        self._events = [("", model) for model in shared_events] + [
+            (_space(game), model)
+            for game in games
+            for shape in ("events", "explanation")
+            for model in _shape(game, shape)
+        ]
         for name, schema in list(self.by_name.items()):
             schema.pop("title", None)
             if "x-game-part" in json.dumps(schema):
@@ -58,19 +71,28 @@ class Schemas:
         """The bases that games extend stand for the union of what the games make of them."""
         shape = {Action: "action", Entry: "entry", EventData: "explanation"}.get(model)
         if shape is None:
-            return dict(self._references[model, mode])
+            return reference(self._names["", model, mode])
         name = f"Any{shape.title()}"
-        self.by_name[name] = self._union(GAMES.values(), shape, mode)
+        self.by_name[name] = self._union(self.games, shape, mode)
         return reference(name)
 
-    def _union(self, games: Iterable[Game[Any, Any]], shape: str, mode: JsonSchemaMode) -> Json:
-        models = dict.fromkeys(model for game in games for model in _shape(game, shape))
-        return self._one_of([_name(self._references[model, mode]) for model in models], "type")
+    def _generate(self, space: str, wanted: Sequence[_Wanted]) -> None:
+        references, generated = models_json_schema(
+            wanted, ref_template=_PREFIX + space + "{model}", schema_generator=_Generator
+        )
+        self._names |= {(space, *key): _name(_renamed(ref)) for key, ref in references.items()}
+        self.by_name |= {
+            space + name: schema for name, schema in _renamed(generated["$defs"]).items()
+        }
+
+    def _union(self, games: Iterable[AnyGame], shape: str, mode: JsonSchemaMode) -> Json:
+        names = (self._names[_space(g), model, mode] for g in games for model in _shape(g, shape))
+        return self._one_of(list(dict.fromkeys(names)), "type")
 
     def _one_of(self, names: Sequence[str], tag: str) -> Json:
         if len(names) == 1:
             return reference(names[0])
-        by_tag = {self.by_name[n]["properties"].get(tag, {}).get("const"): n for n in names}
+        by_tag = {self.by_name[n].get("properties", {}).get(tag, {}).get("const"): n for n in names}
         if None in by_tag or len(by_tag) < len(names):
             return {"anyOf": list(map(reference, names))}
         mapping = {value: _PREFIX + name for value, name in by_tag.items()}
@@ -82,7 +104,7 @@ class Schemas:
     def _fill_in_games(self, name: str, schema: Json) -> None:
         mode: JsonSchemaMode = "validation" if name in self._input_names else "serialization"
 
-        def filled(node: Any, games: Sequence[Game[Any, Any]]) -> Any:
+        def filled(node: Any, games: Sequence[AnyGame]) -> Any:
             if isinstance(node, list):
                 return [filled(inner, games) for inner in node]
             if not isinstance(node, dict):
@@ -92,11 +114,11 @@ class Schemas:
             return rest | self._union(games, shape, mode) if shape else rest
 
         if "game" not in schema["properties"]:
-            self.by_name[name] = filled(schema, list(GAMES.values()))
+            self.by_name[name] = filled(schema, self.games)
             return
         variants = []
-        for game in GAMES.values():
-            variants.append(type(game).__name__ + name)
+        for game in self.games:
+            variants.append((_space(game) or type(game).__name__) + name)
             variant = self.by_name[variants[-1]] = filled(schema, [game])
             variant["properties"]["game"] = {"type": "string", "const": game.id}
         self.by_name[name] = self._one_of(variants, "game")
@@ -105,9 +127,9 @@ class Schemas:
         """One schema for each type of event, in this envelope."""
         envelope = self.by_name[envelope_model.__name__]
         names = []
-        for model in self._events:
-            data = self._references[model, "serialization"]
-            names.append(model.__name__ + suffix)
+        for space, model in self._events:
+            data = reference(self._names[space, model, "serialization"])
+            names.append(space + model.__name__ + suffix)
             typed = {"type": {"type": "string", "const": model.type}, "data": data}
             self.by_name[names[-1]] = envelope | {"properties": envelope["properties"] | typed}
         self.by_name[envelope_model.__name__] = self._one_of(names, "type")
@@ -122,8 +144,19 @@ class Schemas:
         return dict(sorted(used.items()))
 
 
-def _shape(game: Game[Any, Any], shape: str) -> tuple[Any, ...]:
-    models = getattr(game.shapes, shape) or ()
+def _space(game: AnyGame) -> str:
+    """What the names of a game's models begin with, since two packages may use the same ones."""
+    return "" if is_built_in(game) else game.id.title().replace("-", "_") + "_"
+
+
+def _models(game: AnyGame) -> list[_Wanted]:
+    taken: list[_Wanted] = [(m, "validation") for s in _INPUT_SHAPES for m in _shape(game, s)]
+    return taken + [(m, "serialization") for s in _OUTPUT_SHAPES for m in _shape(game, s)]
+
+
+def _shape(game: AnyGame, shape: str) -> tuple[Any, ...]:
+    derived = {"record": record_model(game), "outcome": outcome_model(game)}
+    models = derived.get(shape) or getattr(game.shapes, shape) or ()
     return models if isinstance(models, tuple) else (models,)
 
 

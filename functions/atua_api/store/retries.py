@@ -10,7 +10,9 @@ _LONGEST_WINDOW = 2.0
 
 
 @dataclass(frozen=True)
-class Patience:
+class Timer:
+    """Tests replace it, so that waiting costs them nothing."""
+
     sleep: Callable[[float], None] = time.sleep
     monotonic: Callable[[], float] = time.monotonic
 

@@ -1,7 +1,4 @@
-"""Brings what version 0.1 stored up to date. Nothing else knows how that looked.
-
-A match is upgraded in one transaction, when its head is first read.
-"""
+"""A match is upgraded in one transaction, when its head is first read."""
 
 import json
 from collections.abc import Iterator
@@ -11,11 +8,13 @@ from itertools import takewhile
 from typing import Any
 
 from atua_api.store import feed, items
-from atua_api.store.items import Announced, Delivery, Endpoint, Endpoints, EventCounts, Head
+from atua_api.store.heads import EventCounts
+from atua_api.store.items import Announced, Delivery, Endpoint, Endpoints, EventId
+from atua_api.store.matches import MatchHead
 from atua_api.store.store import Store, at_once, replacing
 from atua_api.store.table import ABSENT, FORMAT, Delete, Item, Key, Put, Write
-from atua_engine.match_events import PlayerDismissed
-from atua_engine.replay import Intervention
+from atua_engine.match.events import PlayerDismissed
+from atua_engine.match.replay import Intervention
 
 
 def upgrade(store: Store, item: Item) -> None:
@@ -26,17 +25,17 @@ def upgrade(store: Store, item: Item) -> None:
         return
     notes = store.under(match_id, items.INTERVENTION, Intervention)
     match = old["match"] | {
-        "rules_version": 0 if old["match"]["status"] == "lobby" else 1,
+        "rules_version": None if old["match"]["status"] == "lobby" else 1,
         "countdown": _countdown(old["match"]),
         "dismissed": [
             note.data["player_id"] for note in notes if note.type == PlayerDismissed.type
         ],
     }
-    head = Head.model_validate(old | {"match": match})
+    head = MatchHead.model_validate(old | {"match": match})
     told = (event for entry in feed.log(store, head, head.epoch) for event in entry.events)
     head = head.but(counts=EventCounts().plus(event.audience for event in told))
     writes: list[Write] = [
-        Put(replace(item, body=head.model_dump_json(), format=FORMAT), expect=item.version)
+        Put(replace(item, body=head.stored(), format=FORMAT), expect=item.version)
     ]
     # It is there if a server that had yet to be upgraded wrote the head once more.
     if store.item(announced := Key(match_id, items.ANNOUNCED)) is None:
@@ -56,7 +55,7 @@ def _countdown(match: dict[str, Any]) -> dict[str, Any] | None:
     return {"start": deadline - length, "deadline": deadline, "remind_at": match["remind_at"]}
 
 
-def _deliveries(store: Store, head: Head) -> Iterator[Write]:
+def _deliveries(store: Store, head: MatchHead) -> Iterator[Write]:
     """A delivery item used to stay when it had nothing to send, even if its webhook was gone."""
     match_id = head.match.id
     stored = {i.key: i for i in store.scan(match_id, items.DELIVERY, items.DELIVERY + "~")}
@@ -76,7 +75,7 @@ def _deliveries(store: Store, head: Head) -> Iterator[Write]:
     yield from map(Delete, list(stored)[:80])
 
 
-def _last_event_before(store: Store, head: Head, endpoint: Endpoint) -> str:
+def _last_event_before(store: Store, head: MatchHead, endpoint: Endpoint) -> EventId:
     events = feed.events_after(store, head, items.SCOPES[endpoint.scope], items.BEGINNING)
-    earlier = takewhile(lambda seen: seen.event.at < endpoint.created_at, events)
-    return [items.BEGINNING, *(seen.event.id for seen in earlier)][-1]
+    earlier = takewhile(lambda seen: seen.entry.at < endpoint.created_at, events)
+    return [items.BEGINNING, *(seen.id for seen in earlier)][-1]

@@ -1,30 +1,29 @@
-"""An example of each operation, taken from a real match so that none can go stale."""
+"""Writes openapi.yaml: `make contract`. Its examples come from a real match."""
 
 import json
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from importlib.metadata import version
 from pathlib import Path
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
+from atua_api.cli.client import first_action
+from atua_api.contract.document import Example, render
 from atua_api.http.app import Api
 from atua_api.http.routes import OPERATIONS
 from atua_api.local import gateway
 from atua_api.service import keys
 from atua_api.service.runtime import Runtime
 from atua_api.service.vault import Vault
-from atua_api.store.patience import Patience
+from atua_api.store.retries import Timer
 from atua_api.store.sqlite import SqliteTable
 from atua_api.store.store import Store
-from atua_api.webhooks import outbox
+from atua_api.webhooks import subscriber
 from atua_api.webhooks.delivery import deliver
 from atua_api.webhooks.sender import Sender
-from atua_engine.games import GAMES
-
-
-class Example(NamedTuple):
-    body: Any
-    answer: Any
+from atua_engine.catalogue import GAMES, is_built_in
+from atua_engine.model import StreamId
 
 
 class _Recorder:
@@ -33,9 +32,11 @@ class _Recorder:
         self.path: dict[str, str] = {}
         self.jobs: list[Any] = []
         now = datetime(2027, 1, 4, 20, tzinfo=UTC)
-        store = Store(SqliteTable(Path(":memory:")), Patience())
+        store = Store(SqliteTable(Path(":memory:")), Timer())
         vault = Vault(lambda: b"for the examples only")
-        self.runtime = Runtime(store, vault, self, streamed=True, now=lambda: now, rng=Random(1))
+        self.runtime = Runtime(
+            store, vault, self, table_announces=True, now=lambda: now, rng=Random(1)
+        )
         self._key = keys.create(store, "examples", self.runtime.rng, now)
         self._api = Api(self.runtime)
 
@@ -79,7 +80,12 @@ def record() -> dict[str, Example]:
     call.path["webhook_id"] = call("create_webhook", {"url": "https://example.com/atua"})["id"]
 
     players = [{"name": "Ana", "external_id": "chat-81"}, {"name": "Bo"}]
-    wanted = {"game": game.id, "name": "Season 3", "settings": game.short_match, "players": players}
+    wanted = {
+        "game": game.id,
+        "name": "Season 3",
+        "settings": game.words.short_match,
+        "players": players,
+    }
     call.path["match_id"] = call("create_match", wanted)["match"]["id"]
     call.path["code"] = call("replace_join_code")["join_code"]
     call("get_invitation")
@@ -91,8 +97,7 @@ def record() -> dict[str, Example]:
     call("start_match", {"seats": 2})
 
     call.path["player_id"] = "p2"
-    offer = call("get_match", player="p1")["legal_actions"][0]
-    call("act", game.improvise(offer, Random(1)), player="p1")
+    call("act", first_action(game, call("get_match", player="p1"), Random(1)), player="p1")
     for name in ("pause_match", "resume_match", "preview_round", "list_matches"):
         call(name)
     call("move_deadline", {"round": 1, "deadline": "2027-01-06T21:00:00+01:00"})
@@ -102,7 +107,7 @@ def record() -> dict[str, Example]:
     call("close_round", {"round": 1})
     call("reopen_round", {"round": 1, "reason": "Closed too soon"})
     call("list_events", query="limit=2")
-    outbox.wake(call.runtime, call.path["match_id"])
+    subscriber.wake(call.runtime, StreamId(call.path["match_id"]))
     deliver(call.runtime, _Receiver(False, examples=call.examples), call.jobs[0], slow=True)
 
     call("close_round", {"round": 1})
@@ -111,3 +116,11 @@ def record() -> dict[str, Example]:
     call("list_webhooks")
     call("delete_webhook")
     return call.examples
+
+
+def contract() -> str:
+    return render(list(filter(is_built_in, GAMES.values())), record(), version("atua"))
+
+
+if __name__ == "__main__":
+    Path("openapi.yaml").write_text(contract(), encoding="utf-8")

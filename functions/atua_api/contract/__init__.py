@@ -1,0 +1,1 @@
+"""The contract, made from the routes, the models and the installed games."""

@@ -1,0 +1,75 @@
+"""The host's say over the match: the start, the clock, mistakes and the end."""
+
+from datetime import datetime
+from typing import Any
+
+from pydantic import AwareDatetime, Field, StrictInt, field_validator
+
+from atua_api.service import history
+from atua_api.service.commands.base import MatchCommand, MatchVisit
+from atua_api.service.runtime import Runtime
+from atua_engine.game.shapes import RoundNumber
+from atua_engine.match import clock, lobby, replay, rounds
+from atua_engine.match.state import Step
+from atua_engine.text import Sentence
+
+
+class Start(MatchCommand):
+    seats: StrictInt | None = Field(None, ge=2, le=100, description="To play with fewer.")
+
+    def step(self, runtime: Runtime, visit: MatchVisit) -> Step:
+        return lobby.start(visit.head.match, self.seats, runtime.rng, visit.now)
+
+
+class CloseRound(MatchCommand):
+    round: RoundNumber
+
+    def step(self, runtime: Runtime, visit: MatchVisit) -> Step:
+        return rounds.close_by_host(visit.head.match, self.round, visit.now)
+
+
+class Pause(MatchCommand):
+    def step(self, runtime: Runtime, visit: MatchVisit) -> Step:
+        return clock.pause(visit.head.match, visit.now)
+
+
+class Resume(MatchCommand):
+    def step(self, runtime: Runtime, visit: MatchVisit) -> Step:
+        return clock.resume(visit.head.match, visit.now)
+
+
+class MoveDeadline(MatchCommand):
+    round: RoundNumber
+    deadline: AwareDatetime = Field(description="With its offset; in the future, within a year.")
+
+    @field_validator("deadline", mode="before")
+    @classmethod
+    def _written_out(cls, typed: Any) -> datetime:
+        try:  # pydantic alone would also take a number, and guess its unit.
+            return datetime.fromisoformat(typed.strip().upper())
+        except (AttributeError, ValueError):
+            raise ValueError("must be a time such as 2027-01-05T20:00:00+01:00") from None
+
+    def step(self, runtime: Runtime, visit: MatchVisit) -> Step:
+        return clock.move_deadline(visit.head.match, self.round, self.deadline, visit.now)
+
+
+class Reopen(MatchCommand):
+    round: RoundNumber
+    reason: Sentence
+
+    def step(self, runtime: Runtime, visit: MatchVisit) -> Step:
+        before, blind = history.before_last_close(runtime, visit.head), visit.viewer.blind
+        return rounds.reopen(
+            visit.head.match, self.round, self.reason, before, visit.now, blind=blind
+        )
+
+
+class Finish(MatchCommand):
+    def step(self, runtime: Runtime, visit: MatchVisit) -> Step:
+        return rounds.finish(visit.head.match)
+
+
+class Reveal(MatchCommand):
+    def step(self, runtime: Runtime, visit: MatchVisit) -> Step:
+        return replay.reveal(visit.head.match, history.closed_rounds(runtime, visit.head))

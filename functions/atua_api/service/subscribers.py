@@ -1,0 +1,40 @@
+"""Telling whoever follows a stream that its log has grown. No request waits for this."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+
+from atua_api.service.jobs import Announce
+from atua_api.service.runtime import Runtime
+from atua_api.store.store import LostRace
+from atua_api.store.table import SHARDS, Delete
+from atua_engine.model import StreamId
+
+# It works out for itself what is new, so it may be called late, twice, or for several commits.
+Subscriber = Callable[[Runtime, StreamId], None]
+
+
+def wake(runtime: Runtime, subscribers: Sequence[Subscriber], stream_id: StreamId) -> None:
+    """One that fails keeps none of the others asleep."""
+    failures = []
+    for subscriber in subscribers:
+        try:
+            subscriber(runtime, stream_id)
+        except Exception as error:
+            failures.append(error)
+    if failures:
+        raise failures[0]
+
+
+def announce(runtime: Runtime, subscribers: Sequence[Subscriber], job: Announce) -> None:
+    """Where the table announces nothing, an outbox item stands for the new log entries."""
+    if outbox := runtime.store.item(job.key):
+        wake(runtime, subscribers, job.stream_id)
+        with suppress(LostRace):  # A newer commit wrote it again, so it stays due.
+            runtime.store.commit([Delete(job.key, expect=outbox.version)])
+
+
+def unannounced(runtime: Runtime) -> Iterator[StreamId]:
+    """The streams that have an outbox item."""
+    for shard in range(0 if runtime.table_announces else SHARDS):
+        due = runtime.store.table.due(shard, 0)
+        yield from (StreamId(key.pk) for key in due if key.sk == Announce.sort_key)

@@ -1,0 +1,146 @@
+"""A stream is a thing with a head, a log, credentials, a due time and subscribers.
+
+Its head is how it stands now, and its log what happened to it. Each kind has a subclass of `Head`.
+"""
+
+from abc import abstractmethod
+from collections.abc import Collection, Iterable
+from datetime import datetime
+from typing import ClassVar
+
+from atua_api.store import items
+from atua_api.store.items import EventId, Owner, Scope
+from atua_api.store.table import Key
+from atua_engine.events import Audience, EventData, Viewer
+from atua_engine.game import AnyGame
+from atua_engine.model import Json, Model, StreamId
+
+
+class LoggedEvent(Model):
+    type: str
+    round: int
+    data: Json
+    audience: Audience
+
+
+class LogEntry(Model):
+    """One commit. There is one for every version, so that a reader can see a gap."""
+
+    epoch: int
+    version: int
+    at: datetime
+    events: tuple[LoggedEvent, ...]
+    nonce: str
+    """Lets a writer whose answer was lost recognise its own commit."""
+
+
+class EventCounts(Model):
+    """How many events of the current epoch each viewer may see."""
+
+    public: int = 0
+    host: int = 0
+    blind_host: int = 0
+    players: dict[str, int] = {}
+
+    def of(self, viewer: Viewer) -> int:
+        if viewer.role == "host":
+            return self.public + (self.blind_host if viewer.blind else self.host)
+        return self.public + self.players.get(viewer.player_id or "", 0)
+
+    def plus(self, audiences: Iterable[Audience]) -> "EventCounts":
+        public, host, blind_host, players = (
+            self.public,
+            self.host,
+            self.blind_host,
+            {**self.players},
+        )
+        for audience in audiences:
+            if audience.everybody:
+                public += 1
+                continue
+            host += 1
+            blind_host += audience.even_a_blind_host
+            for player in audience.players:
+                players[player] = players.get(player, 0) + 1
+        return EventCounts(public=public, host=host, blind_host=blind_host, players=players)
+
+
+class Head(Model):
+    """Small, however long the stream runs."""
+
+    prefix: ClassVar[str]
+    """What the ids of its kind begin with."""
+
+    owner: Owner
+    from_publishable_key: bool = False
+    version: int = 0
+    """Counts secret commits too, so it never leaves the server."""
+    epoch: int = 0
+    """Counts the commits that told everybody something."""
+    counts: EventCounts = EventCounts.model_construct()
+    generations: dict[str, int] = {}
+    """How often each holder's credential has been replaced."""
+    invitation: str
+    """The keyed hash of the join code."""
+    expires_at: datetime | None = None
+
+    @property
+    @abstractmethod
+    def id(self) -> StreamId: ...
+
+    @property
+    @abstractmethod
+    def due(self) -> datetime | None:
+        """When its clock next has something to do."""
+
+    @property
+    @abstractmethod
+    def has_begun(self) -> bool:
+        """Until then it expires, if it came from a publishable key."""
+
+    @property
+    @abstractmethod
+    def people(self) -> Collection[str]:
+        """The ids of those who hold a token of their own."""
+
+    @property
+    @abstractmethod
+    def listed_by(self) -> object:
+        """All that `list_rows` depends on. It is compared at each commit, so it must be cheap."""
+
+    @abstractmethod
+    def list_rows(self) -> dict[Key, Model]:
+        """Its rows in its owner's lists."""
+
+    @abstractmethod
+    def read(self, event: LoggedEvent) -> EventData: ...
+
+    @property
+    def rules(self) -> AnyGame | None:
+        """Those of its game, if it has one and that is installed."""
+        return None
+
+    def require_rules(self) -> None:
+        """Refuses if it needs a game that is not installed."""
+
+    @property
+    def key(self) -> Key:
+        return Key(self.id, items.HEAD)
+
+    @property
+    def log_key(self) -> Key:
+        """The entry that was committed with this version."""
+        return Key(self.id, f"{items.epoch_start(self.epoch)}{self.version:010}")
+
+    def last_event(self, viewer: Viewer) -> EventId:
+        """The newest that this viewer may see."""
+        return EventId(f"e_{self.epoch}_{self.counts.of(viewer)}")
+
+    @property
+    def cursors(self) -> dict[Scope, EventId]:
+        return {scope: self.last_event(viewer) for scope, viewer in items.SCOPES.items()}
+
+    def generation(self, holder: str) -> int | None:
+        """None for somebody who is no longer in it."""
+        exists = holder in items.SHARED_HOLDERS or holder in self.people
+        return self.generations.get(holder, 0) if exists else None

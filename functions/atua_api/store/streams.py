@@ -1,0 +1,132 @@
+"""Loading streams of any kind, and changing one or several in one transaction."""
+
+import secrets
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from typing import Generic, Self, TypeVar
+
+from atua_api.store import items
+from atua_api.store.heads import EventCounts, Head, LogEntry, LoggedEvent
+from atua_api.store.items import Announced, Pointer
+from atua_api.store.store import Store, at_once, parse, put, replacing
+from atua_api.store.table import ABSENT, FORMAT, Delete, Item, Key, Write
+from atua_engine.events import Notice
+from atua_engine.model import StreamId
+
+H = TypeVar("H", bound=Head, covariant=True)
+K = TypeVar("K", bound=Head)
+
+# Anybody can make things with a publishable key, and nobody would come back to delete them.
+EXPIRES_AFTER = timedelta(days=30)
+
+
+@dataclass(frozen=True, slots=True)
+class Change(Generic[H]):
+    """The next version of one stream."""
+
+    before: Head | None
+    head: H
+    entry: LogEntry
+    also: Sequence[Write] = ()
+    """What its kind keeps besides the head and the log."""
+
+    def with_writes(self, *writes: Write) -> Self:
+        return replace(self, also=(*self.also, *writes))
+
+
+def change(before: K | None, changed: K, notices: Sequence[Notice], now: datetime) -> Change[K]:
+    """`changed` is `before` with its content and credentials changed, and its counters not yet."""
+    audiences = [notice.audience for notice in notices]
+    is_public = any(audience.everybody for audience in audiences)
+    expires = changed.from_publishable_key and not changed.has_begun
+    head = changed.but(
+        version=changed.version + 1,
+        epoch=changed.epoch + is_public,
+        counts=(EventCounts() if is_public else changed.counts).plus(audiences),
+        expires_at=now + EXPIRES_AFTER if expires else None,
+    )
+    events = tuple(
+        LoggedEvent(
+            type=notice.data.type,
+            round=notice.round,
+            data=notice.data.model_dump(mode="json", round_trip=True),
+            audience=notice.audience,
+        )
+        for notice in notices
+    )
+    nonce = secrets.token_hex(8)
+    entry = LogEntry(epoch=head.epoch, version=head.version, at=now, events=events, nonce=nonce)
+    return Change(before, head, entry)
+
+
+class Streams:
+    def __init__(
+        self,
+        store: Store,
+        kinds: Sequence[type[Head]],
+        upgrade: Callable[[Store, Item], None],
+        *,
+        table_announces: bool,
+    ) -> None:
+        """Unless the table announces new log entries, each commit leaves an outbox item."""
+        self._store, self._upgrade = store, upgrade
+        self._kinds = {kind.prefix: kind for kind in kinds}
+        self._table_announces = table_announces
+
+    def load(self, stream_id: StreamId) -> Head | None:
+        def attempt() -> Head | None:
+            item = self._store.item(Key(stream_id, items.HEAD))
+            if item and item.format < FORMAT:
+                self._upgrade(self._store, item)
+                return attempt()
+            return parse(item, self._kinds[stream_id[0]]) if item else None
+
+        return self._store.retry_races(attempt)
+
+    def exists(self, stream_id: StreamId) -> bool:
+        return self._store.item(Key(stream_id, items.HEAD)) is not None
+
+    def commit(self, changes: Sequence[Change[Head]], also: Sequence[Write] = ()) -> None:
+        """All of them or none. Raises `LostRace` if any stream has changed since it was read."""
+        first = changes[0]
+
+        def landed() -> bool:
+            found = self._store.get(first.head.log_key, LogEntry)
+            return found is not None and found.nonce == first.entry.nonce
+
+        self._store.commit([*(w for each in changes for w in self._writes(each)), *also], landed)
+
+    def remove(self, head: Head) -> None:
+        """Puts it out of everybody's reach, and leaves its other items to a worker."""
+        writes: list[Write] = [
+            Delete(head.key, head.version),
+            at_once(Key(head.id, items.ERASURE)),
+            Delete(items.invitation_key(head.invitation)),
+            *map(Delete, head.list_rows()),
+        ]
+        self._store.commit(writes, landed=lambda: not self.exists(head.id))
+
+    def _writes(self, change: Change[Head]) -> Iterator[Write]:
+        before, head = change.before, change.head
+        yield replacing(head.key, head, head.version - 1, head.expires_at or head.due)
+        yield put(head.log_key, change.entry)
+        yield from change.also
+        yield from _lookups(before, head)
+        if before is None:
+            nothing = Announced(cursors=dict.fromkeys(items.SCOPES, items.BEGINNING))
+            yield put(Key(head.id, items.ANNOUNCED), nothing)
+        if not self._table_announces:
+            yield at_once(Key(head.id, items.OUTBOX), head.version)
+
+
+def _lookups(before: Head | None, head: Head) -> Iterator[Write]:
+    """Keeps the ways to find a stream up to date: its join code and its owner's lists."""
+    if before is None or before.invitation != head.invitation:
+        yield replacing(items.invitation_key(head.invitation), Pointer(stream_id=head.id), ABSENT)
+        if before:
+            yield Delete(items.invitation_key(before.invitation))
+    if before is None or before.listed_by != head.listed_by:
+        old, new = before.list_rows() if before else {}, head.list_rows()
+        yield from (put(key, row) for key, row in new.items() if row != old.get(key))
+        yield from (Delete(key) for key in old if key not in new)

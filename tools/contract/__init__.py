@@ -1,1 +1,0 @@
-"""Writes openapi.yaml from the routes and models: `make contract`."""
