@@ -8,7 +8,7 @@ info:
     Create a match with an API key, give each player their token, and let them act.
 
     - Every credential goes in `Authorization: Bearer …`.
-    - A view's `legal_actions` says what its viewer can do, so a front end needs no copy of the rules.
+    - Every event has a `text`, and the briefing has words and forms, so a front end needs to know no game.
     - Send an `Idempotency-Key` with each POST, and repeating it is always safe.
     - A field that is `null` in a request counts as not given.
     - Errors are RFC 9457 problems with a stable `code`. A refused request changes nothing.
@@ -107,6 +107,7 @@ paths:
                       undesirable: 5
                     garnets: 0
                     missed_rounds: 0
+                    swapped_yesterday: false
                     orders: null
                   secrets: null
                 legal_actions:
@@ -173,13 +174,299 @@ paths:
           $ref: '#/components/responses/internal_error'
         '503':
           $ref: '#/components/responses/busy'
+    patch:
+      operationId: change_match
+      tags:
+      - Hosting
+      summary: Change the name, the metadata, the reminders or the schedule
+      security:
+      - ApiKey: []
+      - HostToken: []
+      parameters:
+      - $ref: '#/components/parameters/match_id'
+      - $ref: '#/components/parameters/Idempotency-Key'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MatchChanges'
+            example:
+              metadata:
+                channel: games
+              remind_before:
+              - 3600
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MatchView'
+              example:
+                id: m_78e510617311d8a3c2ce6f44
+                game: romancing-the-stone
+                name: Season 3
+                status: active
+                paused: false
+                round: 1
+                deadline: '2027-01-05T20:00:00Z'
+                viewer:
+                  role: host
+                  player_id: null
+                players:
+                - id: p1
+                  name: Ana
+                  external_id: chat-81
+                - id: p2
+                  name: Bob
+                settings:
+                  seats: 2
+                  rounds: 2
+                  desirable: 5
+                  undesirable: 5
+                  extra_action_cost: 4
+                  max_winners: 4
+                  starting_garnets: 0
+                  order: random
+                  self_destroy_shields: false
+                  discard_joins_pile: false
+                  garnet_transfers: false
+                schedule:
+                  type: daily
+                  at: '20:00'
+                  time_zone: UTC
+                close_early: false
+                blind_host: false
+                remind_before:
+                - 3600
+                metadata:
+                  channel: games
+                revealed: false
+                reopenable_round: null
+                waiting_for:
+                - p2
+                state:
+                  order:
+                  - p2
+                  - p1
+                  you: null
+                  secrets:
+                    players:
+                      p1:
+                        charms:
+                          desirable: 5
+                          undesirable: 5
+                        garnets: 0
+                        missed_rounds: 0
+                        swapped_yesterday: false
+                        orders:
+                        - type: swap
+                          target: p2
+                        entered_by: api_key
+                      p2:
+                        charms:
+                          desirable: 5
+                          undesirable: 5
+                        garnets: 0
+                        missed_rounds: 0
+                        swapped_yesterday: false
+                        orders: null
+                    destroyed:
+                      desirable: 0
+                      undesirable: 0
+                legal_actions: []
+                result: null
+        '400':
+          $ref: '#/components/responses/malformed_json'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/wrong_status.not_allowed.game_missing'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '422':
+          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/matches/{match_id}/briefing:
+    get:
+      operationId: get_briefing
+      tags:
+      - Play
+      summary: Be briefed
+      description: 'The view in words, with a form for each action: all that a front end needs to run
+        a game that it has never heard of. Whatever a player''s form allows is accepted, blank text aside.'
+      security:
+      - ApiKey: []
+      - HostToken: []
+      - PlayerToken: []
+      - SpectatorToken: []
+      parameters:
+      - $ref: '#/components/parameters/match_id'
+      - $ref: '#/components/parameters/Atua-Player'
+      - $ref: '#/components/parameters/If-None-Match'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Briefing'
+              example:
+                headline: Day 1 of 2. Your orders are awaited.
+                awaited: true
+                deadline: '2027-01-05T20:00:00Z'
+                sections:
+                - title: Your hand
+                  lines:
+                  - You hold 5 desirable and 5 undesirable charms.
+                  - You have 0 garnets.
+                - title: Your orders
+                  lines:
+                  - You have handed in none. A day without orders costs a point for good, and a desirable
+                    charm if there is one to discard.
+                - title: Today's turn order
+                  lines:
+                  - 'At the close, orders are carried out one player after another, in this order: Bo
+                    and Ana.'
+                  - You go 2nd. Earlier orders may have changed any hand by then.
+                notices:
+                - The match lasts up to 2 days. A day without orders costs a point for good, and a desirable
+                  charm if there is one to discard.
+                - There is one deadline a day, always at the same time.
+                - The host sees every secret.
+                actions:
+                - type: submit_orders
+                  label: Hand in
+                  path: actions
+                  schema:
+                    type: object
+                    title: Hand in
+                    properties:
+                      type:
+                        type: string
+                        const: submit_orders
+                      round:
+                        type: integer
+                        const: 1
+                      orders:
+                        type: array
+                        title: Orders
+                        items:
+                          title: Order
+                          oneOf:
+                          - type: object
+                            title: Destroy one of my charms
+                            properties:
+                              type:
+                                type: string
+                                const: destroy_own
+                              prefer:
+                                title: If possible
+                                oneOf:
+                                - type: string
+                                  const: desirable
+                                  title: desirable
+                                - type: string
+                                  const: undesirable
+                                  title: undesirable
+                                default: undesirable
+                            required:
+                            - type
+                            - prefer
+                          - type: object
+                            title: Destroy a rival's charm
+                            properties:
+                              type:
+                                type: string
+                                const: destroy_rival
+                              target:
+                                title: Rival
+                                oneOf:
+                                - type: string
+                                  const: p2
+                                  title: Bo
+                              prefer:
+                                title: If possible
+                                oneOf:
+                                - type: string
+                                  const: desirable
+                                  title: desirable
+                                - type: string
+                                  const: undesirable
+                                  title: undesirable
+                                default: desirable
+                            required:
+                            - type
+                            - target
+                            - prefer
+                          - type: object
+                            title: Swap hands
+                            properties:
+                              type:
+                                type: string
+                                const: swap
+                              target:
+                                title: Rival
+                                oneOf:
+                                - type: string
+                                  const: p2
+                                  title: Bo
+                            required:
+                            - type
+                            - target
+                        minItems: 1
+                        maxItems: 1
+                    required:
+                    - type
+                    - round
+                    - orders
+                unavailable:
+                - An extra order costs 4 garnets, and you have 0.
+                can:
+                - get_match
+                - get_briefing
+                - list_events
+                - act
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+        '304':
+          description: Nothing has changed.
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/game_missing'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
   /v1/matches/{match_id}/actions:
     post:
       operationId: act
       tags:
       - Play
       summary: Take an action
-      description: The view's `legal_actions` says which ones you can take now.
+      description: The briefing has a form for each that you can take now, and the view's `legal_actions`
+        an offer.
       security:
       - ApiKey: []
       - HostToken: []
@@ -254,6 +541,7 @@ paths:
                       undesirable: 5
                     garnets: 0
                     missed_rounds: 0
+                    swapped_yesterday: false
                     orders:
                     - type: swap
                       target: p2
@@ -343,6 +631,10 @@ paths:
                   data:
                     game: romancing-the-stone
                     name: Season 3
+                  text: A match of Romancing the Stone, “Season 3”, is open for players.
+                  audience:
+                    public: true
+                    players: []
                 - id: e_1_2
                   type: player_joined
                   at: '2027-01-04T20:00:00Z'
@@ -350,6 +642,10 @@ paths:
                   data:
                     player_id: p1
                     name: Ana
+                  text: Ana has joined.
+                  audience:
+                    public: true
+                    players: []
                 has_more: true
                 next_cursor: e_1_2
         '401':
@@ -440,6 +736,7 @@ paths:
                     time_zone: UTC
                   close_early: false
                   blind_host: false
+                  metadata: {}
                   revealed: false
                   reopenable_round: null
                   waiting_for: null
@@ -458,6 +755,10 @@ paths:
           links:
             get_match:
               operationId: get_match
+              parameters:
+                match_id: $response.body#/match/id
+            get_briefing:
+              operationId: get_briefing
               parameters:
                 match_id: $response.body#/match/id
             act:
@@ -493,6 +794,11 @@ paths:
               parameters:
                 match_id: $response.body#/match/id
                 player_id: $response.body#/seats/0/player_id
+            rename_player:
+              operationId: rename_player
+              parameters:
+                match_id: $response.body#/match/id
+                player_id: $response.body#/seats/0/player_id
             substitute_player:
               operationId: substitute_player
               parameters:
@@ -513,6 +819,10 @@ paths:
                 match_id: $response.body#/match/id
             replace_join_code:
               operationId: replace_join_code
+              parameters:
+                match_id: $response.body#/match/id
+            change_match:
+              operationId: change_match
               parameters:
                 match_id: $response.body#/match/id
             start_match:
@@ -553,6 +863,10 @@ paths:
                 match_id: $response.body#/match/id
             export_match:
               operationId: export_match
+              parameters:
+                match_id: $response.body#/match/id
+            export_standings:
+              operationId: export_standings
               parameters:
                 match_id: $response.body#/match/id
         '400':
@@ -672,6 +986,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Invitation'
               example:
+                match_id: m_78e510617311d8a3c2ce6f44
                 game: romancing-the-stone
                 name: Season 3
                 settings:
@@ -692,6 +1007,11 @@ paths:
                   time_zone: UTC
                 blind_host: false
                 free_seats: 1
+                notices:
+                - The match lasts up to 2 days. A day without orders costs a point for good, and a desirable
+                  charm if there is one to discard.
+                - There is one deadline a day, always at the same time.
+                - The host sees every secret.
         '404':
           $ref: '#/components/responses/not_found'
         '405':
@@ -894,6 +1214,7 @@ paths:
                     time_zone: UTC
                   close_early: false
                   blind_host: false
+                  metadata: {}
                   revealed: false
                   reopenable_round: null
                   waiting_for: null
@@ -930,10 +1251,12 @@ paths:
       - Seats
       summary: Remove a player
       description: In the lobby. In a game that players can leave, also during play, as if they had left,
-        and also if they are out already. Their token dies.
+        and also if they are out already. Their token dies. In the lobby a player can remove themselves,
+        and is answered 204.
       security:
       - ApiKey: []
       - HostToken: []
+      - PlayerToken: []
       parameters:
       - $ref: '#/components/parameters/match_id'
       - $ref: '#/components/parameters/player_id'
@@ -979,6 +1302,7 @@ paths:
                   time_zone: UTC
                 close_early: false
                 blind_host: false
+                metadata: {}
                 revealed: false
                 reopenable_round: null
                 waiting_for: null
@@ -986,6 +1310,8 @@ paths:
                 legal_actions: []
                 result: null
                 join_code: CZTE1-G6CFE
+        '204':
+          description: Done.
         '401':
           $ref: '#/components/responses/unauthorized'
         '403':
@@ -996,6 +1322,125 @@ paths:
           $ref: '#/components/responses/method_not_allowed'
         '409':
           $ref: '#/components/responses/wrong_status.not_allowed.game_missing'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+    patch:
+      operationId: rename_player
+      tags:
+      - Seats
+      summary: Rename a player
+      description: The seat keeps its token and `external_id`, and everybody is told.
+      security:
+      - ApiKey: []
+      - HostToken: []
+      parameters:
+      - $ref: '#/components/parameters/match_id'
+      - $ref: '#/components/parameters/player_id'
+      - $ref: '#/components/parameters/Idempotency-Key'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewName'
+            example:
+              name: Bob
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MatchView'
+              example:
+                id: m_78e510617311d8a3c2ce6f44
+                game: romancing-the-stone
+                name: Season 3
+                status: active
+                paused: false
+                round: 1
+                deadline: '2027-01-05T20:00:00Z'
+                viewer:
+                  role: host
+                  player_id: null
+                players:
+                - id: p1
+                  name: Ana
+                  external_id: chat-81
+                - id: p2
+                  name: Bob
+                settings:
+                  seats: 2
+                  rounds: 2
+                  desirable: 5
+                  undesirable: 5
+                  extra_action_cost: 4
+                  max_winners: 4
+                  starting_garnets: 0
+                  order: random
+                  self_destroy_shields: false
+                  discard_joins_pile: false
+                  garnet_transfers: false
+                schedule:
+                  type: daily
+                  at: '20:00'
+                  time_zone: UTC
+                close_early: false
+                blind_host: false
+                metadata: {}
+                revealed: false
+                reopenable_round: null
+                waiting_for:
+                - p2
+                state:
+                  order:
+                  - p2
+                  - p1
+                  you: null
+                  secrets:
+                    players:
+                      p1:
+                        charms:
+                          desirable: 5
+                          undesirable: 5
+                        garnets: 0
+                        missed_rounds: 0
+                        swapped_yesterday: false
+                        orders:
+                        - type: swap
+                          target: p2
+                        entered_by: api_key
+                      p2:
+                        charms:
+                          desirable: 5
+                          undesirable: 5
+                        garnets: 0
+                        missed_rounds: 0
+                        swapped_yesterday: false
+                        orders: null
+                    destroyed:
+                      desirable: 0
+                      undesirable: 0
+                legal_actions: []
+                result: null
+        '400':
+          $ref: '#/components/responses/malformed_json'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/name_taken.not_allowed.game_missing'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '422':
+          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -1066,6 +1511,10 @@ paths:
                     time_zone: UTC
                   close_early: false
                   blind_host: false
+                  remind_before:
+                  - 3600
+                  metadata:
+                    channel: games
                   revealed: false
                   reopenable_round: null
                   waiting_for:
@@ -1083,6 +1532,7 @@ paths:
                             undesirable: 5
                           garnets: 0
                           missed_rounds: 0
+                          swapped_yesterday: false
                           orders:
                           - type: swap
                             target: p2
@@ -1093,6 +1543,7 @@ paths:
                             undesirable: 5
                           garnets: 0
                           missed_rounds: 0
+                          swapped_yesterday: false
                           orders: null
                       destroyed:
                         desirable: 0
@@ -1178,6 +1629,10 @@ paths:
                     time_zone: UTC
                   close_early: false
                   blind_host: false
+                  remind_before:
+                  - 3600
+                  metadata:
+                    channel: games
                   revealed: false
                   reopenable_round: null
                   waiting_for:
@@ -1195,6 +1650,7 @@ paths:
                             undesirable: 5
                           garnets: 0
                           missed_rounds: 0
+                          swapped_yesterday: false
                           orders:
                           - type: swap
                             target: p2
@@ -1205,6 +1661,7 @@ paths:
                             undesirable: 5
                           garnets: 0
                           missed_rounds: 0
+                          swapped_yesterday: false
                           orders: null
                       destroyed:
                         desirable: 0
@@ -1417,6 +1874,7 @@ paths:
                   time_zone: UTC
                 close_early: false
                 blind_host: false
+                metadata: {}
                 revealed: false
                 reopenable_round: null
                 waiting_for:
@@ -1435,6 +1893,7 @@ paths:
                           undesirable: 5
                         garnets: 0
                         missed_rounds: 0
+                        swapped_yesterday: false
                         orders: null
                       p2:
                         charms:
@@ -1442,6 +1901,7 @@ paths:
                           undesirable: 5
                         garnets: 0
                         missed_rounds: 0
+                        swapped_yesterday: false
                         orders: null
                     destroyed:
                       desirable: 0
@@ -1530,6 +1990,10 @@ paths:
                   time_zone: UTC
                 close_early: false
                 blind_host: false
+                remind_before:
+                - 3600
+                metadata:
+                  channel: games
                 revealed: false
                 reopenable_round: 1
                 waiting_for:
@@ -1548,6 +2012,7 @@ paths:
                           undesirable: 5
                         garnets: 0
                         missed_rounds: 0
+                        swapped_yesterday: true
                         orders: null
                       p2:
                         charms:
@@ -1555,6 +2020,7 @@ paths:
                           undesirable: 5
                         garnets: 0
                         missed_rounds: 1
+                        swapped_yesterday: false
                         orders: null
                     destroyed:
                       desirable: 0
@@ -1617,7 +2083,7 @@ paths:
                   name: Ana
                   external_id: chat-81
                 - id: p2
-                  name: Bo
+                  name: Bob
                 settings:
                   seats: 2
                   rounds: 2
@@ -1636,6 +2102,10 @@ paths:
                   time_zone: UTC
                 close_early: false
                 blind_host: false
+                remind_before:
+                - 3600
+                metadata:
+                  channel: games
                 revealed: false
                 reopenable_round: null
                 waiting_for:
@@ -1653,6 +2123,7 @@ paths:
                           undesirable: 5
                         garnets: 0
                         missed_rounds: 0
+                        swapped_yesterday: false
                         orders:
                         - type: swap
                           target: p2
@@ -1663,6 +2134,7 @@ paths:
                           undesirable: 5
                         garnets: 0
                         missed_rounds: 0
+                        swapped_yesterday: false
                         orders: null
                     destroyed:
                       desirable: 0
@@ -1726,7 +2198,7 @@ paths:
                   name: Ana
                   external_id: chat-81
                 - id: p2
-                  name: Bo
+                  name: Bob
                 settings:
                   seats: 2
                   rounds: 2
@@ -1745,6 +2217,10 @@ paths:
                   time_zone: UTC
                 close_early: false
                 blind_host: false
+                remind_before:
+                - 3600
+                metadata:
+                  channel: games
                 revealed: false
                 reopenable_round: null
                 waiting_for:
@@ -1762,6 +2238,7 @@ paths:
                           undesirable: 5
                         garnets: 0
                         missed_rounds: 0
+                        swapped_yesterday: false
                         orders:
                         - type: swap
                           target: p2
@@ -1772,6 +2249,7 @@ paths:
                           undesirable: 5
                         garnets: 0
                         missed_rounds: 0
+                        swapped_yesterday: false
                         orders: null
                     destroyed:
                       desirable: 0
@@ -1843,7 +2321,7 @@ paths:
                   name: Ana
                   external_id: chat-81
                 - id: p2
-                  name: Bo
+                  name: Bob
                 settings:
                   seats: 2
                   rounds: 2
@@ -1862,6 +2340,10 @@ paths:
                   time_zone: UTC
                 close_early: false
                 blind_host: false
+                remind_before:
+                - 3600
+                metadata:
+                  channel: games
                 revealed: false
                 reopenable_round: null
                 waiting_for:
@@ -1879,6 +2361,7 @@ paths:
                           undesirable: 5
                         garnets: 0
                         missed_rounds: 0
+                        swapped_yesterday: false
                         orders:
                         - type: swap
                           target: p2
@@ -1889,6 +2372,7 @@ paths:
                           undesirable: 5
                         garnets: 0
                         missed_rounds: 0
+                        swapped_yesterday: false
                         orders: null
                     destroyed:
                       desirable: 0
@@ -2042,6 +2526,10 @@ paths:
                   time_zone: UTC
                 close_early: false
                 blind_host: false
+                remind_before:
+                - 3600
+                metadata:
+                  channel: games
                 revealed: false
                 reopenable_round: null
                 waiting_for:
@@ -2059,6 +2547,7 @@ paths:
                           undesirable: 5
                         garnets: 0
                         missed_rounds: 0
+                        swapped_yesterday: false
                         orders:
                         - type: swap
                           target: p2
@@ -2069,6 +2558,7 @@ paths:
                           undesirable: 5
                         garnets: 0
                         missed_rounds: 0
+                        swapped_yesterday: false
                         orders: null
                     destroyed:
                       desirable: 0
@@ -2150,6 +2640,10 @@ paths:
                   time_zone: UTC
                 close_early: false
                 blind_host: false
+                remind_before:
+                - 3600
+                metadata:
+                  channel: games
                 revealed: false
                 reopenable_round: null
                 waiting_for: null
@@ -2166,6 +2660,7 @@ paths:
                           undesirable: 5
                         garnets: 2
                         missed_rounds: 0
+                        swapped_yesterday: true
                         orders: null
                       p2:
                         charms:
@@ -2173,6 +2668,7 @@ paths:
                           undesirable: 5
                         garnets: 2
                         missed_rounds: 1
+                        swapped_yesterday: false
                         orders: null
                     destroyed:
                       desirable: 0
@@ -2265,6 +2761,10 @@ paths:
                   time_zone: UTC
                 close_early: false
                 blind_host: false
+                remind_before:
+                - 3600
+                metadata:
+                  channel: games
                 revealed: true
                 reopenable_round: null
                 waiting_for: null
@@ -2281,6 +2781,7 @@ paths:
                           undesirable: 5
                         garnets: 2
                         missed_rounds: 0
+                        swapped_yesterday: true
                         orders: null
                       p2:
                         charms:
@@ -2288,6 +2789,7 @@ paths:
                           undesirable: 5
                         garnets: 2
                         missed_rounds: 1
+                        swapped_yesterday: false
                         orders: null
                     destroyed:
                       desirable: 0
@@ -2331,16 +2833,19 @@ paths:
       tags:
       - Hosting
       summary: Export the finished match
-      description: '`atua verify` replays the JSON. The CSV has the standings, for a spreadsheet.'
+      description: '`atua verify` replays it. Players and spectators get it too once no secret is left,
+        without `external_id` and `metadata`.'
       security:
       - ApiKey: []
       - HostToken: []
+      - PlayerToken: []
+      - SpectatorToken: []
       parameters:
       - $ref: '#/components/parameters/match_id'
       - name: format
         in: query
         required: false
-        description: The whole match, or its standings.
+        description: '`csv` is `export_standings`, which a generated client should call instead.'
         schema:
           default: json
           enum:
@@ -2424,6 +2929,13 @@ paths:
                   entered_by: {}
                   transfers: {}
                 interventions:
+                - type: player_renamed
+                  at: '2027-01-04T20:00:00Z'
+                  round: 1
+                  data:
+                    player_id: p2
+                    name: Bob
+                    previous_name: Bo
                 - type: match_paused
                   at: '2027-01-04T20:00:00Z'
                   round: 1
@@ -2445,7 +2957,7 @@ paths:
                   data:
                     player_id: p2
                     name: Dee
-                    previous_name: Bo
+                    previous_name: Bob
                 - type: token_replaced
                   at: '2027-01-04T20:00:00Z'
                   round: 1
@@ -2469,6 +2981,8 @@ paths:
                   - player_id: p2
                     score: -1
                     garnets_won: 2
+                metadata:
+                  channel: games
             text/csv:
               schema:
                 type: string
@@ -2484,6 +2998,41 @@ paths:
           $ref: '#/components/responses/wrong_status.game_missing'
         '422':
           $ref: '#/components/responses/invalid_request'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/matches/{match_id}/export.csv:
+    get:
+      operationId: export_standings
+      tags:
+      - Hosting
+      summary: Export the standings for a spreadsheet
+      security:
+      - ApiKey: []
+      - HostToken: []
+      - PlayerToken: []
+      - SpectatorToken: []
+      parameters:
+      - $ref: '#/components/parameters/match_id'
+      responses:
+        '200':
+          description: Done.
+          content:
+            text/csv:
+              schema:
+                type: string
+              example: "\uFEFFplayer_id,name…"
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/wrong_status.game_missing'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -2525,6 +3074,23 @@ paths:
                   designer: Chargestone96
                   summary: Nine players destroy and swap charms by secret daily orders. The best hand
                     wins.
+                  round_name: day
+                  how_to_play:
+                  - You hold desirable charms, worth a point each, and undesirable ones, which cost a
+                    point.
+                  - 'Each day, hand in a secret order: destroy a charm of yours or of a rival''s, or swap
+                    hands.'
+                  - Orders are carried out in turn when the day closes. You then learn your own hand,
+                    and no more.
+                  - Rivals can destroy only one of your charms a day. You cannot order a swap two days
+                    running.
+                  - Garnets buy extra orders. A day without orders costs a point for good, and a desirable
+                    charm if there is one to discard.
+                  - The match ends after the last day, or when a hand is empty. An empty hand scores the
+                    whole pile of destroyed charms. The highest score wins, and the lowest loses.
+                  short_match:
+                    seats: 3
+                    rounds: 2
                   settings_schema:
                     additionalProperties: false
                     properties:
@@ -2638,6 +3204,21 @@ paths:
                 title: Romancing the Stone
                 designer: Chargestone96
                 summary: Nine players destroy and swap charms by secret daily orders. The best hand wins.
+                round_name: day
+                how_to_play:
+                - You hold desirable charms, worth a point each, and undesirable ones, which cost a point.
+                - 'Each day, hand in a secret order: destroy a charm of yours or of a rival''s, or swap
+                  hands.'
+                - Orders are carried out in turn when the day closes. You then learn your own hand, and
+                  no more.
+                - Rivals can destroy only one of your charms a day. You cannot order a swap two days running.
+                - Garnets buy extra orders. A day without orders costs a point for good, and a desirable
+                  charm if there is one to discard.
+                - The match ends after the last day, or when a hand is empty. An empty hand scores the
+                  whole pile of destroyed charms. The highest score wins, and the lowest loses.
+                short_match:
+                  seats: 3
+                  rounds: 2
                 settings_schema:
                   additionalProperties: false
                   properties:
@@ -2990,18 +3571,22 @@ webhooks:
             schema:
               $ref: '#/components/schemas/WebhookEvent'
             example:
-              id: e_13_1
+              id: e_14_1
               type: round_reopened
               at: '2027-01-04T20:00:00Z'
               round: 1
               data:
                 reason: Closed too soon
                 deadline: '2027-01-05T20:00:00Z'
-              match_id: m_78e510617311d8a3c2ce6f44
-              from_publishable_key: false
+              text: 'The host has reopened day 1, which undoes its close and all that was done since.
+                The reason: “Closed too soon”.'
               audience:
                 public: true
                 players: []
+              match_id: m_78e510617311d8a3c2ce6f44
+              from_publishable_key: false
+              metadata:
+                channel: games
       responses:
         2XX:
           description: Received. Answer within 15 seconds.
@@ -3040,6 +3625,7 @@ components:
       name: player_id
       in: path
       required: true
+      description: For a host or the API key, also `external:` and an external id.
       schema:
         type: string
       example: p3
@@ -3081,12 +3667,12 @@ components:
     If-None-Match:
       name: If-None-Match
       in: header
-      description: The ETag of the view that you have.
+      description: The ETag of the answer that you have.
       schema:
         type: string
   headers:
     ETag:
-      description: Changes exactly when this caller's view does.
+      description: Changes exactly when this caller's answer does.
       required: true
       schema:
         type: string
@@ -3238,6 +3824,15 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+    name_taken.not_allowed.game_missing:
+      description: |-
+        - `name_taken`: Somebody in the match has this name.
+        - `not_allowed`: The game, its settings or a limit do not allow this.
+        - `game_missing`: The match's game is not installed here. It can still be deleted.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
     wrong_status.name_taken.external_id_taken.not_allowed.game_missing:
       description: |-
         - `wrong_status`: The match is not in a state for this.
@@ -3318,12 +3913,22 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/ActionsVoided'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
       type: object
     ActionsVoidedWebhook:
       properties:
@@ -3339,21 +3944,30 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/ActionsVoided'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
         match_id:
           type: string
         from_publishable_key:
           type: boolean
-        audience:
-          $ref: '#/components/schemas/WebhookAudience'
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
+      - audience
       - match_id
       - from_publishable_key
-      - audience
+      - metadata
       type: object
     Announce:
       additionalProperties: false
@@ -3460,12 +4074,22 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/AnswerChanged'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
       type: object
     AnswerChangedWebhook:
       properties:
@@ -3481,21 +4105,30 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/AnswerChanged'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
         match_id:
           type: string
         from_publishable_key:
           type: boolean
-        audience:
-          $ref: '#/components/schemas/WebhookAudience'
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
+      - audience
       - match_id
       - from_publishable_key
-      - audience
+      - metadata
       type: object
     AnswerGiven:
       description: The round no longer waits for this player. Public.
@@ -3527,12 +4160,22 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/AnswerGiven'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
       type: object
     AnswerGivenWebhook:
       properties:
@@ -3548,21 +4191,30 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/AnswerGiven'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
         match_id:
           type: string
         from_publishable_key:
           type: boolean
-        audience:
-          $ref: '#/components/schemas/WebhookAudience'
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
+      - audience
       - match_id
       - from_publishable_key
-      - audience
+      - metadata
       type: object
     AnswerOffer:
       properties:
@@ -3617,6 +4269,76 @@ components:
       - $ref: '#/components/schemas/Entry'
     AnyExplanation:
       $ref: '#/components/schemas/RoundExplained'
+    Briefing:
+      properties:
+        headline:
+          type: string
+        awaited:
+          description: If so, the first of `actions` is what is awaited.
+          type: boolean
+        deadline:
+          anyOf:
+          - format: date-time
+            type: string
+          - type: 'null'
+        sections:
+          items:
+            $ref: '#/components/schemas/Section'
+          type: array
+        notices:
+          description: What a guest was told before joining.
+          items:
+            type: string
+          type: array
+        actions:
+          items:
+            $ref: '#/components/schemas/BriefingAction'
+          type: array
+        unavailable:
+          description: Why something is not among the actions.
+          items:
+            type: string
+          type: array
+        can:
+          description: The operation ids that this caller may use here now.
+          items:
+            type: string
+          type: array
+      required:
+      - headline
+      - awaited
+      - deadline
+      - sections
+      - notices
+      - actions
+      - unavailable
+      - can
+      type: object
+    BriefingAction:
+      properties:
+        type:
+          type: string
+        label:
+          type: string
+        path:
+          description: Where to post it, under the briefing's own parent.
+          type: string
+        schema:
+          additionalProperties: true
+          description: A JSON Schema of the whole body.
+          type: object
+        confirm:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: 'A question to ask first: this cannot be taken back.'
+      required:
+      - type
+      - label
+      - path
+      - schema
+      type: object
     Charms:
       properties:
         desirable:
@@ -3628,7 +4350,7 @@ components:
       - undesirable
       type: object
     CharmsTold:
-      description: A player's hand after a close or a reopening. For them and the host.
+      description: A player's hand at the start, or after a close or a reopening. For them and the host.
       properties:
         player_id:
           type: string
@@ -3636,10 +4358,23 @@ components:
           $ref: '#/components/schemas/Charms'
         missed_rounds:
           type: integer
+        reason:
+          enum:
+          - start
+          - close
+          - reopening
+          - correction
+          type: string
+        missed_today:
+          default: false
+          description: Whether this close found them without orders.
+          type: boolean
       required:
       - player_id
       - charms
       - missed_rounds
+      - reason
+      - missed_today
       type: object
     CharmsToldEvent:
       properties:
@@ -3655,12 +4390,22 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/CharmsTold'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
       type: object
     CharmsToldWebhook:
       properties:
@@ -3676,21 +4421,30 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/CharmsTold'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
         match_id:
           type: string
         from_publishable_key:
           type: boolean
-        audience:
-          $ref: '#/components/schemas/WebhookAudience'
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
+      - audience
       - match_id
       - from_publishable_key
-      - audience
+      - metadata
       type: object
     ClockRestarted:
       description: The game gave the round a fresh deadline. Public.
@@ -3717,12 +4471,22 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/ClockRestarted'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
       type: object
     ClockRestartedWebhook:
       properties:
@@ -3738,21 +4502,30 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/ClockRestarted'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
         match_id:
           type: string
         from_publishable_key:
           type: boolean
-        audience:
-          $ref: '#/components/schemas/WebhookAudience'
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
+      - audience
       - match_id
       - from_publishable_key
-      - audience
+      - metadata
       type: object
     CloseRound:
       additionalProperties: false
@@ -3987,12 +4760,22 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/DeadlineExtended'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
       type: object
     DeadlineExtendedWebhook:
       properties:
@@ -4008,21 +4791,30 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/DeadlineExtended'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
         match_id:
           type: string
         from_publishable_key:
           type: boolean
-        audience:
-          $ref: '#/components/schemas/WebhookAudience'
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
+      - audience
       - match_id
       - from_publishable_key
-      - audience
+      - metadata
       type: object
     DeadlineMoved:
       description: The host set another deadline, which also ends a pause. Public.
@@ -4047,12 +4839,22 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/DeadlineMoved'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
       type: object
     DeadlineMovedWebhook:
       properties:
@@ -4068,24 +4870,33 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/DeadlineMoved'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
         match_id:
           type: string
         from_publishable_key:
           type: boolean
-        audience:
-          $ref: '#/components/schemas/WebhookAudience'
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
+      - audience
       - match_id
       - from_publishable_key
-      - audience
+      - metadata
       type: object
     DeadlineNear:
-      description: A quarter of the time is left and this player has yet to act. For them and the host.
+      description: The round closes soon, and this player has yet to act. For them and the host.
       properties:
         player_id:
           type: string
@@ -4110,12 +4921,22 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/DeadlineNear'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
       type: object
     DeadlineNearWebhook:
       properties:
@@ -4131,21 +4952,30 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/DeadlineNear'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
         match_id:
           type: string
         from_publishable_key:
           type: boolean
-        audience:
-          $ref: '#/components/schemas/WebhookAudience'
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
+      - audience
       - match_id
       - from_publishable_key
-      - audience
+      - metadata
       type: object
     DestroyOwn:
       additionalProperties: false
@@ -4171,7 +5001,7 @@ components:
           const: destroy_rival
           type: string
         target:
-          maxLength: 16
+          maxLength: 137
           type: string
         prefer:
           enum:
@@ -4252,6 +5082,7 @@ components:
       - $ref: '#/components/schemas/DeadlineExtendedEvent'
       - $ref: '#/components/schemas/DeadlineMovedEvent'
       - $ref: '#/components/schemas/DeadlineNearEvent'
+      - $ref: '#/components/schemas/MatchChangedEvent'
       - $ref: '#/components/schemas/MatchCreatedEvent'
       - $ref: '#/components/schemas/MatchFinishedEvent'
       - $ref: '#/components/schemas/MatchPausedEvent'
@@ -4260,6 +5091,7 @@ components:
       - $ref: '#/components/schemas/PlayerDismissedEvent'
       - $ref: '#/components/schemas/PlayerJoinedEvent'
       - $ref: '#/components/schemas/PlayerRemovedEvent'
+      - $ref: '#/components/schemas/PlayerRenamedEvent'
       - $ref: '#/components/schemas/PlayerSubstitutedEvent'
       - $ref: '#/components/schemas/RoundClosedEvent'
       - $ref: '#/components/schemas/RoundOpenedEvent'
@@ -4275,6 +5107,7 @@ components:
       - $ref: '#/components/schemas/AnswerChangedEvent'
       - $ref: '#/components/schemas/TurnSkippedEvent'
       - $ref: '#/components/schemas/PlayerLeftEvent'
+      - $ref: '#/components/schemas/LaterEvent'
       discriminator:
         propertyName: type
         mapping:
@@ -4283,6 +5116,7 @@ components:
           deadline_extended: '#/components/schemas/DeadlineExtendedEvent'
           deadline_moved: '#/components/schemas/DeadlineMovedEvent'
           deadline_near: '#/components/schemas/DeadlineNearEvent'
+          match_changed: '#/components/schemas/MatchChangedEvent'
           match_created: '#/components/schemas/MatchCreatedEvent'
           match_finished: '#/components/schemas/MatchFinishedEvent'
           match_paused: '#/components/schemas/MatchPausedEvent'
@@ -4291,6 +5125,7 @@ components:
           player_dismissed: '#/components/schemas/PlayerDismissedEvent'
           player_joined: '#/components/schemas/PlayerJoinedEvent'
           player_removed: '#/components/schemas/PlayerRemovedEvent'
+          player_renamed: '#/components/schemas/PlayerRenamedEvent'
           player_substituted: '#/components/schemas/PlayerSubstitutedEvent'
           round_closed: '#/components/schemas/RoundClosedEvent'
           round_opened: '#/components/schemas/RoundOpenedEvent'
@@ -4306,6 +5141,7 @@ components:
           answer_changed: '#/components/schemas/AnswerChangedEvent'
           turn_skipped: '#/components/schemas/TurnSkippedEvent'
           player_left: '#/components/schemas/PlayerLeftEvent'
+          later: '#/components/schemas/LaterEvent'
     EventList:
       properties:
         data:
@@ -4325,11 +5161,13 @@ components:
       oneOf:
       - $ref: '#/components/schemas/RomancingTheStoneExport'
       - $ref: '#/components/schemas/INeverExport'
+      - $ref: '#/components/schemas/LaterExport'
       discriminator:
         propertyName: game
         mapping:
           romancing-the-stone: '#/components/schemas/RomancingTheStoneExport'
           i-never: '#/components/schemas/INeverExport'
+          later: '#/components/schemas/LaterExport'
     Failure:
       properties:
         at:
@@ -4361,6 +5199,17 @@ components:
           type: string
         summary:
           type: string
+        round_name:
+          description: The game's own word for a round, in lower case.
+          type: string
+        how_to_play:
+          items:
+            type: string
+          type: array
+        short_match:
+          additionalProperties: true
+          description: Settings for a match of a few rounds.
+          type: object
         settings_schema:
           additionalProperties: true
           description: A JSON Schema, with the defaults.
@@ -4383,6 +5232,9 @@ components:
       - title
       - designer
       - summary
+      - round_name
+      - how_to_play
+      - short_match
       - settings_schema
       - default_schedule
       - host_is_always_blind
@@ -4433,6 +5285,18 @@ components:
             type: string
           - type: 'null'
           default: null
+        for_winning:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          default: null
+          description: 'Of `winnings`: the part that is not for points.'
+        undone:
+          anyOf:
+          - $ref: '#/components/schemas/Undone'
+          - type: 'null'
+          default: null
+          description: What the amount of `round_reopened` is made of.
       required:
       - player_id
       - amount
@@ -4455,12 +5319,22 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/GarnetsChanged'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
       type: object
     GarnetsChangedWebhook:
       properties:
@@ -4476,21 +5350,30 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/GarnetsChanged'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
         match_id:
           type: string
         from_publishable_key:
           type: boolean
-        audience:
-          $ref: '#/components/schemas/WebhookAudience'
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
+      - audience
       - match_id
       - from_publishable_key
-      - audience
+      - metadata
       type: object
     GivenAnswer:
       properties:
@@ -4590,6 +5473,14 @@ components:
           type: array
         result:
           $ref: '#/components/schemas/NeverResult'
+        metadata:
+          anyOf:
+          - additionalProperties:
+              type: string
+            type: object
+          - type: 'null'
+          default: null
+          description: For the host only.
       required:
       - format
       - id
@@ -4609,6 +5500,8 @@ components:
     INeverInvitation:
       description: What a guest would be joining.
       properties:
+        match_id:
+          type: string
         game:
           type: string
           const: i-never
@@ -4633,6 +5526,11 @@ components:
           type: boolean
         free_seats:
           type: integer
+        notices:
+          description: What to show a guest before they join.
+          items:
+            type: string
+          type: array
         expires_at:
           anyOf:
           - format: date-time
@@ -4641,12 +5539,14 @@ components:
           default: null
           description: When a lobby from a publishable key is erased, unless something changes in it first.
       required:
+      - match_id
       - game
       - name
       - settings
       - schedule
       - blind_host
       - free_seats
+      - notices
       type: object
     INeverMatchView:
       description: A match as one caller may see it.
@@ -4698,6 +5598,22 @@ components:
           type: boolean
         blind_host:
           type: boolean
+        remind_before:
+          anyOf:
+          - items:
+              type: integer
+            type: array
+          - type: 'null'
+          default: null
+          description: If the host chose the reminders.
+        metadata:
+          anyOf:
+          - additionalProperties:
+              type: string
+            type: object
+          - type: 'null'
+          default: null
+          description: For the host only.
         revealed:
           type: boolean
         reopenable_round:
@@ -4724,6 +5640,7 @@ components:
             - $ref: '#/components/schemas/VetoOffer'
             - $ref: '#/components/schemas/SkipOffer'
             - $ref: '#/components/schemas/LeaveOffer'
+            - $ref: '#/components/schemas/LaterOffer'
             discriminator:
               propertyName: type
               mapping:
@@ -4732,6 +5649,7 @@ components:
                 veto: '#/components/schemas/VetoOffer'
                 skip: '#/components/schemas/SkipOffer'
                 leave: '#/components/schemas/LeaveOffer'
+                later: '#/components/schemas/LaterOffer'
           type: array
         result:
           anyOf:
@@ -4816,6 +5734,31 @@ components:
           default: false
           description: Keep secrets from the host token until the end, so the host can play.
           type: boolean
+        metadata:
+          anyOf:
+          - additionalProperties:
+              maxLength: 256
+              type: string
+            description: Your own notes. Only the host and webhooks get them.
+            maxProperties: 20
+            propertyNames:
+              maxLength: 40
+              minLength: 1
+            type: object
+          - type: 'null'
+          default: null
+        remind_before:
+          anyOf:
+          - description: Seconds before a deadline at which to remind those who have yet to act. Without
+              it, once, with a quarter of the time left.
+            items:
+              maximum: 31622400
+              minimum: 1
+              type: integer
+            maxItems: 5
+            type: array
+          - type: 'null'
+          default: null
       required:
       - game
       type: object
@@ -4857,11 +5800,446 @@ components:
       oneOf:
       - $ref: '#/components/schemas/RomancingTheStoneInvitation'
       - $ref: '#/components/schemas/INeverInvitation'
+      - $ref: '#/components/schemas/LaterInvitation'
       discriminator:
         propertyName: game
         mapping:
           romancing-the-stone: '#/components/schemas/RomancingTheStoneInvitation'
           i-never: '#/components/schemas/INeverInvitation'
+          later: '#/components/schemas/LaterInvitation'
+    LaterEvent:
+      description: Of a kind that this contract does not have. Pass over it.
+      type: object
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          not:
+            enum:
+            - actions_voided
+            - answer_changed
+            - answer_given
+            - charms_told
+            - clock_restarted
+            - deadline_extended
+            - deadline_moved
+            - deadline_near
+            - garnets_changed
+            - match_changed
+            - match_created
+            - match_finished
+            - match_paused
+            - match_resumed
+            - match_started
+            - orders_submitted
+            - player_dismissed
+            - player_joined
+            - player_left
+            - player_removed
+            - player_renamed
+            - player_substituted
+            - round_closed
+            - round_explained
+            - round_opened
+            - round_reopened
+            - secrets_revealed
+            - statement_announced
+            - token_replaced
+            - turn_skipped
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          type: object
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+    LaterExport:
+      description: Of a kind that this contract does not have. Pass over it.
+      type: object
+      properties:
+        format:
+          const: 1
+          default: 1
+          type: integer
+        id:
+          type: string
+        game:
+          type: string
+          not:
+            enum:
+            - i-never
+            - romancing-the-stone
+        rules_version:
+          default: 1
+          description: The version of the game's rules.
+          minimum: 1
+          type: integer
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+        created_at:
+          format: date-time
+          type: string
+        settings:
+          type: object
+        schedule:
+          discriminator:
+            mapping:
+              daily: '#/components/schemas/DailySchedule'
+              interval: '#/components/schemas/IntervalSchedule'
+              manual: '#/components/schemas/ManualSchedule'
+            propertyName: type
+          oneOf:
+          - $ref: '#/components/schemas/DailySchedule'
+          - $ref: '#/components/schemas/IntervalSchedule'
+          - $ref: '#/components/schemas/ManualSchedule'
+        players:
+          items:
+            $ref: '#/components/schemas/Player'
+          type: array
+        opening:
+          type: object
+        rounds:
+          items:
+            $ref: '#/components/schemas/RoundRecord'
+          type: array
+        unfinished_round:
+          anyOf:
+          - type: object
+          - type: 'null'
+          description: What stood in the open round when the host finished the match, if they did.
+        interventions:
+          items:
+            $ref: '#/components/schemas/Intervention'
+          type: array
+        result:
+          type: object
+          properties:
+            winners:
+              type: array
+              items:
+                type: string
+          required:
+          - winners
+        metadata:
+          anyOf:
+          - additionalProperties:
+              type: string
+            type: object
+          - type: 'null'
+          default: null
+          description: For the host only.
+      required:
+      - format
+      - id
+      - game
+      - rules_version
+      - name
+      - created_at
+      - settings
+      - schedule
+      - players
+      - opening
+      - rounds
+      - unfinished_round
+      - interventions
+      - result
+    LaterInvitation:
+      description: Of a kind that this contract does not have. Pass over it.
+      type: object
+      properties:
+        match_id:
+          type: string
+        game:
+          type: string
+          not:
+            enum:
+            - i-never
+            - romancing-the-stone
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+        settings:
+          type: object
+        schedule:
+          discriminator:
+            mapping:
+              daily: '#/components/schemas/DailySchedule'
+              interval: '#/components/schemas/IntervalSchedule'
+              manual: '#/components/schemas/ManualSchedule'
+            propertyName: type
+          oneOf:
+          - $ref: '#/components/schemas/DailySchedule'
+          - $ref: '#/components/schemas/IntervalSchedule'
+          - $ref: '#/components/schemas/ManualSchedule'
+        blind_host:
+          type: boolean
+        free_seats:
+          type: integer
+        notices:
+          description: What to show a guest before they join.
+          items:
+            type: string
+          type: array
+        expires_at:
+          anyOf:
+          - format: date-time
+            type: string
+          - type: 'null'
+          default: null
+          description: When a lobby from a publishable key is erased, unless something changes in it first.
+      required:
+      - match_id
+      - game
+      - name
+      - settings
+      - schedule
+      - blind_host
+      - free_seats
+      - notices
+    LaterMatchView:
+      description: Of a kind that this contract does not have. Pass over it.
+      type: object
+      properties:
+        id:
+          type: string
+        game:
+          type: string
+          not:
+            enum:
+            - i-never
+            - romancing-the-stone
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+        status:
+          enum:
+          - lobby
+          - active
+          - finished
+          type: string
+        paused:
+          type: boolean
+        round:
+          type: integer
+        deadline:
+          anyOf:
+          - format: date-time
+            type: string
+          - type: 'null'
+        viewer:
+          $ref: '#/components/schemas/ViewerInfo'
+        players:
+          items:
+            $ref: '#/components/schemas/PlayerInfo'
+          type: array
+        settings:
+          type: object
+        schedule:
+          discriminator:
+            mapping:
+              daily: '#/components/schemas/DailySchedule'
+              interval: '#/components/schemas/IntervalSchedule'
+              manual: '#/components/schemas/ManualSchedule'
+            propertyName: type
+          oneOf:
+          - $ref: '#/components/schemas/DailySchedule'
+          - $ref: '#/components/schemas/IntervalSchedule'
+          - $ref: '#/components/schemas/ManualSchedule'
+        close_early:
+          type: boolean
+        blind_host:
+          type: boolean
+        remind_before:
+          anyOf:
+          - items:
+              type: integer
+            type: array
+          - type: 'null'
+          default: null
+          description: If the host chose the reminders.
+        metadata:
+          anyOf:
+          - additionalProperties:
+              type: string
+            type: object
+          - type: 'null'
+          default: null
+          description: For the host only.
+        revealed:
+          type: boolean
+        reopenable_round:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          description: The close that the host can still undo.
+        waiting_for:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          description: Who has yet to act in this round. Null where that is secret from this caller.
+        state:
+          anyOf:
+          - type: object
+          - type: 'null'
+        legal_actions:
+          items:
+            $ref: '#/components/schemas/LaterOffer'
+          type: array
+        result:
+          anyOf:
+          - type: object
+            properties:
+              winners:
+                type: array
+                items:
+                  type: string
+            required:
+            - winners
+          - type: 'null'
+        join_code:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: For the host only, in the lobby.
+        expires_at:
+          anyOf:
+          - format: date-time
+            type: string
+          - type: 'null'
+          default: null
+          description: When a lobby from a publishable key is erased, unless something changes in it first.
+      required:
+      - id
+      - game
+      - name
+      - status
+      - paused
+      - round
+      - deadline
+      - viewer
+      - players
+      - settings
+      - schedule
+      - close_early
+      - blind_host
+      - revealed
+      - reopenable_round
+      - waiting_for
+      - state
+      - legal_actions
+      - result
+    LaterOffer:
+      description: Of a kind that this contract does not have. Pass over it.
+      type: object
+      properties:
+        type:
+          type: string
+          not:
+            enum:
+            - announce
+            - answer
+            - leave
+            - skip
+            - submit_orders
+            - transfer_garnets
+            - veto
+      required:
+      - type
+    LaterWebhook:
+      description: Of a kind that this contract does not have. Pass over it.
+      type: object
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          not:
+            enum:
+            - actions_voided
+            - answer_changed
+            - answer_given
+            - charms_told
+            - clock_restarted
+            - deadline_extended
+            - deadline_moved
+            - deadline_near
+            - garnets_changed
+            - match_changed
+            - match_created
+            - match_finished
+            - match_paused
+            - match_resumed
+            - match_started
+            - orders_submitted
+            - player_dismissed
+            - player_joined
+            - player_left
+            - player_removed
+            - player_renamed
+            - player_substituted
+            - round_closed
+            - round_explained
+            - round_opened
+            - round_reopened
+            - secrets_revealed
+            - statement_announced
+            - token_replaced
+            - turn_skipped
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          type: object
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
+        match_id:
+          type: string
+        from_publishable_key:
+          type: boolean
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      - audience
+      - match_id
+      - from_publishable_key
+      - metadata
     Leave:
       additionalProperties: false
       description: Takes you out of the game for good.
@@ -4891,6 +6269,153 @@ components:
       required:
       - type
       type: object
+    MatchChanged:
+      description: The host changed whichever of these is not null. Public.
+      properties:
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+        schedule:
+          anyOf:
+          - discriminator:
+              mapping:
+                daily: '#/components/schemas/DailySchedule'
+                interval: '#/components/schemas/IntervalSchedule'
+                manual: '#/components/schemas/ManualSchedule'
+              propertyName: type
+            oneOf:
+            - $ref: '#/components/schemas/DailySchedule'
+            - $ref: '#/components/schemas/IntervalSchedule'
+            - $ref: '#/components/schemas/ManualSchedule'
+          - type: 'null'
+      required:
+      - name
+      - schedule
+      type: object
+    MatchChangedEvent:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: match_changed
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/MatchChanged'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      type: object
+    MatchChangedWebhook:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: match_changed
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/MatchChanged'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
+        match_id:
+          type: string
+        from_publishable_key:
+          type: boolean
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      - audience
+      - match_id
+      - from_publishable_key
+      - metadata
+      type: object
+    MatchChanges:
+      additionalProperties: false
+      description: What is not given stays. `metadata` is replaced whole.
+      properties:
+        name:
+          anyOf:
+          - description: 1 to 40 code points once trimmed and in NFC; no control characters.
+            maxLength: 40
+            minLength: 1
+            type: string
+          - type: 'null'
+          default: null
+        metadata:
+          anyOf:
+          - additionalProperties:
+              maxLength: 256
+              type: string
+            description: Your own notes. Only the host and webhooks get them.
+            maxProperties: 20
+            propertyNames:
+              maxLength: 40
+              minLength: 1
+            type: object
+          - type: 'null'
+          default: null
+        remind_before:
+          anyOf:
+          - description: Seconds before a deadline at which to remind those who have yet to act. Without
+              it, once, with a quarter of the time left.
+            items:
+              maximum: 31622400
+              minimum: 1
+              type: integer
+            maxItems: 5
+            type: array
+          - type: 'null'
+          default: null
+        schedule:
+          anyOf:
+          - discriminator:
+              mapping:
+                daily: '#/components/schemas/DailyScheduleInput'
+                interval: '#/components/schemas/IntervalSchedule'
+                manual: '#/components/schemas/ManualSchedule'
+              propertyName: type
+            oneOf:
+            - $ref: '#/components/schemas/DailyScheduleInput'
+            - $ref: '#/components/schemas/IntervalSchedule'
+            - $ref: '#/components/schemas/ManualSchedule'
+          - type: 'null'
+          default: null
+          description: It holds from the next round on.
+      type: object
     MatchCreated:
       description: The lobby is open. Public.
       properties:
@@ -4918,12 +6443,22 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/MatchCreated'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
       type: object
     MatchCreatedWebhook:
       properties:
@@ -4939,21 +6474,30 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/MatchCreated'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
         match_id:
           type: string
         from_publishable_key:
           type: boolean
-        audience:
-          $ref: '#/components/schemas/WebhookAudience'
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
+      - audience
       - match_id
       - from_publishable_key
-      - audience
+      - metadata
       type: object
     MatchFinished:
       description: The match is judged. Public.
@@ -4985,12 +6529,22 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/MatchFinished'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
       type: object
     MatchFinishedWebhook:
       properties:
@@ -5006,21 +6560,30 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/MatchFinished'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
         match_id:
           type: string
         from_publishable_key:
           type: boolean
-        audience:
-          $ref: '#/components/schemas/WebhookAudience'
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
+      - audience
       - match_id
       - from_publishable_key
-      - audience
+      - metadata
       type: object
     MatchList:
       properties:
@@ -5064,12 +6627,22 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/MatchPaused'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
       type: object
     MatchPausedWebhook:
       properties:
@@ -5085,21 +6658,30 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/MatchPaused'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
         match_id:
           type: string
         from_publishable_key:
           type: boolean
-        audience:
-          $ref: '#/components/schemas/WebhookAudience'
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
+      - audience
       - match_id
       - from_publishable_key
-      - audience
+      - metadata
       type: object
     MatchResumed:
       description: The clock runs again. Public.
@@ -5126,12 +6708,22 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/MatchResumed'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
       type: object
     MatchResumedWebhook:
       properties:
@@ -5147,21 +6739,30 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/MatchResumed'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
         match_id:
           type: string
         from_publishable_key:
           type: boolean
-        audience:
-          $ref: '#/components/schemas/WebhookAudience'
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
+      - audience
       - match_id
       - from_publishable_key
-      - audience
+      - metadata
       type: object
     MatchStarted:
       description: Play begins. Public.
@@ -5187,12 +6788,22 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/MatchStarted'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
       type: object
     MatchStartedWebhook:
       properties:
@@ -5208,21 +6819,30 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/MatchStarted'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
         match_id:
           type: string
         from_publishable_key:
           type: boolean
-        audience:
-          $ref: '#/components/schemas/WebhookAudience'
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
+      - audience
       - match_id
       - from_publishable_key
-      - audience
+      - metadata
       type: object
     MatchSummary:
       properties:
@@ -5257,11 +6877,13 @@ components:
       oneOf:
       - $ref: '#/components/schemas/RomancingTheStoneMatchView'
       - $ref: '#/components/schemas/INeverMatchView'
+      - $ref: '#/components/schemas/LaterMatchView'
       discriminator:
         propertyName: game
         mapping:
           romancing-the-stone: '#/components/schemas/RomancingTheStoneMatchView'
           i-never: '#/components/schemas/INeverMatchView'
+          later: '#/components/schemas/LaterMatchView'
     MoveDeadline:
       additionalProperties: false
       properties:
@@ -5276,6 +6898,13 @@ components:
       required:
       - round
       - deadline
+      type: object
+    NeverIntroduction:
+      properties:
+        announcer:
+          type: string
+      required:
+      - announcer
       type: object
     NeverOpening:
       properties:
@@ -5469,6 +7098,27 @@ components:
           items:
             type: string
           type: array
+        left:
+          default: []
+          items:
+            type: string
+          type: array
+        place:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          default: null
+          description: The place that those who went out share.
+        last_try:
+          default: false
+          description: Whether this veto passed the turn.
+          type: boolean
+        statement_by:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: Who made it, if their seat has changed hands.
       required:
       - outcome
       - moves
@@ -5477,6 +7127,8 @@ components:
       - announcer
       - statement
       - unanswered
+      - left
+      - last_try
       type: object
     NeverView:
       properties:
@@ -5494,6 +7146,12 @@ components:
           anyOf:
           - type: string
           - type: 'null'
+        statement_by:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: Who made it, if their seat has changed hands.
         waiting_for:
           description: Who has yet to answer.
           items:
@@ -5510,6 +7168,11 @@ components:
           items:
             type: string
           type: array
+        places:
+          additionalProperties:
+            type: integer
+          description: Of those who are out.
+          type: object
         tile_sets:
           type: integer
         starting_draw:
@@ -5533,6 +7196,7 @@ components:
       - waiting_for
       - tracks
       - out
+      - places
       - tile_sets
       - starting_draw
       - last_round
@@ -5554,6 +7218,17 @@ components:
         mapping:
           romancing-the-stone: '#/components/schemas/RomancingTheStoneNewMatch'
           i-never: '#/components/schemas/INeverNewMatch'
+    NewName:
+      additionalProperties: false
+      properties:
+        name:
+          description: 1 to 40 code points once trimmed and in NFC; no control characters.
+          maxLength: 40
+          minLength: 1
+          type: string
+      required:
+      - name
+      type: object
     NewToken:
       properties:
         token:
@@ -5622,12 +7297,22 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/OrdersSubmitted'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
       type: object
     OrdersSubmittedWebhook:
       properties:
@@ -5643,21 +7328,30 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/OrdersSubmitted'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
         match_id:
           type: string
         from_publishable_key:
           type: boolean
-        audience:
-          $ref: '#/components/schemas/WebhookAudience'
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
+      - audience
       - match_id
       - from_publishable_key
-      - audience
+      - metadata
       type: object
     Person:
       additionalProperties: false
@@ -5719,12 +7413,22 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/PlayerDismissed'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
       type: object
     PlayerDismissedWebhook:
       properties:
@@ -5740,21 +7444,30 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/PlayerDismissed'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
         match_id:
           type: string
         from_publishable_key:
           type: boolean
-        audience:
-          $ref: '#/components/schemas/WebhookAudience'
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
+      - audience
       - match_id
       - from_publishable_key
-      - audience
+      - metadata
       type: object
     PlayerInfo:
       properties:
@@ -5797,12 +7510,22 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/PlayerJoined'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
       type: object
     PlayerJoinedWebhook:
       properties:
@@ -5818,21 +7541,30 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/PlayerJoined'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
         match_id:
           type: string
         from_publishable_key:
           type: boolean
-        audience:
-          $ref: '#/components/schemas/WebhookAudience'
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
+      - audience
       - match_id
       - from_publishable_key
-      - audience
+      - metadata
       type: object
     PlayerLeft:
       description: A player left the game, and is out. Public.
@@ -5867,12 +7599,22 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/PlayerLeft'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
       type: object
     PlayerLeftWebhook:
       properties:
@@ -5888,29 +7630,42 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/PlayerLeft'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
         match_id:
           type: string
         from_publishable_key:
           type: boolean
-        audience:
-          $ref: '#/components/schemas/WebhookAudience'
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
+      - audience
       - match_id
       - from_publishable_key
-      - audience
+      - metadata
       type: object
     PlayerRemoved:
-      description: The host freed a seat in the lobby. Public.
+      description: A seat in the lobby is free again. Public.
       properties:
         player_id:
           type: string
+        by_choice:
+          default: false
+          type: boolean
       required:
       - player_id
+      - by_choice
       type: object
     PlayerRemovedEvent:
       properties:
@@ -5926,12 +7681,22 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/PlayerRemoved'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
       type: object
     PlayerRemovedWebhook:
       properties:
@@ -5947,21 +7712,114 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/PlayerRemoved'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
         match_id:
           type: string
         from_publishable_key:
           type: boolean
-        audience:
-          $ref: '#/components/schemas/WebhookAudience'
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
+      - audience
       - match_id
       - from_publishable_key
+      - metadata
+      type: object
+    PlayerRenamed:
+      description: The same person has another name. Public.
+      properties:
+        player_id:
+          type: string
+        name:
+          type: string
+        previous_name:
+          type: string
+      required:
+      - player_id
+      - name
+      - previous_name
+      type: object
+    PlayerRenamedEvent:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: player_renamed
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/PlayerRenamed'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      type: object
+    PlayerRenamedWebhook:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: player_renamed
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/PlayerRenamed'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
+        match_id:
+          type: string
+        from_publishable_key:
+          type: boolean
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
       - audience
+      - match_id
+      - from_publishable_key
+      - metadata
       type: object
     PlayerSubstituted:
       description: A seat has a new holder and a new token. Public.
@@ -5991,12 +7849,22 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/PlayerSubstituted'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
       type: object
     PlayerSubstitutedWebhook:
       properties:
@@ -6012,21 +7880,30 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/PlayerSubstituted'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
         match_id:
           type: string
         from_publishable_key:
           type: boolean
-        audience:
-          $ref: '#/components/schemas/WebhookAudience'
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
+      - audience
       - match_id
       - from_publishable_key
-      - audience
+      - metadata
       type: object
     Problem:
       properties:
@@ -6144,6 +8021,14 @@ components:
           type: array
         result:
           $ref: '#/components/schemas/StoneResult'
+        metadata:
+          anyOf:
+          - additionalProperties:
+              type: string
+            type: object
+          - type: 'null'
+          default: null
+          description: For the host only.
       required:
       - format
       - id
@@ -6163,6 +8048,8 @@ components:
     RomancingTheStoneInvitation:
       description: What a guest would be joining.
       properties:
+        match_id:
+          type: string
         game:
           type: string
           const: romancing-the-stone
@@ -6187,6 +8074,11 @@ components:
           type: boolean
         free_seats:
           type: integer
+        notices:
+          description: What to show a guest before they join.
+          items:
+            type: string
+          type: array
         expires_at:
           anyOf:
           - format: date-time
@@ -6195,12 +8087,14 @@ components:
           default: null
           description: When a lobby from a publishable key is erased, unless something changes in it first.
       required:
+      - match_id
       - game
       - name
       - settings
       - schedule
       - blind_host
       - free_seats
+      - notices
       type: object
     RomancingTheStoneMatchView:
       description: A match as one caller may see it.
@@ -6252,6 +8146,22 @@ components:
           type: boolean
         blind_host:
           type: boolean
+        remind_before:
+          anyOf:
+          - items:
+              type: integer
+            type: array
+          - type: 'null'
+          default: null
+          description: If the host chose the reminders.
+        metadata:
+          anyOf:
+          - additionalProperties:
+              type: string
+            type: object
+          - type: 'null'
+          default: null
+          description: For the host only.
         revealed:
           type: boolean
         reopenable_round:
@@ -6275,11 +8185,13 @@ components:
             oneOf:
             - $ref: '#/components/schemas/SubmitOrdersOffer'
             - $ref: '#/components/schemas/TransferGarnetsOffer'
+            - $ref: '#/components/schemas/LaterOffer'
             discriminator:
               propertyName: type
               mapping:
                 submit_orders: '#/components/schemas/SubmitOrdersOffer'
                 transfer_garnets: '#/components/schemas/TransferGarnetsOffer'
+                later: '#/components/schemas/LaterOffer'
           type: array
         result:
           anyOf:
@@ -6364,6 +8276,31 @@ components:
           default: false
           description: Keep secrets from the host token until the end, so the host can play.
           type: boolean
+        metadata:
+          anyOf:
+          - additionalProperties:
+              maxLength: 256
+              type: string
+            description: Your own notes. Only the host and webhooks get them.
+            maxProperties: 20
+            propertyNames:
+              maxLength: 40
+              minLength: 1
+            type: object
+          - type: 'null'
+          default: null
+        remind_before:
+          anyOf:
+          - description: Seconds before a deadline at which to remind those who have yet to act. Without
+              it, once, with a quarter of the time left.
+            items:
+              maximum: 31622400
+              minimum: 1
+              type: integer
+            maxItems: 5
+            type: array
+          - type: 'null'
+          default: null
       required:
       - game
       type: object
@@ -6402,12 +8339,22 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/RoundClosed'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
       type: object
     RoundClosedWebhook:
       properties:
@@ -6423,21 +8370,30 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/RoundClosed'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
         match_id:
           type: string
         from_publishable_key:
           type: boolean
-        audience:
-          $ref: '#/components/schemas/WebhookAudience'
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
+      - audience
       - match_id
       - from_publishable_key
-      - audience
+      - metadata
       type: object
     RoundExplained:
       description: Every step of a day, and the hands after it. For the host, and for all after a reveal.
@@ -6485,12 +8441,22 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/RoundExplained'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
       type: object
     RoundExplainedWebhook:
       properties:
@@ -6506,21 +8472,30 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/RoundExplained'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
         match_id:
           type: string
         from_publishable_key:
           type: boolean
-        audience:
-          $ref: '#/components/schemas/WebhookAudience'
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
+      - audience
       - match_id
       - from_publishable_key
-      - audience
+      - metadata
       type: object
     RoundOpened:
       description: A round takes actions. Public.
@@ -6530,8 +8505,16 @@ components:
           - format: date-time
             type: string
           - type: 'null'
+        summary:
+          anyOf:
+          - anyOf:
+            - $ref: '#/components/schemas/StoneIntroduction'
+            - $ref: '#/components/schemas/NeverIntroduction'
+          - type: 'null'
+          default: null
       required:
       - deadline
+      - summary
       type: object
     RoundOpenedEvent:
       properties:
@@ -6547,12 +8530,22 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/RoundOpened'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
       type: object
     RoundOpenedWebhook:
       properties:
@@ -6568,21 +8561,30 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/RoundOpened'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
         match_id:
           type: string
         from_publishable_key:
           type: boolean
-        audience:
-          $ref: '#/components/schemas/WebhookAudience'
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
+      - audience
       - match_id
       - from_publishable_key
-      - audience
+      - metadata
       type: object
     RoundRecord:
       description: What stood when a round closed, and what followed.
@@ -6641,12 +8643,22 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/RoundReopened'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
       type: object
     RoundReopenedWebhook:
       properties:
@@ -6662,21 +8674,30 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/RoundReopened'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
         match_id:
           type: string
         from_publishable_key:
           type: boolean
-        audience:
-          $ref: '#/components/schemas/WebhookAudience'
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
+      - audience
       - match_id
       - from_publishable_key
-      - audience
+      - metadata
       type: object
     SeatToken:
       properties:
@@ -6719,12 +8740,22 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/SecretsRevealed'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
       type: object
     SecretsRevealedWebhook:
       properties:
@@ -6740,21 +8771,42 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/SecretsRevealed'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
         match_id:
           type: string
         from_publishable_key:
           type: boolean
-        audience:
-          $ref: '#/components/schemas/WebhookAudience'
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
+      - audience
       - match_id
       - from_publishable_key
-      - audience
+      - metadata
+      type: object
+    Section:
+      properties:
+        title:
+          type: string
+        lines:
+          items:
+            type: string
+          type: array
+      required:
+      - title
+      - lines
       type: object
     Skip:
       additionalProperties: false
@@ -6825,12 +8877,22 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/StatementAnnounced'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
       type: object
     StatementAnnouncedWebhook:
       properties:
@@ -6846,21 +8908,30 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/StatementAnnounced'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
         match_id:
           type: string
         from_publishable_key:
           type: boolean
-        audience:
-          $ref: '#/components/schemas/WebhookAudience'
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
+      - audience
       - match_id
       - from_publishable_key
-      - audience
+      - metadata
       type: object
     StoneEntry:
       additionalProperties: false
@@ -6889,6 +8960,15 @@ components:
           description: Overrides `starting_garnets`.
       required:
       - name
+      type: object
+    StoneIntroduction:
+      properties:
+        order:
+          items:
+            type: string
+          type: array
+      required:
+      - order
       type: object
     StoneOpening:
       properties:
@@ -6948,6 +9028,8 @@ components:
           type: integer
         missed_rounds:
           type: integer
+        swapped_yesterday:
+          type: boolean
         orders:
           anyOf:
           - items:
@@ -6976,6 +9058,7 @@ components:
       - charms
       - garnets
       - missed_rounds
+      - swapped_yesterday
       - orders
       type: object
     StoneSecrets:
@@ -7283,7 +9366,7 @@ components:
           const: swap
           type: string
         target:
-          maxLength: 16
+          maxLength: 137
           type: string
       required:
       - type
@@ -7311,12 +9394,22 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/TokenReplaced'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
       type: object
     TokenReplacedWebhook:
       properties:
@@ -7332,21 +9425,30 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/TokenReplaced'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
         match_id:
           type: string
         from_publishable_key:
           type: boolean
-        audience:
-          $ref: '#/components/schemas/WebhookAudience'
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
+      - audience
       - match_id
       - from_publishable_key
-      - audience
+      - metadata
       type: object
     TransferGarnets:
       additionalProperties: false
@@ -7360,7 +9462,7 @@ components:
           minimum: 0
           type: integer
         to:
-          maxLength: 16
+          maxLength: 137
           type: string
         amount:
           maximum: 1000000
@@ -7422,12 +9524,22 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/TurnSkipped'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
       type: object
     TurnSkippedWebhook:
       properties:
@@ -7443,21 +9555,46 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/TurnSkipped'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
         match_id:
           type: string
         from_publishable_key:
           type: boolean
-        audience:
-          $ref: '#/components/schemas/WebhookAudience'
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
       required:
       - id
       - type
       - at
       - round
       - data
+      - text
+      - audience
       - match_id
       - from_publishable_key
-      - audience
+      - metadata
+      type: object
+    Undone:
+      properties:
+        gifts:
+          additionalProperties:
+            type: integer
+          description: What comes back from each, or goes back if negative.
+          type: object
+        extra_orders:
+          type: integer
+        winnings:
+          type: integer
+      required:
+      - gifts
+      - extra_orders
+      - winnings
       type: object
     Veto:
       additionalProperties: false
@@ -7513,6 +9650,7 @@ components:
       - player_id
       type: object
     WebhookAudience:
+      description: 'Who may see an event besides the host: everybody, or these players.'
       properties:
         public:
           type: boolean
@@ -7531,6 +9669,7 @@ components:
       - $ref: '#/components/schemas/DeadlineExtendedWebhook'
       - $ref: '#/components/schemas/DeadlineMovedWebhook'
       - $ref: '#/components/schemas/DeadlineNearWebhook'
+      - $ref: '#/components/schemas/MatchChangedWebhook'
       - $ref: '#/components/schemas/MatchCreatedWebhook'
       - $ref: '#/components/schemas/MatchFinishedWebhook'
       - $ref: '#/components/schemas/MatchPausedWebhook'
@@ -7539,6 +9678,7 @@ components:
       - $ref: '#/components/schemas/PlayerDismissedWebhook'
       - $ref: '#/components/schemas/PlayerJoinedWebhook'
       - $ref: '#/components/schemas/PlayerRemovedWebhook'
+      - $ref: '#/components/schemas/PlayerRenamedWebhook'
       - $ref: '#/components/schemas/PlayerSubstitutedWebhook'
       - $ref: '#/components/schemas/RoundClosedWebhook'
       - $ref: '#/components/schemas/RoundOpenedWebhook'
@@ -7554,6 +9694,7 @@ components:
       - $ref: '#/components/schemas/AnswerChangedWebhook'
       - $ref: '#/components/schemas/TurnSkippedWebhook'
       - $ref: '#/components/schemas/PlayerLeftWebhook'
+      - $ref: '#/components/schemas/LaterWebhook'
       discriminator:
         propertyName: type
         mapping:
@@ -7562,6 +9703,7 @@ components:
           deadline_extended: '#/components/schemas/DeadlineExtendedWebhook'
           deadline_moved: '#/components/schemas/DeadlineMovedWebhook'
           deadline_near: '#/components/schemas/DeadlineNearWebhook'
+          match_changed: '#/components/schemas/MatchChangedWebhook'
           match_created: '#/components/schemas/MatchCreatedWebhook'
           match_finished: '#/components/schemas/MatchFinishedWebhook'
           match_paused: '#/components/schemas/MatchPausedWebhook'
@@ -7570,6 +9712,7 @@ components:
           player_dismissed: '#/components/schemas/PlayerDismissedWebhook'
           player_joined: '#/components/schemas/PlayerJoinedWebhook'
           player_removed: '#/components/schemas/PlayerRemovedWebhook'
+          player_renamed: '#/components/schemas/PlayerRenamedWebhook'
           player_substituted: '#/components/schemas/PlayerSubstitutedWebhook'
           round_closed: '#/components/schemas/RoundClosedWebhook'
           round_opened: '#/components/schemas/RoundOpenedWebhook'
@@ -7585,6 +9728,7 @@ components:
           answer_changed: '#/components/schemas/AnswerChangedWebhook'
           turn_skipped: '#/components/schemas/TurnSkippedWebhook'
           player_left: '#/components/schemas/PlayerLeftWebhook'
+          later: '#/components/schemas/LaterWebhook'
     WebhookList:
       properties:
         data:

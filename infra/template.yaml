@@ -105,9 +105,9 @@ Resources:
       ProtocolType: HTTP
       CorsConfiguration:
         AllowOrigins: ["*"]
-        AllowMethods: [GET, POST, PUT, DELETE]
+        AllowMethods: [GET, POST, PUT, PATCH, DELETE]
         AllowHeaders: [Authorization, Content-Type, Idempotency-Key, If-None-Match, Atua-Player]
-        ExposeHeaders: [ETag, Retry-After]
+        ExposeHeaders: [ETag, Retry-After, Date]
         MaxAge: 86400
 
   HttpIntegration:

@@ -8,7 +8,6 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from atua_api.cli.client import first_action
 from atua_api.contract.document import Example, render
 from atua_api.http.app import Api
 from atua_api.http.routes import OPERATIONS
@@ -22,6 +21,7 @@ from atua_api.store.store import Store
 from atua_api.webhooks import subscriber
 from atua_api.webhooks.delivery import deliver
 from atua_api.webhooks.sender import Sender
+from atua_engine.bots import fill_in
 from atua_engine.catalogue import GAMES, is_built_in
 from atua_engine.model import StreamId
 
@@ -97,7 +97,11 @@ def record() -> dict[str, Example]:
     call("start_match", {"seats": 2})
 
     call.path["player_id"] = "p2"
-    call("act", first_action(game, call("get_match", player="p1"), Random(1)), player="p1")
+    call("get_match", player="p1")
+    form = call("get_briefing", player="p1")["actions"][0]["schema"]
+    call("act", fill_in(form, Random(1)), player="p1")
+    call("rename_player", {"name": "Bob"})
+    call("change_match", {"metadata": {"channel": "games"}, "remind_before": [3600]})
     for name in ("pause_match", "resume_match", "preview_round", "list_matches"):
         call(name)
     call("move_deadline", {"round": 1, "deadline": "2027-01-06T21:00:00+01:00"})
@@ -111,7 +115,13 @@ def record() -> dict[str, Example]:
     deliver(call.runtime, _Receiver(False, examples=call.examples), call.jobs[0], slow=True)
 
     call("close_round", {"round": 1})
-    for name in ("finish_match", "reveal_secrets", "export_match", "delete_match"):
+    for name in (
+        "finish_match",
+        "reveal_secrets",
+        "export_match",
+        "export_standings",
+        "delete_match",
+    ):
         call(name)
     call("list_webhooks")
     call("delete_webhook")

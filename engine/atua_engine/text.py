@@ -25,17 +25,20 @@ def _without_leading_padding(text: str) -> str:
 
 
 def _on_one_line(pasted: str) -> str:
-    """Line breaks and tabs become a space. Plain spaces stay as they were typed."""
-    return _SPACE.sub(
+    """Line breaks and tabs become a space. Other control characters go, and plain spaces stay."""
+    spaced = _SPACE.sub(
         lambda gap: " " if _CONTROL.search(gap[0]) else gap[0], _DIRECTION.sub("", pasted)
     )
+    return _CONTROL.sub("", spaced).strip()
 
 
 def _typed(limit: int, tidy: Callable[[str], str] = str) -> AfterValidator:
     def clean(typed: str) -> str:
         text = tidy(_without_leading_padding(_without_leading_padding(typed)[::-1])[::-1])
         # Normalising takes quadratic time on long runs of accents, and joins at most 4 into 1.
-        if len(text) > 4 * limit or len(text := unicodedata.normalize("NFC", text)) > limit:
+        if len(text) <= 4 * limit and len(normal := unicodedata.normalize("NFC", text)) <= limit:
+            text = normal  # It can also be longer, and what fitted as typed must still fit.
+        if len(text) > limit:
             raise ValueError(f"must have at most {limit} characters")
         if control := _CONTROL.search(text):
             raise ValueError(f"must not hold the control character U+{ord(control[0]):04X}")

@@ -52,7 +52,6 @@ for _ in range(DAYS):
 feed = list_events.sync(created.match.id, client=host)
 assert isinstance(feed, models.EventList), feed
 for event in feed.data:
-    if isinstance(event, models.RoundExplainedEvent):
-        print(event.round_, *(step.why for step in event.data.steps))
+    print(event.text)
     if isinstance(event, models.MatchFinishedEvent):
         print("Winners:", *event.data.result.winners)

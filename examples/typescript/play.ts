@@ -47,7 +47,7 @@ for (let after: string | undefined, more = true; more;) {
   const params = { path, query: { after } };
   const page: Schemas["EventList"] = ok(await api.GET("/v1/matches/{match_id}/events", { params }));
   for (const event of page.data) {
-    if (event.type === "round_closed") console.log(event.round, event.data.summary?.moves.length);
+    console.log(event.text);
     if (event.type === "match_finished") console.log("Winners:", ...event.data.result.winners);
   }
   [after, more] = [page.next_cursor, page.has_more];

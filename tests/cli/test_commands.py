@@ -93,9 +93,13 @@ def test_keys_work_on_a_dynamodb_table(cloud):
 @pytest.mark.parametrize("game", GAMES)
 def test_demo_prints_each_round_and_the_result(game, tmp_path):
     output = atua("demo", "--game", game, "--seed", "1", cwd=tmp_path).stdout
-    rounds = re.findall(r"^Round (\d+)$", output, re.MULTILINE)
+    rounds = re.findall(r"^\n\w+ (\d+)(?: of \d+)? has begun", output, re.MULTILINE)
     assert rounds and rounds == [str(number + 1) for number in range(len(rounds))]
-    assert re.search(r"Winners: \w", output) and not list(tmp_path.iterdir())
+    assert (
+        re.search(r" wins?\.", output)
+        and not re.search(r"\bp\d", output)
+        and not list(tmp_path.iterdir())
+    )
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -40,7 +40,7 @@ def test_demo_and_serve_work(source, tmp_path, way):
     shutil.rmtree(source)
 
     command = [tmp_path / "env/bin/atua"]
-    assert "Winners:" in atua("demo", command=command, cwd=tmp_path).stdout
+    assert " win" in atua("demo", command=command, cwd=tmp_path).stdout
     with Server(tmp_path / "data", command=command, cwd=tmp_path) as server:
         for path in ("/docs", "/play", "/static/swagger-ui.min.css", "/static/i-never/board.js"):
             assert server.call("GET", path).status == 200
@@ -55,7 +55,7 @@ def test_an_installed_game_is_played_verified_and_after_its_removal_deleted(sour
     run(UV, "pip", "install", "--python", env, source, source / "examples/loner")
     shutil.rmtree(source)
     outside = {"command": [env / "bin/atua"], "cwd": tmp_path}
-    assert "Winners:" in atua("demo", "--game", "loner", **outside).stdout
+    assert " win" in atua("demo", "--game", "loner", **outside).stdout
 
     with Server(tmp_path / "data", **outside) as server:
         server.checks_contract = False  # The one in the checkout has only the built-in games.

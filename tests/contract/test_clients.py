@@ -58,5 +58,9 @@ def test_the_python_client_plays_a_match(server, tmp_path, release):
     checks = ["--strict", "--follow-imports=silent", "--python-executable", python]
     if not release:
         run(sys.executable, "-m", "mypy", *checks, "play.py", cwd=tmp_path)
+        shutil.copy(ROOT / "tests/contract/later.py", tmp_path)
+        assert "passed over" in run(
+            python, "later.py", cwd=tmp_path, ATUA_URL=server.url, ATUA_API_KEY=server.key
+        )
     output = run(python, "play.py", cwd=tmp_path, ATUA_URL=server.url, ATUA_API_KEY=server.key)
     assert re.search(r"Winners: p\d", output)

@@ -45,7 +45,7 @@ def test_the_readmes_match(server, tmp_path):
 @needs_curl_and_jq
 def test_the_hosting_guide(server, tmp_path):
     output = follow("docs/hosting.md", server, tmp_path)
-    assert {'["p3"]', '"host"', "p3 swaps hands with p1."} <= set(output)
+    assert {'["p3"]', '"host"', "Dee swaps hands with Ana."} <= set(output)
     assert output[-1].startswith("Verified: 2 round")
     assert "Dee" in (tmp_path / "standings.csv").read_text("utf-8")
     assert server.call("GET", "/v1/matches", server.key).ok["data"] == []

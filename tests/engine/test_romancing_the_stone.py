@@ -228,12 +228,14 @@ def test_r17_a_player_knows_their_own_seat_and_nothing_else():
             "charms": {"desirable": 4, "undesirable": 4},
             "garnets": 0,
             "missed_rounds": 0,
+            "swapped_yesterday": False,
             "orders": None,
         },
         "secrets": None,
     }
     private = [event for event in game.feed(seat("p2")) if event not in game.feed(SPECTATOR)]
     assert [(e["type"], e["player_id"]) for e in private] == [
+        ("charms_told", "p2"),
         ("orders_submitted", "p2"),
         ("charms_told", "p2"),
     ]

@@ -76,7 +76,7 @@ def test_n8_whoever_the_host_removes_sees_nothing_more(api, before):
         put_out(match, "p4")
     assert match.view("p4")
     assert match.call("host", "DELETE", "/players/p4").ok["state"]["out"] == ["p4"]
-    assert [answer.status for answer in match.everything("p4")] == [401] * 3
+    assert [answer.status for answer in match.everything("p4")] == [401] * 4
     assert match.call("key", "GET", player="external:d").status == 404
     assert api.call("GET", "/v1/matches?external_id=d", api.key).ok["data"] == []
     assert match.post("/players/p4/token").code == "not_allowed"

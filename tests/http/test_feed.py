@@ -55,11 +55,11 @@ def test_an_empty_page_keeps_the_cursor(api):
 
 
 @pytest.mark.parametrize(
-    "cursor", ["e_99_1", "e_1_99", "e_2_3", "e_0_1", "e_1_0", "e_1_", "9" * 5000]
+    "cursor", ["e_99_1", "e_1_99", "e_2_4", "e_0_1", "e_1_0", "e_1_", "9" * 5000]
 )
 def test_a_made_up_cursor_is_refused_whatever_secrets_there_are(api, cursor):
     match = api.stone()
-    assert match.order("p2", 1).ok  # The host's e_2_3, and nothing to p1.
+    assert match.order("p2", 1).ok  # In the host's feed, and nothing to p1.
     assert match.call("p1", "GET", f"/events?after={cursor}").pointers == ["/after"]
 
 

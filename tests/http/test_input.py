@@ -116,8 +116,11 @@ def test_every_list_refuses_a_bad_query(api, path, query):
 
 
 def test_a_wrong_method_is_told_the_right_ones(api):
-    answer = api.call("PATCH", "/v1/matches/m_1")
-    assert (answer.code, answer.headers["allow"]) == ("method_not_allowed", "GET, HEAD, DELETE")
+    answer = api.call("PUT", "/v1/matches/m_1")
+    assert (answer.code, answer.headers["allow"]) == (
+        "method_not_allowed",
+        "GET, HEAD, DELETE, PATCH",
+    )
     assert api.call("GET", "/v1/nothing").code == "not_found"
 
 
@@ -127,7 +130,7 @@ def test_browsers_on_any_origin_can_call(api):
     assert int(preflight["access-control-max-age"]) >= 7200
     for answer in (api.call("GET", "/health"), api.call("GET", "/v1/matches")):
         assert answer.headers["access-control-allow-origin"] == "*"
-        assert answer.headers["access-control-expose-headers"] == "ETag, Retry-After"
+        assert answer.headers["access-control-expose-headers"] == "ETag, Retry-After, Date"
 
 
 def test_the_gateway_may_send_plain_text_and_put_a_stage_before_the_path(api):

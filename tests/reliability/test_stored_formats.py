@@ -89,6 +89,25 @@ def test_every_released_event_and_export_is_as_it_was_and_verifies(edges):
             assert replay.verify(replay.Export.model_validate(export))
 
 
+def test_released_events_have_words_with_the_names_of_their_time(edges):
+    match = stored_match(edges, "stone, finished by the host")
+    told = [event["text"] for event in match.events("p2", "charms_told")]
+    assert [text.split(",")[0].split(" handed")[0] for text in told] == [
+        "After day 1",
+        "Eve",
+        "With day 2 reopened",
+        "Eve",
+    ]
+    assert "Bo holds" in told[0]
+    assert (
+        "Bo cannot hit Cy, who has lost a charm to Ana"
+        in match.events("key", "round_explained")[0]["text"]
+    )
+    for name in EDGES["matches"]:
+        assert all(event["text"] for event in stored_match(edges, name).events("key"))
+        assert stored_match(edges, name).briefing("key")["headline"]
+
+
 def test_a_released_match_is_revealed(edges):
     match = stored_match(edges, "stone, finished by the host")
     assert match.post("/reveal").ok

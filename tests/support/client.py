@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 
-from atua_api.cli.client import first_action
-from atua_engine.catalogue import GAMES
+from atua_engine.bots import fill_in
 from tests.support import NEVER, STONE
 from tests.support.contract import check_answer
 
@@ -124,6 +123,15 @@ class Hosted:
     def view(self, who="host"):
         return self.call(who, "GET").ok
 
+    def briefing(self, who="host"):
+        return self.call(who, "GET", "/briefing").ok
+
+    def forms(self, who, rng=None):
+        """A body for each action in the briefing."""
+        return [
+            fill_in(action["schema"], rng or Random(0)) for action in self.briefing(who)["actions"]
+        ]
+
     def act(self, who, type, round, *, once=None, player=None, **fields):
         action = {"type": type, **({"round": round} if round else {}), **fields}
         return self.post("/actions", action, who, once=once, player=player)
@@ -151,13 +159,14 @@ class Hosted:
 
     def everything(self, who):
         """Every byte that this caller can get."""
-        return [self.call(who, "GET", path) for path in ("", "/events", "/events?limit=3")]
+        return [
+            self.call(who, "GET", path) for path in ("", "/briefing", "/events", "/events?limit=3")
+        ]
 
     def act_at_random(self, rng):
         """Everybody who is awaited acts once."""
         for player in self.view("key")["waiting_for"]:
-            action = first_action(GAMES[self.game], self.view(player), rng)
-            assert self.post("/actions", action, player).ok
+            assert self.post("/actions", self.forms(player, rng)[0], player).ok
 
     def play_out(self, seed=0):
         rng = Random(seed)

@@ -27,6 +27,10 @@ def _closed(node):
         return [_closed(inner) for inner in node]
     if not isinstance(node, dict):
         return node
+    if "oneOf" in node:  # Nor may it be of a later kind.
+        node = node | {
+            "oneOf": [one for one in node["oneOf"] if "Later" not in one.get("$ref", "")]
+        }
     is_model = node.get("type") == "object" and "properties" in node
     shut = {"additionalProperties": False} if is_model else {}
     return shut | {key: _closed(value) for key, value in node.items()}

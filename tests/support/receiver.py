@@ -73,6 +73,6 @@ class Receiver:
         self._server.server_close()
 
 
-def as_in_feed(pushed):
-    added = ("match_id", "audience", "from_publishable_key")
+def as_in_feed(pushed, of_host=False):
+    added = {"match_id", "from_publishable_key", "metadata", *([] if of_host else ["audience"])}
     return [{k: v for k, v in event.items() if k not in added} for event in pushed]

@@ -39,7 +39,7 @@ def test_a_public_webhook_gets_exactly_a_spectators_feed_and_all_gets_the_keys(a
         assert api.run_schedule() == []
     assert as_in_feed(receiver.accepted(public["secret"])) == match.events("spectator")
     pushed = insider.accepted(everything["secret"])
-    assert as_in_feed(pushed) == match.events("key")
+    assert as_in_feed(pushed, of_host=True) == match.events("key")
     orders = next(event for event in pushed if event["type"] == "orders_submitted")
     assert orders["match_id"] == match.id
     assert orders["audience"] == {"public": False, "players": [{"id": "p1", "external_id": "a"}]}

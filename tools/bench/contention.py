@@ -12,6 +12,7 @@ from atua_api.service.access import Claim
 from atua_api.service.commands.play import Act
 from atua_api.store.sqlite import SqliteTable
 from atua_api.store.table import Contended, Key, Table, Write
+from atua_engine.catalogue import GAMES
 from tools.bench.rig import NEVER, Figure, Rig
 
 
@@ -54,7 +55,7 @@ def _all_answer() -> tuple[float, float]:
     announcer, *others = match.tokens.values()
     statement = {"type": "announce", "round": 1, "statement": "I never raced"}
     match_id = match.client.call("POST", f"{match.path}/actions", announcer, statement)["id"]
-    action = match.game.shapes.any_action.validate_python(
+    action = GAMES[NEVER].shapes.any_action.validate_python(
         {"type": "answer", "round": 1, "have": True}
     )
     runtime.store.table = table = SlowCommits(runtime.store.table)

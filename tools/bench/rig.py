@@ -20,7 +20,6 @@ from atua_api.store.retries import Timer
 from atua_api.store.store import Store
 from atua_api.store.table import Table
 from atua_api.telemetry import logger
-from atua_engine.catalogue import GAMES
 from atua_engine.model import Json
 
 STONE, NEVER = "romancing-the-stone", "i-never"
@@ -87,7 +86,7 @@ class Rig:
 
     def started(self, game: str, players: int, **options: Any) -> BotMatch:
         client = Client(gateway.in_process)
-        match = BotMatch(client, self.key, GAMES[game], Random(0), players, **options)
+        match = BotMatch(client, self.key, game, Random(0), players, **options)
         match.host("POST", "/start")
         return match
 

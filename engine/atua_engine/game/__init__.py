@@ -3,6 +3,7 @@
 from atua_engine.errors import Refusal
 from atua_engine.events import EventData, Notice, public, secret
 from atua_engine.game import forms
+from atua_engine.game.english import counted, lines, listed, ordinal, quoted, sentences
 from atua_engine.game.forms import Form
 from atua_engine.game.moves import Closing, Move, Position, Verdict
 from atua_engine.game.recording import Recorder
@@ -19,7 +20,8 @@ from atua_engine.game.shapes import (
     RoundOffer,
     Shapes,
 )
-from atua_engine.game.words import Scene, Words
+from atua_engine.game.words import Scene, Section, Sight, Words
+from atua_engine.people import PlayerRef
 from atua_engine.text import MAX_SENTENCE, Sentence
 
 __all__ = [
@@ -38,6 +40,7 @@ __all__ = [
     "NoSettings",
     "Notice",
     "Offer",
+    "PlayerRef",
     "Position",
     "Recorder",
     "Refusal",
@@ -46,11 +49,19 @@ __all__ = [
     "RoundAction",
     "RoundOffer",
     "Scene",
+    "Section",
     "Sentence",
     "Shapes",
+    "Sight",
     "Verdict",
     "Words",
+    "counted",
     "forms",
+    "lines",
+    "listed",
+    "ordinal",
     "public",
+    "quoted",
     "secret",
+    "sentences",
 ]

@@ -1,6 +1,6 @@
 """Forms: JSON Schemas so plain that a front end or a bot can fill in any of them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from atua_engine.model import Input, Json
@@ -15,11 +15,14 @@ _KEPT = (
 
 @dataclass(frozen=True)
 class Form:
-    """The action's `type` and `round` are added for you. A field with no `default` is required."""
+    """The action's `type` and `round` are added for you."""
 
     label: str
     fields: Mapping[str, Json] = field(default_factory=dict)
+    optional: Collection[str] = ()
     description: str | None = None
+    confirm: str | None = None
+    """A question to ask first, for what cannot be taken back."""
 
 
 def fixed(value: str | int | bool) -> Json:
@@ -41,8 +44,10 @@ def text(title: str, longest: int, examples: Sequence[str], **more: object) -> J
     return {"type": "string", "title": title, **bounds, "examples": list(examples), **more}
 
 
-def group(title: str, fields: Mapping[str, Json], **more: object) -> Json:
-    required = [name for name, schema in fields.items() if "default" not in schema]
+def group(
+    title: str, fields: Mapping[str, Json], optional: Collection[str] = (), **more: object
+) -> Json:
+    required = [name for name in fields if name not in optional]
     return {
         "type": "object",
         "title": title,

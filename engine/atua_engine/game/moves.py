@@ -1,12 +1,12 @@
 """What the rules are handed, and what they give back."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from atua_engine.events import EventData, Notice
 from atua_engine.game.shapes import Result
-from atua_engine.model import Input, Model
+from atua_engine.model import Input, Model, PlayerId
 
 SettingsT = TypeVar("SettingsT", bound=Input)
 StateT = TypeVar("StateT", bound=Model)
@@ -19,6 +19,11 @@ class Position(Generic[SettingsT, StateT]):
     state: StateT
     rules_version: int
     """The `Game.version` that the match started under."""
+    names: Mapping[PlayerId, str] = field(default_factory=dict)
+
+    def name(self, player: PlayerId) -> str:
+        """For a refusal. A replay has only the ids."""
+        return self.names.get(player, player)
 
 
 @dataclass(frozen=True, slots=True)

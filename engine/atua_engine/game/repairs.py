@@ -24,13 +24,17 @@ class Repairs(Generic[SettingsT, StateT]):
         return Move(before.state)
 
     def bar_to_reopening(self, state: StateT) -> str | None:
-        """Why the last closed round cannot be played again, if it cannot."""
+        """A sentence on why the last closed round cannot be played again, if it cannot."""
         return None
 
-    def hand_over(self, state: StateT, player: PlayerId) -> StateT:
-        """The seat gets a new token."""
+    def hand_over(self, state: StateT, player: PlayerId, predecessor: str | None) -> StateT:
+        """The seat gets a new token. With a new holder, `predecessor` is the old one's name."""
         return state
+
+    @property
+    def can_dismiss(self) -> bool:
+        return type(self).dismiss is not Repairs.dismiss
 
     def dismiss(self, state: StateT, player: PlayerId, by: Proxy) -> Move[StateT]:
         """The host takes a player out during play."""
-        raise Refusal("wrong_status", "The match is under way. This works in the lobby.")
+        raise Refusal("wrong_status", "Nobody can leave this game once it is under way.")

@@ -7,6 +7,7 @@ from typing import Any, Generic
 
 from typing_extensions import TypeVar
 
+from atua_engine.events import Notice
 from atua_engine.game.moves import Closing, Move, Position, SettingsT, StateT, Verdict
 from atua_engine.game.recording import Recorder
 from atua_engine.game.repairs import Repairs
@@ -38,6 +39,8 @@ class Game(ABC, Generic[SettingsT, StateT, ActionT]):
     """Whether everybody may know who has yet to act."""
     seats_hold_secrets: bool = True
     """Whether a seat's new holder learns something secret, even after `Repairs.hand_over`."""
+    keeps_secrets: bool = True
+    """Whether any is left at the end. They then wait for the host's reveal."""
     public_actions: tuple[str, ...] = ()
     """The action types that others may learn of at once. The shared suite checks the rest."""
     unlimited_actions: tuple[str, ...] = ()
@@ -87,6 +90,14 @@ class Game(ABC, Generic[SettingsT, StateT, ActionT]):
     def draw(self, settings: SettingsT, players: Sequence[PlayerId], rng: Random) -> Model:
         """The opening. This is the only place where chance enters."""
         return NoOpening()
+
+    def deal(self, state: StateT) -> Sequence[Notice]:
+        """What players are told as the match starts."""
+        return ()
+
+    def introduce(self, state: StateT) -> Model | None:
+        """For a game that has `Shapes.introduction`."""
+        return None
 
     def is_in(self, state: StateT, player: PlayerId) -> bool:
         """False for a player who is out of the game."""

@@ -68,6 +68,8 @@ class Shapes:
     """Whatever chance decided before round 1. Public."""
     offer: tuple[type[Offer], ...] = (RoundOffer,)
     result: type[Result] = Result
+    introduction: type[Model] | None = None
+    """What everybody is told about a round as it opens."""
     summary: type[Model] | None = None
     """What everybody is told about a closed round."""
     explanation: type[EventData] | None = None

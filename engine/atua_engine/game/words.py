@@ -1,40 +1,152 @@
-"""How a game is shown to people. Words are made only from what the viewer may have."""
+"""How a game is told to people: plain English, with no ids, markup or clock times.
 
-from collections.abc import Mapping, Sequence
+Words are made only from what the viewer may have, since no method here is handed the state.
+"""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic
 
+from typing_extensions import TypeVar
+
+from atua_engine.events import EventData
+from atua_engine.game.english import listed
 from atua_engine.game.forms import Form, fields_of
 from atua_engine.game.moves import SettingsT
-from atua_engine.game.shapes import Action
-from atua_engine.model import Json, Model, PlayerId
+from atua_engine.game.shapes import Action, Result
+from atua_engine.model import CloseCause, Json, Model, PlayerId
 
-ViewT = TypeVar("ViewT", bound=Model)
+ViewT = TypeVar("ViewT", bound=Model, default=Any)
 
 
-@dataclass(frozen=True, slots=True)
+class Section(Model):
+    title: str
+    lines: list[str]
+
+
+@dataclass(frozen=True)
 class Scene(Generic[SettingsT]):
-    """What everybody in a match knows at one moment."""
+    """What everybody in a match knew at one moment."""
 
     settings: SettingsT
     round: int
     names: Mapping[PlayerId, str]
 
+    def name(self, player: PlayerId) -> str:
+        return self.names[player]
+
+    def listed(self, players: Iterable[PlayerId]) -> str:
+        return listed(map(self.name, players))
+
+    def who(self, players: Collection[PlayerId], one: str, several: str) -> str:
+        """The players and a verb that agrees with them, or nothing if there are none."""
+        return f"{self.listed(players)} {one if len(players) == 1 else several}" if players else ""
+
+
+@dataclass(frozen=True)
+class Sight(Scene[SettingsT], Generic[SettingsT, ViewT]):
+    """What one viewer knows now."""
+
+    view: ViewT
+    me: PlayerId | None
+    awaited: bool
+    result: Any
+    """None until the match is over."""
+    last_close: Scene[SettingsT]
+    """With the names as they were then."""
+    seed: str
+    """Differs between matches, for words that should vary."""
+
 
 class Words(Generic[SettingsT, ViewT]):
+    round_name: str = "round"
+    how_to_play: Sequence[str] = ()
+    """A few lines. Without them, the game's summary."""
     short_match: Mapping[str, Any] = {}
     """Settings to suggest for a match that is over in a few rounds."""
     list_position: int = 100
     """Games are listed by this, and then by id."""
 
-    def form(self, scene: Scene[SettingsT], offer: Any, action: type[Action]) -> Form:
-        """Whatever it allows must be accepted. By default it follows the action's model."""
-        return Form(offer.type.replace("_", " ").capitalize(), fields_of(action))
+    def notices(self, settings: SettingsT) -> Sequence[str]:
+        """What a guest should know of the settings before joining."""
+        return ()
 
-    def sheet(self, view: ViewT, result: Any) -> Sequence[Json]:
+    # Events, in the third person
+
+    def round_title(self, scene: Scene[SettingsT]) -> str:
+        return f"{self.round_name.capitalize()} {scene.round}"
+
+    def started(self, scene: Scene[SettingsT], opening: Any) -> str:
+        return ""
+
+    def opened(self, scene: Scene[SettingsT], introduction: Any) -> str:
+        return ""
+
+    def closed(self, scene: Scene[SettingsT], cause: CloseCause, summary: Any) -> str:
+        round = f"{self.round_name} {scene.round}"
+        return {
+            "deadline": f"Time is up, and {round} has closed.",
+            "host": f"The host has closed {round}.",
+            "players": f"Everybody has acted, and {round} has closed.",
+        }[cause]
+
+    def ended(self, scene: Scene[SettingsT], result: Any, *, by_host: bool) -> Sequence[str]:
+        """The first line says why the match ended, and the second who won."""
+        why = "The host has ended the match." if by_host else "The match is over."
+        return [why, scene.who(result.winners, "wins.", "win.") or "Nobody wins."]
+
+    def event(self, scene: Scene[SettingsT], data: EventData) -> str:
+        """One of the game's own."""
+        return " ".join([f"{_plain(data.type)}.", *_facts(scene, data)])
+
+    # The briefing, in the second person
+
+    def headline(self, sight: Sight[SettingsT, ViewT]) -> str:
+        """Follows the round's title, during play."""
+        return "You are awaited." if sight.awaited else ""
+
+    def sections(self, sight: Sight[SettingsT, ViewT]) -> Sequence[Section]:
+        return [Section(title="How it stands", lines=_facts(sight, sight.view))]
+
+    def unavailable(self, sight: Sight[SettingsT, ViewT]) -> Sequence[str]:
+        """Why something that the player might look for is not on offer."""
+        return ()
+
+    def form(self, sight: Sight[SettingsT, ViewT], offer: Any, action: type[Action]) -> Form:
+        """Whatever it allows must be accepted. By default it follows the action's model."""
+        optional = [name for name, field in action.model_fields.items() if not field.is_required()]
+        return Form(_plain(offer.type), fields_of(action), optional=optional)
+
+    def not_done(self, action: Action) -> str:
+        """Ends a refusal, after "so"."""
+        return f"this was not taken as your {_plain(action.type).lower()}"
+
+    def sheet(self, view: ViewT, result: Result) -> Sequence[Json]:
         """Rows for the host's spreadsheet, each with a `player_id`. Others are added bare."""
         return [row.model_dump() for row in getattr(result, "standings", ())]
 
-    def narrate(self, event: Json) -> Sequence[str]:
-        """Lines that tell of one event in the host's feed."""
-        return ()
+
+def _plain(name: str) -> str:
+    return name.replace("_", " ").capitalize()
+
+
+def _facts(scene: Scene[Any], model: Model) -> list[str]:
+    """Each field as a line, for a game that has no words for it."""
+
+    def said(value: Any) -> str:
+        if isinstance(value, dict):
+            return ", ".join(f"{said(key)} {said(inner)}" for key, inner in value.items())
+        if isinstance(value, list):
+            return listed(map(said, value))
+        if isinstance(value, str):
+            return scene.names.get(PlayerId(value), value)
+        return (
+            "none"
+            if value is None
+            else ("no", "yes")[value]
+            if isinstance(value, bool)
+            else str(value)
+        )
+
+    facts = model.model_dump(mode="json", exclude_none=True)
+    return [f"{_plain(name.removesuffix('_id'))}: {said(value)}." for name, value in facts.items()]

@@ -14,6 +14,7 @@ from atua_engine.match.events import (
     MatchResumed,
 )
 from atua_engine.match.outages import Absence
+from atua_engine.match.refusals import or_else
 from atua_engine.match.state import Match, Step
 
 ENOUGH_AFTER_A_PAUSE = timedelta(hours=1)
@@ -42,6 +43,7 @@ def remind(match: Match, now: datetime) -> Step | None:
     countdown = match.countdown
     if countdown is None or match.remind_at is None or now < match.remind_at:
         return None
+    later = tuple(moment for moment in countdown.reminders if moment > now)
     reminders = (
         Notice(
             DeadlineNear(player_id=player, deadline=countdown.deadline),
@@ -49,21 +51,23 @@ def remind(match: Match, now: datetime) -> Step | None:
         )
         for player in match.rules.waiting_for(match.state)
     )
-    return Step(match.but(countdown=countdown.but(remind_at=None))).telling(*reminders)
+    return Step(match.but(countdown=countdown.but(reminders=later))).telling(*reminders)
 
 
 def tick(match: Match, now: datetime, absences: Iterable[Absence] = ()) -> Step | None:
     return pass_deadline(match, now, absences) or remind(match, now)
 
 
+@or_else("nothing has changed")
 def pause(match: Match, now: datetime) -> Step:
     match.require("active")
     if match.paused:
         raise Refusal("wrong_status", "The match is already paused.")
-    stopped = match.but(paused=True, left_at_pause=(match.deadline or now) - now)
+    stopped = match.but(paused=True, paused_by="host", left_at_pause=(match.deadline or now) - now)
     return Step(stopped).intervening(MatchPaused(paused_by="host"))
 
 
+@or_else("nothing was resumed")
 def resume(match: Match, now: datetime) -> Step:
     match.require("active")
     if not match.paused:
@@ -77,6 +81,7 @@ def resume(match: Match, now: datetime) -> Step:
     return rounds.close_if_all_acted(step, now)
 
 
+@or_else("the deadline was not moved")
 def move_deadline(match: Match, round: int, deadline: datetime, now: datetime) -> Step:
     if not now < deadline <= now + FURTHEST_DEADLINE:
         raise Invalid({"/deadline": "must be in the future, and within a year"})

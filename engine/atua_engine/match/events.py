@@ -5,7 +5,8 @@ from typing import Literal
 
 from atua_engine.events import EventData
 from atua_engine.game import AnyGame
-from atua_engine.match.parts import MatchResult, Opening, Summary
+from atua_engine.game.schedule import Schedule
+from atua_engine.match.parts import Introduction, MatchResult, Opening, Summary
 from atua_engine.model import CloseCause, Json, PlayerId
 
 
@@ -26,10 +27,28 @@ class PlayerJoined(EventData):
 
 
 class PlayerRemoved(EventData):
-    """The host freed a seat in the lobby. Public."""
+    """A seat in the lobby is free again. Public."""
 
     type = "player_removed"
     player_id: PlayerId
+    by_choice: bool = False
+
+
+class PlayerRenamed(EventData):
+    """The same person has another name. Public."""
+
+    type = "player_renamed"
+    player_id: PlayerId
+    name: str
+    previous_name: str
+
+
+class MatchChanged(EventData):
+    """The host changed whichever of these is not null. Public."""
+
+    type = "match_changed"
+    name: str | None
+    schedule: Schedule | None
 
 
 class PlayerDismissed(EventData):
@@ -67,6 +86,7 @@ class RoundOpened(EventData):
 
     type = "round_opened"
     deadline: datetime | None
+    summary: Introduction | None = None
 
 
 class RoundClosed(EventData):
@@ -98,7 +118,7 @@ class ActionsVoided(EventData):
 
 
 class DeadlineNear(EventData):
-    """A quarter of the time is left and this player has yet to act. For them and the host."""
+    """The round closes soon, and this player has yet to act. For them and the host."""
 
     type = "deadline_near"
     player_id: PlayerId

@@ -10,7 +10,6 @@ from atua_engine.errors import Refusal
 from atua_engine.events import public
 from atua_engine.game import AnyGame, Entry
 from atua_engine.game.schedule import Schedule, fixed_at_start
-from atua_engine.look_alikes import look_alike
 from atua_engine.match import rounds
 from atua_engine.match.events import (
     MatchCreated,
@@ -18,13 +17,16 @@ from atua_engine.match.events import (
     PlayerDismissed,
     PlayerJoined,
     PlayerRemoved,
+    PlayerRenamed,
     PlayerSubstituted,
     TokenReplaced,
 )
+from atua_engine.match.options import Metadata, RemindBefore
 from atua_engine.match.parts import InstalledGame, RosterEntry, Settings, rules_of
-from atua_engine.match.state import Match, Player, Step
+from atua_engine.match.refusals import or_else
+from atua_engine.match.state import FormerName, Match, Player, Step
 from atua_engine.model import Input, MatchId, PlayerId, Proxy
-from atua_engine.people import Person
+from atua_engine.people import Person, require_distinct
 from atua_engine.text import Name
 
 # Ids are never reused, and an export's size depends on their length.
@@ -43,6 +45,8 @@ class NewMatch(Input):
     blind_host: StrictBool = Field(
         False, description="Keep secrets from the host token until the end, so the host can play."
     )
+    metadata: Metadata | None = None
+    remind_before: RemindBefore | None = None
 
 
 def create(match_id: MatchId, wanted: NewMatch, now: datetime) -> Step:
@@ -56,28 +60,39 @@ def create(match_id: MatchId, wanted: NewMatch, now: datetime) -> Step:
         schedule=wanted.schedule or rules.default_schedule,
         close_early=wanted.close_early,
         blind_host=wanted.blind_host or rules.host_is_always_blind,
+        metadata=wanted.metadata or {},
+        remind_before=wanted.remind_before,
     )
     step = Step(match).telling(public(MatchCreated(game=match.game, name=match.name)))
     if len(wanted.players) > (seats := free_seats(match)):
         can_grow = len(wanted.players) in rules.seats(_with_seats(match, len(wanted.players)))
-        hint = " Raise `settings.seats` to seat them all." if can_grow else ""
+        hint = "Raise `settings.seats` to seat them all." if can_grow else ""
         raise Refusal(
-            "match_full", f"{len(wanted.players)} players do not fit into {seats} seats.{hint}"
+            "match_full",
+            f"{len(wanted.players)} players do not fit into {seats} seats, so no match was made.",
+            hint=hint,
         )
     for entry in wanted.players:
         step = _seat(step, entry)
     return step
 
 
+def can_start(match: Match) -> bool:
+    """With those who are there, if need be on fewer seats."""
+    return len(match.players) in match.rules.seats(_with_seats(match, len(match.players)))
+
+
 def free_seats(match: Match) -> int:
     return max(match.rules.seats(match.settings)) - len(match.players)
 
 
+@or_else("nobody was seated")
 def add_player(match: Match, entry: Entry) -> Step:
     match.require("lobby")
     return _seat(Step(match), entry)
 
 
+@or_else("nobody was removed")
 def remove_player(match: Match, player_id: PlayerId, by: Proxy, now: datetime) -> Step:
     leaver = match.player(player_id)
     if match.status == "active":
@@ -86,28 +101,44 @@ def remove_player(match: Match, player_id: PlayerId, by: Proxy, now: datetime) -
         step = Step(match.but(dismissed=(*match.dismissed, player_id)))
         return rounds.make_move(step.intervening(PlayerDismissed(player_id=player_id)), move, now)
     match.require("lobby")
-    staying = tuple(player for player in match.players if player is not leaver)
-    return Step(match.but(players=staying)).telling(public(PlayerRemoved(player_id=player_id)))
+    return Step(_replacing(match, leaver, None)).telling(public(PlayerRemoved(player_id=player_id)))
 
 
+@or_else("you still have your seat")
+def leave(match: Match, player_id: PlayerId) -> Step:
+    match.require("lobby")
+    left = public(PlayerRemoved(player_id=player_id, by_choice=True))
+    return Step(_replacing(match, match.player(player_id), None)).telling(left)
+
+
+@or_else("nobody was renamed")
+def rename(match: Match, player_id: PlayerId, name: str) -> Step:
+    player = match.player(player_id)
+    require_distinct(Person(name=name), [other for other in match.players if other is not player])
+    renamed = PlayerRenamed(player_id=player_id, name=name, previous_name=player.name)
+    return Step(_replacing(match, player, player.but(name=name))).intervening(renamed)
+
+
+@or_else("nobody was substituted")
 def substitute(match: Match, player_id: PlayerId, person: Person) -> Step:
     leaver = match.player(player_id)
     match.require("lobby", "active")
     if match.status == "active" and not match.rules.is_in(match.state, player_id):
-        raise Refusal("not_allowed", f"{leaver.name} is out, so nobody can take their seat.")
-    _require_distinct(person, [player for player in match.players if player is not leaver])
+        raise Refusal("not_allowed", f"{leaver.name} is out of the game.")
+    require_distinct(person, [player for player in match.players if player is not leaver])
     successor = leaver.but(name=person.name, external_id=person.external_id)
-    players = tuple(successor if player is leaver else player for player in match.players)
-    return _hand_over(match.but(players=players), player_id).intervening(
+    return _hand_over(_replacing(match, leaver, successor), player_id, leaver.name).intervening(
         PlayerSubstituted(player_id=player_id, name=person.name, previous_name=leaver.name)
     )
 
 
+@or_else("no token was replaced")
 def replace_token(match: Match, player_id: PlayerId) -> Step:
     _require_present(match, player_id)
-    return _hand_over(match, player_id).intervening(TokenReplaced(player_id=player_id))
+    return _hand_over(match, player_id, None).intervening(TokenReplaced(player_id=player_id))
 
 
+@or_else("nothing was started")
 def start(match: Match, seats: int | None, rng: Random, now: datetime) -> Step:
     match.require("lobby")
     rules, settings, present = match.rules, match.settings, len(match.players)
@@ -117,10 +148,10 @@ def start(match: Match, seats: int | None, rng: Random, now: datetime) -> Step:
         settings = _with_seats(match, seats)
     needed = max(min(rules.seats(settings)), seats or 0)
     if present < needed:
-        would_help = seats is None and present in rules.seats(_with_seats(match, present))
-        hint = " Give `seats` to play with fewer." if would_help else ""
+        would_help = seats is None and can_start(match)
+        hint = "Give `seats` to play with fewer." if would_help else ""
         raise Refusal(
-            "not_enough_players", f"The match needs {needed} players and has {present}.{hint}"
+            "not_enough_players", f"The match needs {needed} players and has {present}.", hint=hint
         )
 
     opening = rules.draw(settings, [player.id for player in match.players], rng)
@@ -132,7 +163,8 @@ def start(match: Match, seats: int | None, rng: Random, now: datetime) -> Step:
         opening=opening,
         state=rules.begin(settings, roster(rules, match.players), opening),
     )
-    return rounds.open_next(Step(started).telling(public(MatchStarted(opening=opening))), now)
+    step = rounds.open_next(Step(started).telling(public(MatchStarted(opening=opening))), now)
+    return step.telling(*rules.deal(started.state))
 
 
 def roster(rules: AnyGame, players: Sequence[Player]) -> dict[PlayerId, Entry]:
@@ -165,7 +197,7 @@ def _seat(step: Step, entry: Entry) -> Step:
         raise Refusal("match_full", f"All {len(match.players)} seats are taken.")
     if match.players_ever >= MAX_PLAYERS_EVER:
         raise Refusal("match_full", f"A lobby seats {MAX_PLAYERS_EVER} people in all its life.")
-    _require_distinct(entry, match.players)
+    require_distinct(entry, match.players)
     number = match.players_ever + 1
     player = Player(id=PlayerId(f"p{number}"), **entry.model_dump())
     return step.changing(players=(*match.players, player), players_ever=number).telling(
@@ -173,19 +205,25 @@ def _seat(step: Step, entry: Entry) -> Step:
     )
 
 
-def _require_distinct(person: Person, others: Sequence[Player]) -> None:
-    for other in others:
-        if look_alike(person.name, other.name):
-            raise Refusal("name_taken", f"Somebody in this match is already called {other.name}.")
-        if person.external_id is not None and other.external_id == person.external_id:
-            raise Refusal("external_id_taken", f"{other.id} already has this external_id.")
+def _replacing(match: Match, old: Player, new: Player | None) -> Match:
+    players = (new if player is old else player for player in match.players)
+    # After the end, every round has closed under the old name.
+    former = FormerName(
+        player_id=old.id, name=old.name, round=match.round + (match.status == "finished")
+    )
+    return match.but(
+        players=tuple(filter(None, players)), former_names=(*match.former_names, former)
+    )
 
 
-def _hand_over(match: Match, player_id: PlayerId) -> Step:
+def _hand_over(match: Match, player_id: PlayerId, predecessor: str | None) -> Step:
     if match.status != "active":
         return Step(match)
     # The new holder must not find the seat's allowance of actions used up.
     taken = {seat: 0 if seat == player_id else n for seat, n in match.actions_taken.items()}
     return Step(
-        match.but(state=match.rules.repairs.hand_over(match.state, player_id), actions_taken=taken)
+        match.but(
+            state=match.rules.repairs.hand_over(match.state, player_id, predecessor),
+            actions_taken=taken,
+        )
     )

@@ -17,8 +17,9 @@ from atua_engine.match.events import SecretsRevealed
 from atua_engine.match.lobby import roster
 from atua_engine.match.parts import GamePart, MatchResult, Opening, Settings, rules_of
 from atua_engine.match.records import RoundRecord
+from atua_engine.match.refusals import or_else
 from atua_engine.match.state import Match, Player, Step
-from atua_engine.model import Json, MatchId, Model
+from atua_engine.model import Json, MatchId, Model, omitted_when_none
 
 
 class Intervention(Model):
@@ -49,6 +50,7 @@ class Export(Model):
     )
     interventions: tuple[Intervention, ...]
     result: MatchResult
+    metadata: dict[str, str] | None = omitted_when_none("For the host only.")
 
 
 class Discrepancy(Exception):
@@ -75,7 +77,13 @@ def export(
         unfinished_round=match.open_round if match.ended_by == "host" else None,
         interventions=tuple(interventions),
         result=match.result,
+        metadata=match.metadata or None,
     )
+
+
+def without_external_ids(record: Export) -> Export:
+    """For players and spectators."""
+    return record.but(players=tuple(p.but(external_id=None) for p in record.players), metadata=None)
 
 
 def verify(record: Export) -> list[Closing[Any]]:
@@ -116,9 +124,10 @@ def verify(record: Export) -> list[Closing[Any]]:
     return closings
 
 
+@or_else("nothing was revealed")
 def reveal(match: Match, rounds: Sequence[RoundRecord]) -> Step:
     match.require("finished")
-    if match.rules.shapes.explanation is None:
+    if not match.rules.keeps_secrets:
         raise Refusal("not_allowed", "This game keeps no secrets past the end of a round.")
     if match.revealed:
         raise Refusal("wrong_status", "The secrets are already revealed.")

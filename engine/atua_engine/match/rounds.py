@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, Literal
 
 from atua_engine.errors import Refusal
@@ -18,6 +18,7 @@ from atua_engine.match.events import (
     RoundReopened,
 )
 from atua_engine.match.records import PlayedAction, RoundRecord, outcome_of
+from atua_engine.match.refusals import or_else
 from atua_engine.match.state import (
     MAX_INTERVENTIONS,
     BeforeClose,
@@ -37,11 +38,21 @@ MAX_REOPENINGS = 20
 
 
 def act(match: Match, player: PlayerId, action: Action, by: Proxy | None, now: datetime) -> Step:
+    try:
+        return _act(match, player, action, by, now)
+    except Refusal as refusal:
+        refusal.so(match.rules.words.not_done(action))
+        raise
+
+
+def _act(match: Match, player: PlayerId, action: Action, by: Proxy | None, now: datetime) -> Step:
     match.require_round(action.round if isinstance(action, RoundAction) else match.round)
     if not within_allowance(match, player, action.type):
         wait = math.ceil((match.deadline - now).total_seconds()) if match.deadline else 60
         raise Refusal(
-            "rate_limited", "This seat has used up its actions for this round.", retry_after=wait
+            "rate_limited",
+            f"You have used up your actions for this {match.rules.words.round_name}.",
+            retry_after=wait,
         )
     taken = {**match.actions_taken, player: match.actions_taken.get(player, 0) + 1}
     move, played = match.rules.act(match.position, player, action, by), match.played
@@ -67,6 +78,7 @@ def make_move(step: Step, move: Move[Any], now: datetime) -> Step:
     return close_if_all_acted(step, now)
 
 
+@or_else("nothing was closed")
 def close_by_host(match: Match, round: int, now: datetime) -> Step:
     match.require_round(round)
     return close(Step(match), "host", now)
@@ -102,23 +114,28 @@ def close(step: Step, cause: CloseCause, now: datetime) -> Step:
     if closing.ends_match:
         return _judge(step, "rules")
     if closing.abandoned:
-        step = step.changing(paused=True).telling(public(MatchPaused(paused_by="inactivity")))
+        step = step.changing(paused=True, paused_by="inactivity").telling(
+            public(MatchPaused(paused_by="inactivity"))
+        )
     return open_next(step, now)
 
 
 def open_next(step: Step, now: datetime) -> Step:
     step = _entering(step, step.match.round + 1, now)
-    return step.telling(public(RoundOpened(deadline=step.match.deadline)))
+    summary = step.match.rules.introduce(step.match.state)
+    return step.telling(public(RoundOpened(deadline=step.match.deadline, summary=summary)))
 
 
+@or_else("there is nothing to preview")
 def preview(match: Match) -> EventData:
     match.require("active")
     explanation = match.rules.close(match.position, "host").explanation
     if explanation is None:
-        raise Refusal("not_allowed", "This game has no preview.")
+        raise Refusal("not_allowed", "This game has no secret account of its rounds.")
     return explanation
 
 
+@or_else("nothing was ended")
 def finish(match: Match) -> Step:
     match.require("active")
     return _judge(
@@ -126,6 +143,7 @@ def finish(match: Match) -> Step:
     )
 
 
+@or_else("the {round} was not reopened")
 def reopen(
     match: Match,
     round: int,
@@ -139,13 +157,17 @@ def reopen(
     match.require("active", "finished")
     last_closed = match.round if match.ended_by == "rules" else match.round - 1
     if last_closed == 0 or (round != last_closed and match.ended_by != "host"):
-        raise Refusal("wrong_round", f"Round {round} is not the last one that closed.")
+        raise Refusal(
+            "wrong_round",
+            f"{match.rules.words.round_name.capitalize()} {round} is not the last one that closed.",
+        )
     if (bar := _bar_to_reopening(match)) or match.undoable is None or before is None:
-        raise Refusal("not_allowed", f"Round {round} cannot be reopened: {bar}.")
+        raise Refusal("not_allowed", bar or "")
     if blind and _has_shown_secrets(match):
         raise Refusal(
             "forbidden",
-            "A blind host has seen the secrets by now, so only the API key can reopen this round.",
+            "The end has shown you the secrets.",
+            hint="The API key can reopen it.",
         )
     then = replace(match.position, round=round, state=before.state)
     move = match.rules.repairs.reopen(then, match.state)
@@ -156,7 +178,10 @@ def reopen(
         if match.status == "active" and match.rules.is_in(match.state, player)
     ]
 
-    reopened = match.but(status="active", state=move.state, result=None, ended_by=None)
+    former = tuple(name.but(round=min(name.round, round)) for name in match.former_names)
+    reopened = match.but(
+        status="active", state=move.state, result=None, ended_by=None, former_names=former
+    )
     step = _entering(Step(reopened, reopened=round), round, now).changing(
         undoable=None, played=before.played, reopenings=match.undoable.reopenings + 1
     )
@@ -175,19 +200,29 @@ def reopenable(match: Match, *, blind: bool) -> int | None:
 def with_deadline(step: Step, deadline: datetime | None, now: datetime) -> Step:
     if deadline is None:
         return step.changing(countdown=None)
-    left = deadline - now
-    countdown = Countdown(start=now, deadline=deadline, remind_at=deadline - left / 4)
-    return step.changing(countdown=countdown, left_at_pause=left)
+    countdown = Countdown(start=now, deadline=deadline, reminders=())
+    return with_reminders(step.changing(countdown=countdown, left_at_pause=deadline - now), now)
+
+
+def with_reminders(step: Step, now: datetime) -> Step:
+    """Those that still lie ahead. Unless the host chose others, one with a quarter left."""
+    countdown, chosen = step.match.countdown, step.match.remind_before
+    if countdown is None:
+        return step
+    quarter = (countdown.deadline - countdown.start) / 4
+    leads = [quarter] if chosen is None else [timedelta(seconds=seconds) for seconds in chosen]
+    moments = sorted({countdown.deadline - lead for lead in leads})
+    return step.changing(countdown=countdown.but(reminders=tuple(m for m in moments if m > now)))
 
 
 def with_fresh_deadline(step: Step, now: datetime) -> Step:
     match = step.match
-    return with_deadline(step, None if match.paused else match.schedule.deadline(now), now)
+    return with_deadline(step, None if match.paused else match.fresh_deadline(now), now)
 
 
 def _restart_clock(step: Step, now: datetime) -> Step:
     """Never brings the deadline nearer: the host may have moved it."""
-    countdown, fresh = step.match.countdown, step.match.schedule.deadline(now)
+    countdown, fresh = step.match.countdown, step.match.fresh_deadline(now)
     if countdown is None:
         return step
     step = with_deadline(step, max(countdown.deadline, fresh or now), now)
@@ -196,13 +231,20 @@ def _restart_clock(step: Step, now: datetime) -> Step:
 
 
 def _entering(step: Step, round: int, now: datetime) -> Step:
-    fresh = step.changing(round=round, actions_taken={}, played=(), extended=False, reopenings=0)
+    fresh = step.changing(
+        round=round,
+        actions_taken={},
+        played=(),
+        outgoing_schedule=None,
+        extended=False,
+        reopenings=0,
+    )
     return with_fresh_deadline(fresh, now)
 
 
 def _has_shown_secrets(match: Match) -> bool:
     """The end shows even a blind host what a reveal would."""
-    return match.status == "finished" and match.rules.shapes.explanation is not None
+    return match.status == "finished" and match.rules.keeps_secrets
 
 
 def _judge(step: Step, ended_by: Literal["rules", "host"]) -> Step:
@@ -219,11 +261,15 @@ def _judge(step: Step, ended_by: Literal["rules", "host"]) -> Step:
 
 def _bar_to_reopening(match: Match) -> str | None:
     if match.revealed or match.ended_by == "host":
-        return "nothing can after a finish or a reveal"
+        return "The host has finished the match or revealed its secrets."
     if match.undoable is None:
-        return "only one close can be undone" if match.reopenings else "it was struck out"
+        return (
+            "Only one close can be undone."
+            if match.reopenings
+            else "What was said in it has been struck out."
+        )
     if match.undoable.reopenings >= MAX_REOPENINGS:
-        return f"it has been reopened {MAX_REOPENINGS} times"
+        return f"It has been reopened {MAX_REOPENINGS} times."
     if match.interventions >= MAX_INTERVENTIONS:
-        return f"the host has intervened {MAX_INTERVENTIONS} times"
+        return f"The host has intervened {MAX_INTERVENTIONS} times."
     return match.rules.repairs.bar_to_reopening(match.state)

@@ -13,6 +13,7 @@ from atua_engine.game.schedule import Schedule
 from atua_engine.match.parts import MatchResult, Opening, Settings, State, rules_of
 from atua_engine.match.records import PlayedAction, PlayedActions, RoundRecord
 from atua_engine.model import MatchId, Model, PlayerId, Status
+from atua_engine.people import EXTERNAL
 
 # Keeps the export of the longest match within one Lambda answer.
 MAX_INTERVENTIONS = 500
@@ -40,8 +41,17 @@ class Countdown(Model):
 
     start: datetime
     deadline: datetime
-    remind_at: datetime | None
-    """None once the reminder has gone out."""
+    reminders: tuple[datetime, ...]
+    """Those that have yet to go out, earliest first."""
+
+
+class FormerName(Model):
+    """The name that a seat had until a substitution, a renaming or its removal."""
+
+    player_id: PlayerId
+    name: str
+    round: int
+    """Rounds before this one closed under that name."""
 
 
 class Match(Model):
@@ -55,8 +65,12 @@ class Match(Model):
     schedule: Schedule
     close_early: bool
     blind_host: bool
+    metadata: dict[str, str] = {}
+    remind_before: tuple[int, ...] | None = None
+    edits: int = 0
     players: tuple[Player, ...] = ()
     players_ever: int = 0
+    former_names: tuple[FormerName, ...] = ()
     dismissed: tuple[PlayerId, ...] = ()
     """Whom the host removed during play. They stay in the standings, and see nothing more."""
 
@@ -70,6 +84,7 @@ class Match(Model):
     interventions: int = 0
 
     paused: bool = False
+    paused_by: Literal["host", "inactivity"] | None = None
     countdown: Countdown | None = None
     """Kept through a pause, when it closes nothing, so that resuming can go back to it."""
     left_at_pause: timedelta = timedelta(0)
@@ -78,6 +93,8 @@ class Match(Model):
     actions_taken: dict[PlayerId, int] = {}
     played: tuple[PlayedAction, ...] = ()
     """Only in a game with no recorder of its own."""
+    outgoing_schedule: Schedule | None = None
+    """If the host has changed the schedule, the one that this round keeps."""
     extended: bool = False
     reopenings: int = 0
 
@@ -90,7 +107,7 @@ class Match(Model):
     @property
     def position(self) -> Position[Any, Any]:
         assert self.state is not None and self.rules_version is not None, "it has not started"
-        return Position(self.settings, self.round, self.state, self.rules_version)
+        return Position(self.settings, self.round, self.state, self.rules_version, self.names)
 
     @property
     def open_round(self) -> Model:
@@ -104,7 +121,24 @@ class Match(Model):
 
     @property
     def remind_at(self) -> datetime | None:
-        return self.countdown.remind_at if self.countdown and not self.paused else None
+        reminders = self.countdown.reminders if self.countdown and not self.paused else ()
+        return min(reminders, default=None)
+
+    def fresh_deadline(self, now: datetime) -> datetime | None:
+        return (self.outgoing_schedule or self.schedule).deadline(now)
+
+    @property
+    def names(self) -> dict[PlayerId, str]:
+        return {player.id: player.name for player in self.players}
+
+    def names_after(self, changes: int) -> dict[PlayerId, str]:
+        """As they were when there were this many former names. Those who have gone are included."""
+        gone = {former.player_id: former.name for former in self.former_names}
+        then = {former.player_id: former.name for former in reversed(self.former_names[changes:])}
+        return gone | self.names | then
+
+    def names_at_close(self, round: int) -> dict[PlayerId, str]:
+        return self.names_after(sum(former.round <= round for former in self.former_names))
 
     @property
     def present(self) -> list[Player]:
@@ -122,17 +156,32 @@ class Match(Model):
                 return player
         raise Refusal("not_found", "This match has no such player.")
 
+    def seat_of(self, named: str) -> PlayerId:
+        """The id that `external:` and an external id stand for. Any other text is an id already."""
+        if not named.startswith(EXTERNAL):
+            return PlayerId(named)
+        for player in self.present:
+            if player.external_id == named.removeprefix(EXTERNAL):
+                return player.id
+        raise Refusal("not_found", "Nobody in this match has that external_id.")
+
     def require(self, *statuses: Status) -> None:
         if self.status not in statuses:
             now = {"lobby": "has not started", "active": "is under way", "finished": "is over"}
             when = {"lobby": "in the lobby", "active": "during play", "finished": "after the end"}
             allowed = " or ".join(when[status] for status in statuses)
-            raise Refusal("wrong_status", f"The match {now[self.status]}. This works {allowed}.")
+            raise Refusal(
+                "wrong_status", f"The match {now[self.status]}.", hint=f"This works {allowed}."
+            )
 
     def require_round(self, round: int) -> None:
         self.require("active")
         if round != self.round:
-            raise Refusal("wrong_round", f"Round {self.round} is open, not round {round}.")
+            word = self.rules.words.round_name.capitalize()
+            fate = "has closed" if 0 < round < self.round else "has not begun"
+            raise Refusal(
+                "wrong_round", f"{word} {round} {fate}.", hint=f"{word} {self.round} is open."
+            )
 
 
 class BeforeClose(Model):

@@ -43,6 +43,8 @@ class MatchView(Model):
     schedule: Schedule
     close_early: bool
     blind_host: bool
+    remind_before: tuple[int, ...] | None = omitted_when_none("If the host chose the reminders.")
+    metadata: dict[str, str] | None = omitted_when_none("For the host only.")
     revealed: bool
     reopenable_round: int | None = Field(description="The close that the host can still undo.")
     waiting_for: list[PlayerId] | None = Field(
@@ -58,6 +60,10 @@ class MatchView(Model):
 def sees_secrets(match: Match, viewer: Viewer) -> bool:
     sighted = not viewer.blind or match.status == "finished"
     return match.revealed or (viewer.role == "host" and sighted)
+
+
+def has_no_secret_left(match: Match) -> bool:
+    return match.status == "finished" and (match.revealed or not match.rules.keeps_secrets)
 
 
 def view(
@@ -91,6 +97,8 @@ def view(
         schedule=match.schedule,
         close_early=match.close_early,
         blind_host=match.blind_host,
+        remind_before=match.remind_before,
+        metadata=match.metadata if is_host else None,
         revealed=match.revealed,
         reopenable_round=reopenable(match, blind=viewer.blind),
         waiting_for=waiting_for,

@@ -12,8 +12,8 @@ import pytest
 from atua_engine.errors import Refusal
 from atua_engine.events import Notice, Viewer
 from atua_engine.game import Closing, Scene
-from atua_engine.match import clock, events, lobby, replay, rounds, views
-from atua_engine.match.forms import schema_of
+from atua_engine.match import clock, events, lobby, replay, rounds, views, words
+from atua_engine.match.briefing import briefing
 from atua_engine.match.lobby import NewMatch
 from atua_engine.match.records import RoundRecord
 from atua_engine.match.state import BeforeClose, Match, Step
@@ -112,17 +112,22 @@ class Referee:
     def view(self, viewer: Viewer = HOST) -> Json:
         return views.view(self.match, viewer).model_dump(mode="json")
 
+    def briefing(self, viewer: Viewer = HOST) -> Json:
+        return briefing(self.match, views.view(self.match, viewer)).model_dump(mode="json")
+
     def forms(self, player: str) -> dict[str, Json]:
         """The schema of each action that this player is offered, by its type."""
-        rules, match = self.match.rules, self.match
-        scene = Scene(match.settings, match.round, {p.id: p.name for p in match.players})
-        schemas = {}
-        for offer in views.view(match, seat(player)).legal_actions:
-            action = rules.shapes.action_types[offer.type]
-            schemas[offer.type] = schema_of(
-                rules.words.form(scene, offer, action), action, offer.type, scene
-            )
-        return schemas
+        offered = briefing(self.match, views.view(self.match, seat(player))).actions
+        return {action.type: action.form for action in offered}
+
+    def story(self, viewer: Viewer = HOST) -> list[str]:
+        """The text of each event, with the names as they are now."""
+        match, names = self.match, self.match.names_after(len(self.match.former_names))
+        return [
+            words.text(match.rules, Scene(match.settings, notice.round, names), notice.data)
+            for notice in self.notices
+            if notice.audience.includes(viewer)
+        ]
 
     def feed(self, viewer: Viewer = HOST, type: str | None = None) -> list[Json]:
         return [

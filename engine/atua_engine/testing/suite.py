@@ -1,7 +1,9 @@
 """What every game must do. Subclass `GameSuite` in a test file, and set `game`."""
 
 import copy
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from random import Random
 
 import pytest
@@ -10,10 +12,16 @@ from atua_engine.bots import fill_in
 from atua_engine.catalogue import GAMES
 from atua_engine.errors import Refusal
 from atua_engine.game import AnyGame
-from atua_engine.match import rounds
+from atua_engine.match import replay, rounds
 from atua_engine.model import Json, PlayerId
 from atua_engine.testing.random_play import host_or_player_move, player_move, positions, started
-from atua_engine.testing.referee import BLIND_HOST, SPECTATOR, Referee, seat
+from atua_engine.testing.referee import BLIND_HOST, HOST, SPECTATOR, Referee, seat
+
+_FORM_KEYWORDS = {
+    *("type", "title", "description", "default", "examples", "const", "oneOf", "properties"),
+    *("required", "items", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"),
+    *("minLength", "maxLength", "minItems", "maxItems"),
+}
 
 
 class GameSuite:
@@ -67,6 +75,31 @@ class GameSuite:
                     if type not in self.game.public_actions:
                         _compare_worlds(referee, player, [fill_in(form, rng) for _ in range(2)])
 
+    @pytest.mark.parametrize("seed", range(6))
+    def test_every_event_and_briefing_has_words_with_no_id_and_forms_that_are_plain(
+        self, seed: int
+    ) -> None:
+        rng = Random(seed)
+        referee = started(self.game, rng, schedule={"type": "interval", "seconds": 1200})
+
+        def check_briefings() -> None:
+            for viewer in (HOST, BLIND_HOST, SPECTATOR, seat(rng.choice(referee.players))):
+                briefing = referee.briefing(viewer)
+                said = [briefing["headline"], *briefing["notices"], *briefing["unavailable"]]
+                said += [line for s in briefing["sections"] for line in (s["title"], *s["lines"])]
+                said += [
+                    line for action in briefing["actions"] for line in _form_words(action["schema"])
+                ]
+                _check_words(said)
+                assert briefing["actions"] or not briefing["awaited"]
+
+        for _ in positions(referee, rng, host_or_player_move):
+            check_briefings()
+        with suppress(Refusal):
+            referee.take(replay.reveal(referee.match, list(referee.records.values())))
+        check_briefings()
+        _check_words(referee.story())
+
     @pytest.mark.parametrize("seed", range(40))
     def test_host_commands_mixed_with_play_keep_the_invariants_and_the_replay(
         self, seed: int
@@ -88,6 +121,22 @@ class GameSuite:
         assert (referee.match.deadline, referee.match.paused) == (None, False)
 
 
+def _check_words(said: list[str]) -> None:
+    for words in said:
+        assert words.strip(), "some words are blank"
+        assert not re.search(r"\bp\d+\b|\bNone\b|\d:\d\d", words), f"an id or a time in: {words}"
+
+
+def _form_words(schema: Json) -> Iterator[str]:
+    assert set(schema) <= _FORM_KEYWORDS
+    assert all("title" in entry for entry in schema.get("oneOf", ()))
+    assert schema.get("type") != "string" or "const" in schema or schema["examples"]
+    yield from (schema[key] for key in ("title", "description") if key in schema)
+    inner = [*schema.get("oneOf", ()), *schema.get("properties", {}).values(), schema.get("items")]
+    for part in filter(None, inner):
+        yield from _form_words(part)
+
+
 def _compare_worlds(referee: Referee, player: PlayerId, actions: list[Json]) -> None:
     """Each action is taken in a world of its own. Only those whom it names may be able to tell."""
     steps = [referee.step_for(player, action) for action in actions]
@@ -107,7 +156,10 @@ def _compare_worlds(referee: Referee, player: PlayerId, actions: list[Json]) -> 
         BLIND_HOST,
         *(seat(p) for p in referee.players if p not in {player, *named}),
     ]
-    first, *rest = ([(world.view(v), world.feed(v)) for v in others] for world in worlds)
+    first, *rest = (
+        [(world.view(v), world.feed(v), world.briefing(v), world.story(v)) for v in others]
+        for world in worlds
+    )
     for other in rest:
         assert other == first, (
             f"others can tell {actions[0]}; hide it, or list it in public_actions"

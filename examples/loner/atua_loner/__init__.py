@@ -9,7 +9,7 @@ from atua_engine.model import Model, PlayerId
 
 class Pick(game.RoundAction):
     type: Literal["pick"]
-    number: StrictInt = Field(ge=1, le=9)
+    number: StrictInt = Field(title="Your number", ge=1, le=9)
 
 
 class Picks(Model):
@@ -20,6 +20,10 @@ class YourPick(Model):
     your_pick: int | None
 
 
+class LonerWords(game.Words[game.NoSettings]):
+    how_to_play = ("Pick a number in secret.", "The lowest that nobody else picked wins.")
+
+
 Round = game.Position[game.NoSettings, Picks]
 
 
@@ -27,7 +31,7 @@ class Loner(game.Game[game.NoSettings, Picks]):
     id, title, designer = "loner", "Loner", "Traditional"
     summary = "The lowest number that nobody else picked wins."
     shapes = game.Shapes(state=Picks, view=YourPick, action=(Pick,))
-    players = range(3, 10)
+    words, players = LonerWords(), range(3, 10)
 
     def begin(self, settings: Model, roster: Iterable[PlayerId], opening: Model) -> Picks:
         return Picks(picks=dict.fromkeys(roster))

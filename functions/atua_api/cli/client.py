@@ -8,12 +8,11 @@ from random import Random
 from typing import Any
 
 from atua_engine.bots import fill_in
-from atua_engine.game import AnyGame, Scene
-from atua_engine.match.forms import schema_of
 from atua_engine.model import Json
 
 # Method, path, headers and body, to status and body.
 Transport = Callable[[str, str, dict[str, str], bytes], tuple[int, bytes]]
+_NAMES = ("Ana", "Bo", "Cy", "Dee", "Eli", "Fay", "Gus", "Hana", "Ivo")
 
 
 class ApiFailure(Exception):
@@ -41,39 +40,23 @@ class Client:
             raise ApiFailure(f"{method} {path} did not answer with JSON: {excerpt}") from None
 
 
-def first_action(game: AnyGame, view: Json, rng: Random) -> Any:
-    """Fills in the form of the view's first offer."""
-    shapes, offered = game.shapes, view["legal_actions"][0]
-    model = next(
-        (m for m in shapes.offer if m.model_fields["type"].default == offered["type"]),
-        shapes.offer[0],
-    )
-    offer, action = model.model_validate(offered), shapes.action_types[offered["type"]]
-    names = {player["id"]: player["name"] for player in view["players"]}
-    scene = Scene(shapes.settings.model_validate(view["settings"]), view["round"], names)
-    return fill_in(schema_of(game.words.form(scene, offer, action), action, offer.type, scene), rng)
-
-
 class BotMatch:
+    """Knows no game: it plays from briefings alone."""
+
     def __init__(
-        self,
-        client: Client,
-        key: str,
-        game: AnyGame,
-        rng: Random,
-        party: int = 4,
-        **options: Any,
+        self, client: Client, key: str, game: str, rng: Random, party: int = 4, **options: Any
     ) -> None:
-        self.client, self.key, self.game, self.rng = client, key, game, rng
-        seats = game.seats(game.shapes.settings.model_validate(options.get("settings", {})))
-        count = party if party in seats else min(seats)
-        players = [{"name": f"Bot {number}"} for number in range(1, count + 1)]
-        created = client.call(
-            "POST", "/v1/matches", key, {"game": game.id, "players": players, **options}, 201
-        )
+        """Fills a small table, and seats `party` bots at a larger one."""
+        self.client, self.key, self.rng = client, key, rng
+        created = client.call("POST", "/v1/matches", key, {"game": game, **options}, 201)
         self.path = f"/v1/matches/{created['match']['id']}"
-        self.tokens = {seat["player_id"]: seat["token"] for seat in created["seats"]}
+        self.tokens: dict[str, str] = {}
         self._cursor = ""
+        free = client.call("GET", f"/v1/invitations/{created['join_code']}")["free_seats"]
+        for number in range(free if free < 10 else party):
+            name = _NAMES[number] if number < len(_NAMES) else f"Bot {number + 1}"
+            seated = self.host("POST", "/players", {"name": name}, 201)
+            self.tokens[seated["player_id"]] = seated["token"]
 
     def host(self, method: str, path: str = "", body: Any = None, expect: int = 200) -> Any:
         return self.client.call(method, self.path + path, self.key, body, expect)
@@ -83,16 +66,17 @@ class BotMatch:
         view: Json = self.host("GET")
         round = view["round"]
         while view["status"] == "active" and view["round"] == round:
-            if not view["waiting_for"]:
+            if view["waiting_for"]:
+                self._act(self.tokens[view["waiting_for"][0]])
+            else:
                 self.host("POST", "/close-round", {"round": round})
-            for player in view["waiting_for"]:
-                token = self.tokens[player]
-                action = first_action(
-                    self.game, self.client.call("GET", self.path, token), self.rng
-                )
-                self.client.call("POST", f"{self.path}/actions", token, action)
             view = self.host("GET")
         return view
+
+    def _act(self, token: str) -> None:
+        awaited = self.client.call("GET", f"{self.path}/briefing", token)["actions"][0]
+        body = fill_in(awaited["schema"], self.rng)
+        self.client.call("POST", f"{self.path}/{awaited['path']}", token, body)
 
     def news(self) -> Iterator[Json]:
         """The host's events since the last call."""

@@ -14,7 +14,6 @@ from atua_api.local import gateway, server
 from atua_api.service import keys
 from atua_api.telemetry import logger
 from atua_engine.catalogue import GAMES
-from atua_engine.model import Json
 
 
 @click.command()
@@ -30,20 +29,18 @@ def demo(game: str | None, seed: int | None) -> None:
         runtime = server.wire(store, secrets.token_bytes())
         runtime.rng = Random(seed)
         key = keys.create(store, "demo", runtime.rng, runtime.now())
-        match = BotMatch(Client(gateway.in_process), key, rules, runtime.rng)
+        match = BotMatch(Client(gateway.in_process), key, rules.id, runtime.rng)
         view = match.host("POST", "/start")
         click.echo(f"{rules.title}, by {rules.designer}, with {len(view['players'])} bots")
+        _narrate(match)
         while view["status"] == "active":
-            click.echo(f"\nRound {view['round']}")
             view = match.play_round()
-            for line in (line for event in match.news() for line in rules.words.narrate(event)):
-                click.echo(f"  {line}")
-    _print_result(view["result"])
+            _narrate(match)
 
 
-def _print_result(result: Json) -> None:
-    click.echo("\nResult")
-    standings = result.get("standings", [])
-    for row in [*(s.keys() for s in standings[:1]), *(s.values() for s in standings)]:
-        click.echo("  " + "".join(f"{cell:>12}" for cell in row))
-    click.echo(f"\nWinners: {', '.join(result['winners']) or 'nobody'}")
+def _narrate(match: BotMatch) -> None:
+    """What everybody is told, and what only the host is."""
+    for event in match.news():
+        if not event["audience"]["players"]:
+            starts_a_part = event["type"] in ("round_opened", "match_finished")
+            click.echo("\n" * starts_a_part + event["text"].replace("\n", "\n  "))

@@ -12,8 +12,9 @@ from pydantic import ValidationError
 
 from atua_api.cli.client import ApiFailure, BotMatch, Client
 from atua_engine.catalogue import GAMES
-from atua_engine.game import AnyGame
+from atua_engine.game import counted
 from atua_engine.match import replay
+from atua_engine.model import Json
 
 
 @click.command()
@@ -30,9 +31,8 @@ def smoke(url: str) -> None:
     client = Client(partial(_over_http, url))
     try:
         client.call("GET", "/health")
-        for game in GAMES.values():
-            rounds = _play(client, key, game)
-            click.echo(f"{game.title}: played {rounds} rounds, verified and deleted.")
+        for game in client.call("GET", "/v1/games")["data"]:
+            click.echo(f"{game['title']}: {_play(client, key, game)}")
     except ApiFailure as failure:
         raise click.ClickException(str(failure)) from None
     except replay.Discrepancy as discrepancy:
@@ -41,22 +41,27 @@ def smoke(url: str) -> None:
         raise click.ClickException(f"An answer is not what Atua gives: {error!r}") from None
 
 
-def _play(client: Client, key: str, game: AnyGame) -> int:
+def _play(client: Client, key: str, game: Json) -> str:
     match = BotMatch(
-        client, key, game, Random(), name="Smoke test", settings=dict(game.words.short_match)
+        client, key, game["id"], Random(), name="Smoke test", settings=game["short_match"]
     )
     try:
         view = match.host("POST", "/start")
         while view["status"] == "active":
             view = match.play_round()
-        closes = sum(event["type"] == "round_closed" for event in match.news())
+        news = list(match.news())
+        closes = sum(event["type"] == "round_closed" for event in news)
         if closes != view["round"]:
             raise ApiFailure(f"The feed tells of {closes} closes in {view['round']} rounds.")
-        replay.verify(replay.Export.model_validate(match.host("GET", "/export")))
+        export = match.host("GET", "/export")
+        if game["id"] in GAMES:
+            replay.verify(replay.Export.model_validate(export))
+        ending = match.host("GET", "/briefing")["headline"]
     finally:
         match.host("DELETE", expect=204)
     match.host("GET", expect=404)
-    return closes
+    checked = "verified" if game["id"] in GAMES else "not verified (it is not installed here)"
+    return f"played {counted(closes, game['round_name'])}, {checked} and deleted. {ending}"
 
 
 def _over_http(

@@ -26,7 +26,9 @@ _SCHEMES = {
     "owner": ["ApiKey"],
     "key": ["ApiKey"],
     "anyone": [*_HOSTS, "PlayerToken", "SpectatorToken"],
+    "reader_of_secrets": [*_HOSTS, "PlayerToken", "SpectatorToken"],
     "player": [*_HOSTS, "PlayerToken"],
+    "host_or_player": [*_HOSTS, "PlayerToken"],
 }
 
 
@@ -100,7 +102,7 @@ def _parameters(operation: Operation) -> list[Json]:
         names.append("Atua-Player")
     if operation.has_body:
         names.append("Idempotency-Key")
-    if _is_conditional(operation):
+    if operation.has_etag:
         names.append("If-None-Match")
     parameters = [{"$ref": f"#/components/parameters/{name}"} for name in names]
     return [*parameters, *_query(operation.takes("query"))]
@@ -147,8 +149,9 @@ def _successes(operation: Operation, schemas: Schemas, example: Example) -> Json
         success["content"] = content
     if links := _links(example.answer):
         success["links"] = links
-    if not _is_conditional(operation):
-        return {str(operation.status): success}
+    if not operation.has_etag:
+        empty = {"204": {"description": "Done."}} if operation.may_be_empty else {}
+        return {str(operation.status): success} | empty
     headers = {"headers": {"ETag": {"$ref": "#/components/headers/ETag"}}}
     return {"200": success | headers, "304": {"description": "Nothing has changed."} | headers}
 
@@ -216,10 +219,6 @@ def _answer_model(operation: Operation) -> type[Model] | None:
     returned = operation.takes("return")
     candidates = (returned, *get_args(returned))
     return next((c for c in candidates if inspect.isclass(c) and issubclass(c, Model)), None)
-
-
-def _is_conditional(operation: Operation) -> bool:
-    return (operation.method, operation.path) == ("GET", "/v1/matches/{match_id}")
 
 
 class _Dumper(yaml.SafeDumper):

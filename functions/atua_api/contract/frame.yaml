@@ -8,7 +8,7 @@ info:
     Create a match with an API key, give each player their token, and let them act.
 
     - Every credential goes in `Authorization: Bearer …`.
-    - A view's `legal_actions` says what its viewer can do, so a front end needs no copy of the rules.
+    - Every event has a `text`, and the briefing has words and forms, so a front end needs to know no game.
     - Send an `Idempotency-Key` with each POST, and repeating it is always safe.
     - A field that is `null` in a request counts as not given.
     - Errors are RFC 9457 problems with a stable `code`. A refused request changes nothing.
@@ -86,7 +86,13 @@ components:
       description: Sees what is public in one match.
   parameters:
     match_id: { name: match_id, in: path, required: true, schema: { type: string } }
-    player_id: { name: player_id, in: path, required: true, schema: { type: string }, example: p3 }
+    player_id:
+      name: player_id
+      in: path
+      required: true
+      description: For a host or the API key, also `external:` and an external id.
+      schema: { type: string }
+      example: p3
     webhook_id: { name: webhook_id, in: path, required: true, schema: { type: string } }
     game: { name: game, in: path, required: true, schema: { type: string } }
     code:
@@ -112,11 +118,11 @@ components:
     If-None-Match:
       name: If-None-Match
       in: header
-      description: The ETag of the view that you have.
+      description: The ETag of the answer that you have.
       schema: { type: string }
   headers:
     ETag:
-      description: Changes exactly when this caller's view does.
+      description: Changes exactly when this caller's answer does.
       required: true
       schema: { type: string }
     Retry-After:

@@ -19,8 +19,17 @@ _PREFIX = "#/components/schemas/"
 _INPUT_SHAPES = ("settings", "entry", "action")
 _OUTPUT_SHAPES = (
     *("settings", "opening", "view", "offer", "record", "outcome", "result", "summary"),
+    "introduction",
     *("events", "explanation"),
 )
+_OF_A_LATER_GAME: Json = {
+    "offer": {"$ref": _PREFIX + "LaterOffer"},
+    "result": {
+        "type": "object",
+        "properties": {"winners": {"type": "array", "items": {"type": "string"}}},
+        "required": ["winners"],
+    },
+}
 _Wanted = tuple[Any, JsonSchemaMode]
 
 
@@ -89,6 +98,27 @@ class Schemas:
         names = (self._names[_space(g), model, mode] for g in games for model in _shape(g, shape))
         return self._one_of(list(dict.fromkeys(names)), "type")
 
+    def _open_ended(self, union: Json, name: str, shape: Json) -> Json:
+        """Adds a variant for what a later version may send, for generated clients to pass over."""
+        if "discriminator" not in union:
+            return union
+        tag, mapping = union["discriminator"].values()
+        later = self.by_name.setdefault(
+            name,
+            {
+                "description": "Of a kind that this contract does not have. Pass over it.",
+                "type": "object",
+                "properties": shape["properties"] | {tag: {"type": "string", "not": {"enum": []}}},
+                "required": shape["required"],
+            },
+        )
+        known = later["properties"][tag]["not"]
+        known["enum"] = sorted({*known["enum"], *mapping})
+        return {
+            "oneOf": [*union["oneOf"], reference(name)],
+            "discriminator": {"propertyName": tag, "mapping": mapping | {"later": _PREFIX + name}},
+        }
+
     def _one_of(self, names: Sequence[str], tag: str) -> Json:
         if len(names) == 1:
             return reference(names[0])
@@ -111,17 +141,27 @@ class Schemas:
                 return node
             rest = {key: filled(v, games) for key, v in node.items() if key != "x-game-part"}
             shape = node.get("x-game-part")
-            return rest | self._union(games, shape, mode) if shape else rest
+            if not shape or not games:
+                return rest | (_OF_A_LATER_GAME.get(shape, {"type": "object"}) if shape else {})
+            union = self._union(games, shape, mode)
+            if shape == "offer":
+                union = self._open_ended(
+                    union, "LaterOffer", {"properties": {}, "required": ["type"]}
+                )
+            return rest | union
 
         if "game" not in schema["properties"]:
             self.by_name[name] = filled(schema, self.games)
             return
         variants = []
         for game in self.games:
-            variants.append((_space(game) or type(game).__name__) + name)
+            variants.append(_title(game) + name)
             variant = self.by_name[variants[-1]] = filled(schema, [game])
             variant["properties"]["game"] = {"type": "string", "const": game.id}
-        self.by_name[name] = self._one_of(variants, "game")
+        union = self._one_of(variants, "game")
+        if mode == "serialization":
+            union = self._open_ended(union, f"Later{name}", filled(schema, []))
+        self.by_name[name] = union
 
     def _type_events(self, envelope_model: type[Model], suffix: str) -> None:
         """One schema for each type of event, in this envelope."""
@@ -132,7 +172,9 @@ class Schemas:
             names.append(space + model.__name__ + suffix)
             typed = {"type": {"type": "string", "const": model.type}, "data": data}
             self.by_name[names[-1]] = envelope | {"properties": envelope["properties"] | typed}
-        self.by_name[envelope_model.__name__] = self._one_of(names, "type")
+        anything = envelope | {"properties": envelope["properties"] | {"data": {"type": "object"}}}
+        union = self._open_ended(self._one_of(names, "type"), f"Later{suffix}", anything)
+        self.by_name[envelope_model.__name__] = union
 
     def used_by(self, document: Json) -> Json:
         """Only the schemas that `document` reaches."""
@@ -147,6 +189,10 @@ class Schemas:
 def _space(game: AnyGame) -> str:
     """What the names of a game's models begin with, since two packages may use the same ones."""
     return "" if is_built_in(game) else game.id.title().replace("-", "_") + "_"
+
+
+def _title(game: AnyGame) -> str:
+    return _space(game) or type(game).__name__
 
 
 def _models(game: AnyGame) -> list[_Wanted]:

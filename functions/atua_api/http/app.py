@@ -18,12 +18,12 @@ from atua_engine.errors import Refusal
 # infra/template.yaml repeats the CORS values, because on AWS the gateway's replace these.
 COMMON_HEADERS = {
     "Access-Control-Allow-Origin": "*",
-    "Access-Control-Expose-Headers": "ETag, Retry-After",
+    "Access-Control-Expose-Headers": "ETag, Retry-After, Date",
     "Cache-Control": "no-store",
     "X-Content-Type-Options": "nosniff",
 }
 PREFLIGHT_HEADERS = {
-    "Access-Control-Allow-Methods": "GET, POST, PUT, DELETE",
+    "Access-Control-Allow-Methods": "GET, POST, PUT, PATCH, DELETE",
     "Access-Control-Allow-Headers": (
         "Authorization, Content-Type, Idempotency-Key, If-None-Match, Atua-Player"
     ),
@@ -44,8 +44,10 @@ class Api:
             self._add(operation)
 
     def resolve(self, event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
-        # API Gateway decodes the path, and Powertools' routes match only an encoded one.
-        encoded = quote(unquote(event["rawPath"]), errors="replace")
+        # API Gateway may have decoded the path, and Powertools' routes match only an encoded one.
+        encoded = "/".join(
+            quote(unquote(part), "", errors="replace") for part in event["rawPath"].split("/")
+        )
         event = event | {"rawPath": encoded}
         if event["requestContext"]["http"]["method"] == "HEAD":
             answer = self._head(event, context)

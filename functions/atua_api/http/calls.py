@@ -11,7 +11,6 @@ from atua_api.service.runtime import Runtime
 from atua_api.store.items import ApiKey
 from atua_api.store.matches import MatchHead
 from atua_engine.match.views import MatchView
-from atua_engine.model import PlayerId
 
 
 @dataclass
@@ -43,10 +42,6 @@ class MatchCall(Call):
     """From somebody who has been let into the match."""
 
     visit: MatchVisit
-
-    @property
-    def player_id(self) -> PlayerId:
-        return PlayerId(self.path["player_id"])
 
     def execute(self, command: MatchCommand) -> Done[MatchHead]:
         return cycle.execute(self.runtime, self.visit, command, self.idempotency_key)

@@ -1,5 +1,6 @@
 """One request through one operation: credential, match, role, shape, and then its function."""
 
+import hashlib
 from collections.abc import Callable
 from typing import Any
 from urllib.parse import unquote
@@ -49,6 +50,18 @@ def dispatch(
 
 def json_response(answer: Model, status: int = 200) -> Response[str]:
     return Response(status, "application/json", answer.model_dump_json())
+
+
+def unless_known(call: Call, answer: Model) -> Response[str]:
+    """304 for a caller who has this answer already."""
+    response = json_response(answer)
+    # A hash of the answer: the stream's version would betray the others' secret actions.
+    etag = f'"{hashlib.sha256(str(response.body).encode()).hexdigest()[:32]}"'
+    known = call.headers.get("if-none-match", "").split(",")
+    if {etag, "*"} & {tag.strip().removeprefix("W/") for tag in known}:
+        response = Response(304, body="")
+    response.headers["ETag"] = etag
+    return response
 
 
 def _admit(

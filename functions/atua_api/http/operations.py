@@ -25,6 +25,9 @@ class Operation:
     """The error codes that are particular to it."""
     media_types: tuple[str, ...] = ()
     """What it answers with, if it builds a response of its own."""
+    has_etag: bool = False
+    may_be_empty: bool = False
+    """It answers 204 to some callers."""
     documented: bool = True
     admits_itself: bool = False
     """Its function gets a claim that is yet to be checked, and must check it."""

@@ -1,10 +1,14 @@
-"""A finished match's standings as CSV that a spreadsheet opens correctly."""
+"""CSV that a spreadsheet opens correctly, with users' text as text."""
 
 import csv
 import io
 import re
+from collections.abc import Iterable, Sequence
 
-from atua_engine.match.state import Match
+from aws_lambda_powertools.event_handler import Response
+
+from atua_engine.match.state import Match, Player
+from atua_engine.model import Json
 
 # A spreadsheet that splits at semicolons starts a cell after each one, quoted or not.
 _FORMULA = re.compile(r"(^|;)(?=[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])")
@@ -15,25 +19,37 @@ _NOT_TEXT = re.compile(
 )
 
 
-def standings_csv(match: Match) -> str:
+def standings(match: Match, *, for_host: bool) -> list[Json]:
     match.require("finished")
     assert match.result is not None
-    rows = []
     view = match.rules.view(match.state, None, secrets=True, over=True)
-    standings = {row["player_id"]: row for row in match.rules.words.sheet(view, match.result)}
-    standings |= {p.id: {"player_id": p.id} for p in match.players if p.id not in standings}
-    for standing in standings.values():
-        player = match.player(standing["player_id"])
-        person = {"name": as_text(player.name), "external_id": as_text(player.external_id or "")}
-        won = player.id in match.result.winners
-        cells = {k: as_text(v) if isinstance(v, str) else v for k, v in standing.items()}
-        rows.append({"player_id": player.id, **person, **cells, "winner": won})
+    rows = {row["player_id"]: row for row in match.rules.words.sheet(view, match.result)}
+    rows |= {player.id: {} for player in match.players if player.id not in rows}
+
+    def person(player: Player) -> Json:
+        known_as = {"external_id": player.external_id} if for_host else {}
+        return {"player_id": player.id, "name": player.name, **known_as}
+
+    winners = match.result.winners
+    return [person(match.player(p)) | row | {"winner": p in winners} for p, row in rows.items()]
+
+
+def csv_download(rows: Iterable[Json], name: str, columns: Sequence[str] = ()) -> Response[str]:
+    """Without `columns`, those of the first row."""
+    cells = [{k: as_text(v) if isinstance(v, str) else v for k, v in row.items()} for row in rows]
     out = io.StringIO()
-    writer = csv.DictWriter(out, fieldnames=list(rows[0]))
+    writer = csv.DictWriter(out, fieldnames=columns or list(cells[0]))
     writer.writeheader()
-    writer.writerows(rows)
+    writer.writerows(cells)
     # Without the byte-order mark, Excel reads the file in the machine's old code page.
-    return "\ufeff" + out.getvalue()
+    return as_download(
+        Response(200, "text/csv; charset=utf-8", "\ufeff" + out.getvalue()), f"{name}.csv"
+    )
+
+
+def as_download(response: Response[str], file_name: str) -> Response[str]:
+    response.headers["Content-Disposition"] = f'attachment; filename="{file_name}"'
+    return response
 
 
 def as_text(text: str) -> str:

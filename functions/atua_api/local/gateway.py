@@ -5,7 +5,7 @@ import base64
 import secrets
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from typing import Any
-from urllib.parse import parse_qsl, unquote
+from urllib.parse import parse_qsl
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
@@ -33,7 +33,7 @@ def event(
     return {
         "version": "2.0",
         "routeKey": "$default",
-        "rawPath": unquote(path),
+        "rawPath": path,
         "rawQueryString": query,
         "headers": _joined((name.lower(), value) for name, value in headers),
         "queryStringParameters": _joined(parse_qsl(query, keep_blank_values=True)),

@@ -16,13 +16,22 @@ from atua_api.store.matches import MatchHead
 from atua_engine.errors import Refusal
 from atua_engine.events import Viewer
 from atua_engine.match.state import Match
-from atua_engine.match.views import sees_secrets
+from atua_engine.match.views import has_no_secret_left, sees_secrets
 from atua_engine.model import PlayerId, Proxy, StreamId
-from atua_engine.people import Person
+from atua_engine.people import EXTERNAL
 
 Credential = ApiKey | Token
 # Who may use a match's route. The API key counts as every kind of host, and "key" is it alone.
-Who = Literal["anyone", "player", "host", "sighted_host", "token_giving_host", "key"]
+Who = Literal[
+    "anyone",
+    "player",
+    "host",
+    "sighted_host",
+    "token_giving_host",
+    "key",
+    "host_or_player",
+    "reader_of_secrets",
+]
 
 H = TypeVar("H", bound=Head, covariant=True)
 
@@ -32,6 +41,10 @@ _NEEDED: dict[Who, str] = {
     "host": "Only the host can do this.",
     "sighted_host": "Only a host who is not blind can do this.",
     "token_giving_host": "Only a host who may know a seat's secrets can take its token.",
+    "host_or_player": "Only the host or that player can do this.",
+    "reader_of_secrets": (
+        "Until the match is over and no secret is left, only the host can do this."
+    ),
     "key": "This needs the API key.",
 }
 
@@ -109,22 +122,34 @@ def admit(runtime: Runtime, claim: Claim) -> Visit[Any]:
         raise no_such_match()
 
     viewer = _viewer(runtime, head.match, credential)
+    by_key = isinstance(credential, ApiKey)
     if claim.as_player is not None:
-        if not _passes_as(viewer, "sighted_host", claim, head.match):
+        if not passes_as("sighted_host", viewer, head.match, by_key=by_key):
             raise Refusal("forbidden", "Atua-Player needs the API key, or a host who is not blind.")
         viewer = Viewer("player", _named_player(head.match, claim.as_player))
-    if not _passes_as(viewer, claim.who, claim, head.match):
+    if not passes_as(claim.who, viewer, head.match, by_key=by_key):
         raise Refusal("forbidden", _NEEDED[claim.who])
     return Visit(head, viewer, runtime.now(), claim)
 
 
-def require_trusted_ids(visit: Visit[Head], person: Person) -> None:
-    """An external id says who somebody is to the key's owner, so no stranger may give one."""
-    by_stranger = visit.head.from_publishable_key and visit.authority != "api_key"
-    if by_stranger and person.external_id is not None:
+def require_trust(visit: Visit[Head], **given: object) -> None:
+    """An external id and metadata speak to the key's owner, so no stranger may give them."""
+    if visit.head.from_publishable_key and visit.authority != "api_key":
+        refuse_from_strangers(**given)
+
+
+def refuse_from_strangers(**given: object) -> None:
+    for name in (name for name, value in given.items() if value is not None):
         raise Refusal(
-            "forbidden", "In a match from a publishable key, only the API key can give external_id."
+            "forbidden", f"Where a publishable key was used, only the API key can give {name}."
         )
+
+
+def seat_named(visit: Visit[MatchHead], named: str) -> PlayerId:
+    """Players may not use external ids, since they could find out who has which."""
+    if named.startswith(EXTERNAL) and visit.viewer.role != "host" and not visit.proxy:
+        raise Refusal("forbidden", "Only the host or the API key can name a player by external id.")
+    return visit.head.match.seat_of(named)
 
 
 def _own_head(runtime: Runtime, token: Token) -> Head | None:
@@ -145,7 +170,11 @@ def _viewer(runtime: Runtime, match: Match, credential: Credential) -> Viewer:
     return Viewer("player", PlayerId(credential.holder))
 
 
-def _passes_as(viewer: Viewer, who: Who, claim: Claim, match: Match) -> bool:
+def passes_as(who: Who, viewer: Viewer, match: Match, *, by_key: bool) -> bool:
+    if who == "host_or_player":
+        return viewer.role != "spectator"
+    if who == "reader_of_secrets":
+        return viewer.role == "host" or has_no_secret_left(match)
     if who == "sighted_host":
         return viewer.role == "host" and sees_secrets(match, viewer)
     if who == "token_giving_host":
@@ -154,7 +183,7 @@ def _passes_as(viewer: Viewer, who: Who, claim: Claim, match: Match) -> bool:
         harmless = over_for_good or not match.rules.seats_hold_secrets
         return viewer.role == "host" and (not viewer.blind or harmless)
     if who == "key":
-        return viewer.role == "host" and isinstance(claim.credential, ApiKey)
+        return viewer.role == "host" and by_key
     return who in ("anyone", viewer.role)
 
 

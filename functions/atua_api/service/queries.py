@@ -1,10 +1,13 @@
 """What a visitor is shown of a match."""
 
-from atua_api.service import credentials
+from atua_api.service import abilities, credentials, cycle, history
 from atua_api.service.commands.base import MatchVisit
 from atua_api.service.runtime import Runtime
 from atua_api.store import items
-from atua_engine.match import views
+from atua_engine.match import briefing as briefings
+from atua_engine.match import replay, views
+from atua_engine.match.briefing import Briefing
+from atua_engine.match.replay import Export
 from atua_engine.match.views import MatchView
 
 
@@ -12,3 +15,12 @@ def view(runtime: Runtime, visit: MatchVisit) -> MatchView:
     head = visit.head
     code = credentials.of(runtime, head, items.GUESTS) if head.match.status == "lobby" else None
     return views.view(head.match, visit.viewer, code, head.expires_at)
+
+
+def briefing(visit: MatchVisit, view: MatchView) -> Briefing:
+    return briefings.briefing(visit.head.match, view, abilities.of(visit, view))
+
+
+def export(runtime: Runtime, visit: MatchVisit) -> Export:
+    whole = cycle.read(runtime, visit, lambda current: history.export(runtime, current.head))
+    return whole if visit.viewer.role == "host" else replay.without_external_ids(whole)

@@ -10,7 +10,7 @@ from datetime import datetime
 from itertools import groupby, islice, takewhile
 from typing import NamedTuple
 
-from pydantic import SerializeAsAny
+from pydantic import Field, SerializeAsAny
 from pydantic_core import to_json
 
 from atua_api.store import items
@@ -19,11 +19,23 @@ from atua_api.store.items import BEGINNING, EventId
 from atua_api.store.store import LostRace, Store, parse
 from atua_engine.errors import Invalid
 from atua_engine.events import EventData, Viewer
-from atua_engine.model import Model
+from atua_engine.model import Model, PlayerId, omitted_when_none
 
 # A page of the longest explanations would not fit into a Lambda answer.
 _PAGE_BYTES = 1_000_000
 _CURSOR = re.compile(r"e_([1-9][0-9]{0,7})_([1-9][0-9]{0,7})")
+
+
+class Recipient(Model):
+    id: PlayerId
+    external_id: str | None
+
+
+class WebhookAudience(Model):
+    """Who may see an event besides the host: everybody, or these players."""
+
+    public: bool
+    players: list[Recipient]
 
 
 class Event(Model):
@@ -32,6 +44,8 @@ class Event(Model):
     at: datetime
     round: int
     data: SerializeAsAny[EventData]
+    text: str = Field(description="Plain English, the same for all who may see the event.")
+    audience: WebhookAudience | None = omitted_when_none("In a host's feed.")
 
 
 class Seen(NamedTuple):
@@ -42,10 +56,23 @@ class Seen(NamedTuple):
     event: LoggedEvent
 
 
-def shown(head: Head, seen: Seen) -> Event:
-    event = seen.event
+def shown(head: Head, seen: Seen, *, with_audience: bool) -> Event:
+    event, audience = seen.event, None
+    data, text = head.tell(seen.entry, event)
+    if with_audience:
+        people = head.people if event.audience.players else {}
+        players = [
+            Recipient(id=p, external_id=people[p]) for p in event.audience.players if p in people
+        ]
+        audience = WebhookAudience(public=event.audience.everybody, players=players)
     return Event(
-        id=seen.id, type=event.type, at=seen.entry.at, round=event.round, data=head.read(event)
+        id=seen.id,
+        type=event.type,
+        at=seen.entry.at,
+        round=event.round,
+        data=data,
+        text=text,
+        audience=audience,
     )
 
 
@@ -56,8 +83,8 @@ def page(
     events: list[Event] = []
     size, last = 0, head.last_event(viewer)
     for seen in events_after(store, head, viewer, after):
-        events.append(shown(head, seen))
-        size += len(to_json(seen.event.data))
+        events.append(shown(head, seen, with_audience=viewer.role == "host"))
+        size += len(to_json(events[-1]))
         if len(events) == limit or size > _PAGE_BYTES:
             break
     return events, bool(events) and events[-1].id != last

@@ -4,7 +4,7 @@ Its head is how it stands now, and its log what happened to it. Each kind has a 
 """
 
 from abc import abstractmethod
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import ClassVar
 
@@ -13,7 +13,7 @@ from atua_api.store.items import EventId, Owner, Scope
 from atua_api.store.table import Key
 from atua_engine.events import Audience, EventData, Viewer
 from atua_engine.game import AnyGame
-from atua_engine.model import Json, Model, StreamId
+from atua_engine.model import Json, Model, PlayerId, StreamId
 
 
 class LoggedEvent(Model):
@@ -100,8 +100,12 @@ class Head(Model):
 
     @property
     @abstractmethod
-    def people(self) -> Collection[str]:
-        """The ids of those who hold a token of their own."""
+    def people(self) -> Mapping[PlayerId, str | None]:
+        """Those who hold a token of their own, each with their external id."""
+
+    @property
+    @abstractmethod
+    def metadata(self) -> dict[str, str]: ...
 
     @property
     @abstractmethod
@@ -113,7 +117,8 @@ class Head(Model):
         """Its rows in its owner's lists."""
 
     @abstractmethod
-    def read(self, event: LoggedEvent) -> EventData: ...
+    def tell(self, entry: LogEntry, event: LoggedEvent) -> tuple[EventData, str]:
+        """A logged event's data, and its text."""
 
     @property
     def rules(self) -> AnyGame | None:

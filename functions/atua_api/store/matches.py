@@ -1,5 +1,6 @@
 """A match as a stream: its head, and what it keeps for reopening and export."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -13,8 +14,8 @@ from atua_api.store.streams import Change
 from atua_api.store.table import Delete, Key, Write
 from atua_engine.errors import Refusal
 from atua_engine.events import EventData
-from atua_engine.game import AnyGame
-from atua_engine.match import events
+from atua_engine.game import AnyGame, Scene
+from atua_engine.match import events, words
 from atua_engine.match.parts import rules_of
 from atua_engine.match.replay import Intervention
 from atua_engine.match.state import Match, Step
@@ -27,6 +28,8 @@ class MatchHead(Head):
     match: Match
     closes: tuple[str, ...] = ()
     """The log entries of the last closed round: more than one if it was reopened."""
+    names_changed_at: tuple[int, ...] = ()
+    """The version that brought each of the match's former names."""
 
     @property
     def id(self) -> MatchId:
@@ -41,12 +44,16 @@ class MatchHead(Head):
         return self.match.status != "lobby"
 
     @property
-    def people(self) -> list[PlayerId]:
-        return [player.id for player in self.match.present]
+    def people(self) -> dict[PlayerId, str | None]:
+        return {player.id: player.external_id for player in self.match.present}
+
+    @property
+    def metadata(self) -> dict[str, str]:
+        return self.match.metadata
 
     @property
     def listed_by(self) -> object:
-        return self.match.status, self.match.players, self.match.dismissed
+        return self.match.name, self.match.status, self.match.players, self.match.dismissed
 
     def list_rows(self) -> dict[Key, Model]:
         match = self.match
@@ -72,15 +79,25 @@ class MatchHead(Head):
     def require_rules(self) -> None:
         rules_of(self.match.game, self.match.rules_version)
 
-    def read(self, event: LoggedEvent) -> EventData:
-        return events.parse(self.match.rules, event.type, event.data)
+    def tell(self, entry: LogEntry, event: LoggedEvent) -> tuple[EventData, str]:
+        match, rules = self.match, self.match.rules
+        data = events.parse(rules, event.type, event.data)
+        if event is not entry.events[0] and entry.events[0].type == events.SecretsRevealed.type:
+            names = match.names_at_close(event.round)  # It tells of an earlier moment.
+        else:
+            names = match.names_after(bisect_right(self.names_changed_at, entry.version))
+        return data, words.text(rules, Scene(match.settings, event.round, names), data)
 
 
 def change(
     store: Store, before: MatchHead | None, head: MatchHead, step: Step, now: datetime
 ) -> Change[MatchHead]:
     """`head` differs from `before` in its credentials only."""
-    change = streams.change(before, head.but(match=step.match), step.notices, now)
+    new_names = len(step.match.former_names) - len(head.names_changed_at)
+    changed_at = (*head.names_changed_at, *[head.version + 1] * new_names)
+    change = streams.change(
+        before, head.but(match=step.match, names_changed_at=changed_at), step.notices, now
+    )
     if step.closed:
         earlier = before.closes if before and before.match.reopenings else ()
         change = replace(change, head=change.head.but(closes=(*earlier, change.head.log_key.sk)))

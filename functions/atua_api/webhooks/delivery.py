@@ -13,7 +13,7 @@ from typing import NoReturn
 from atua_api.service.jobs import Deliver
 from atua_api.service.runtime import Runtime
 from atua_api.store import feed, items
-from atua_api.store.feed import Event, Seen
+from atua_api.store.feed import Event, Seen, WebhookAudience
 from atua_api.store.heads import Head
 from atua_api.store.items import Delivery, Failure, StoredEndpoint
 from atua_api.store.matches import MatchHead
@@ -22,7 +22,7 @@ from atua_api.store.table import Delete
 from atua_api.telemetry import logger
 from atua_api.webhooks import endpoints
 from atua_api.webhooks.sender import TIMEOUT, NotDelivered, Sender, TimedOut, signed_headers
-from atua_engine.model import MatchId, Model, PlayerId
+from atua_engine.model import MatchId
 
 _MINUTE, _HOUR = 60, 3600
 # Seconds from each failure to the next attempt: three days in all. Then the endpoint is disabled.
@@ -39,19 +39,10 @@ _SLOW_TURN_SECONDS = 20
 _HANDED_OVER = "handed over"
 
 
-class Recipient(Model):
-    id: PlayerId
-    external_id: str | None
-
-
-class WebhookAudience(Model):
-    public: bool
-    players: list[Recipient]
-
-
 class WebhookEvent(Event):
     match_id: MatchId
     from_publishable_key: bool
+    metadata: dict[str, str]
     audience: WebhookAudience
 
 
@@ -115,16 +106,11 @@ class _Run:
 
     def _send(self, head: Head, endpoint: StoredEndpoint, seen: Seen) -> None:
         assert isinstance(head, MatchHead)
-        recipients = [
-            Recipient(id=player.id, external_id=player.external_id)
-            for player in head.match.present
-            if player.id in seen.event.audience.players
-        ]
         event = WebhookEvent(
-            **dict(feed.shown(head, seen)),
+            **dict(feed.shown(head, seen, with_audience=True)),
             match_id=head.id,
             from_publishable_key=head.from_publishable_key,
-            audience=WebhookAudience(public=seen.event.audience.everybody, players=recipients),
+            metadata=head.metadata,
         )
         body = event.model_dump_json().encode()
         headers = signed_headers(

@@ -4,14 +4,28 @@ from collections.abc import Mapping, Sequence
 from random import Random
 
 from atua_engine.game import Closing, Entry, Game, Move, Offer, Shapes, Verdict
-from atua_engine.games.i_never import actions, closing, events, starting_draw, turns, views
+from atua_engine.games.i_never import (
+    actions,
+    closing,
+    events,
+    format_1,
+    starting_draw,
+    turns,
+    views,
+)
 from atua_engine.games.i_never.repairs import NeverRecorder, NeverRepairs
 from atua_engine.games.i_never.settings import MAX_PLAYERS, NeverSettings
-from atua_engine.games.i_never.state import NeverOpening, NeverOutcome, NeverState, NeverSummary
+from atua_engine.games.i_never.state import (
+    NeverIntroduction,
+    NeverOpening,
+    NeverOutcome,
+    NeverState,
+    NeverSummary,
+)
 from atua_engine.games.i_never.track import starting_track
 from atua_engine.games.i_never.turns import Round
 from atua_engine.games.i_never.words import NeverWords
-from atua_engine.model import CloseCause, Model, PlayerId, Proxy
+from atua_engine.model import CloseCause, Json, Model, PlayerId, Proxy
 
 
 class INever(Game[NeverSettings, NeverState, actions.NeverAction]):
@@ -34,6 +48,7 @@ class INever(Game[NeverSettings, NeverState, actions.NeverAction]):
         ),
         outcome=NeverOutcome,
         result=closing.NeverResult,
+        introduction=NeverIntroduction,
         summary=NeverSummary,
         events=(
             events.StatementAnnounced,
@@ -48,7 +63,7 @@ class INever(Game[NeverSettings, NeverState, actions.NeverAction]):
     players = range(2, MAX_PLAYERS + 1)
     host_is_always_blind = True
     waiting_is_public = True
-    seats_hold_secrets = False
+    seats_hold_secrets = keeps_secrets = False
     refusals = {
         "not_your_turn": "It is not for this player to announce, skip or answer now.",
         "illegal_move": "No coin can move from that tile.",
@@ -72,7 +87,7 @@ class INever(Game[NeverSettings, NeverState, actions.NeverAction]):
     def act(
         self, at: Round, player: PlayerId, action: actions.NeverAction, by: Proxy | None
     ) -> Move[NeverState]:
-        return turns.act(at.state, player, action, by)
+        return turns.act(at, player, action, by)
 
     def close(self, at: Round, cause: CloseCause) -> Closing[NeverState]:
         return closing.close(at, cause)
@@ -90,6 +105,12 @@ class INever(Game[NeverSettings, NeverState, actions.NeverAction]):
         self, state: NeverState, player: PlayerId | None, *, secrets: bool, over: bool
     ) -> Model:
         return views.view(state, player, over)
+
+    def introduce(self, state: NeverState) -> NeverIntroduction:
+        return NeverIntroduction(announcer=state.announcer)
+
+    def upgrade_events(self, stored_format: int, events: list[Json]) -> None:
+        format_1.upgrade(events)
 
     def is_in(self, state: NeverState, player: PlayerId) -> bool:
         return player not in state.places

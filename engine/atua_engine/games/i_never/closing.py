@@ -49,6 +49,10 @@ def close(at: Round, cause: CloseCause) -> Closing[NeverState]:
         moves=moves,
         went_out=went_out,
         unanswered=tuple(before.unanswered),
+        left=before.left,
+        place=after.places[went_out[0]] if went_out else None,
+        last_try=before.vetoed and not tries_again,
+        statement_by=before.statement_by,
     )
     return Closing(
         after.without_statement().but(

@@ -4,36 +4,36 @@ from atua_engine.game import EventData
 from atua_engine.model import PlayerId, Proxy
 
 
-class _PlayerActed(EventData):
+class PlayerActed(EventData):
     player_id: PlayerId
     entered_by: Proxy | None
 
 
-class StatementAnnounced(_PlayerActed):
+class StatementAnnounced(PlayerActed):
     """There is a statement to answer. Its text is in the view. Public."""
 
     type = "statement_announced"
 
 
-class AnswerGiven(_PlayerActed):
+class AnswerGiven(PlayerActed):
     """The round no longer waits for this player. Public."""
 
     type = "answer_given"
 
 
-class AnswerChanged(_PlayerActed):
+class AnswerChanged(PlayerActed):
     """A front end changed an answer in this player's name. For them and the API key."""
 
     type = "answer_changed"
 
 
-class TurnSkipped(_PlayerActed):
+class TurnSkipped(PlayerActed):
     """The announcer passed. Public."""
 
     type = "turn_skipped"
 
 
-class PlayerLeft(_PlayerActed):
+class PlayerLeft(PlayerActed):
     """A player left the game, and is out. Public."""
 
     type = "player_left"

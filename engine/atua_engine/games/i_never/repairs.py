@@ -14,7 +14,8 @@ class NeverRepairs(Repairs[NeverSettings, NeverState]):
 
     def reopen(self, before: Round, since: NeverState) -> Move[NeverState]:
         """The statement stays and so do departures. The answers are asked for again."""
-        state = before.state.but(answers={})
+        author = since.last_round.statement_by if since.last_round else None
+        state = before.state.but(answers={}, statement_by=author)
         for player in (*since.removed_while_out, *since.left):
             if player not in state.places:
                 state = turns.leave(state, player, None).state
@@ -24,10 +25,15 @@ class NeverRepairs(Repairs[NeverSettings, NeverState]):
         if last := state.last_round:
             returning = set(last.went_out) - set(state.removed_while_out)
             if last.announcer in state.places or len(state.still_in) + len(returning) < 2:
-                return "it cannot be played without those who have left"
+                return "It cannot be played without those who have left."
         return None
 
-    def hand_over(self, state: NeverState, player: PlayerId) -> NeverState:
+    def hand_over(self, state: NeverState, player: PlayerId, predecessor: str | None) -> NeverState:
+        """A statement stays its maker's, also if a reopening brings it back."""
+        if state.statement and state.announcer == player:
+            state = state.but(statement_by=state.statement_by or predecessor)
+        if (last := state.last_round) and last.statement and last.announcer == player:
+            state = state.but(last_round=last.but(statement_by=last.statement_by or predecessor))
         return state.without_answer(player)
 
     def dismiss(self, state: NeverState, player: PlayerId, by: Proxy) -> Move[NeverState]:  # N8
@@ -49,11 +55,16 @@ class NeverRecorder(Recorder[NeverSettings, NeverState, NeverStood]):
             raise Refusal("not_allowed", "A vetoed round keeps no statement.")
         state = at.state.but(statement=record.statement, vetoed=record.vetoed)
         for player in record.left:
-            turns.require_in(state, player)
+            _require_in(state, player)
             if len(state.still_in) < 2:
                 raise Refusal("not_allowed", f"{player} had won before leaving.")
             state = turns.leave(state, player, None).state
         for player, given in record.answers.items():
-            turns.require_in(state, player)
+            _require_in(state, player)
             state = turns.answer(state, player, given, None).state
         return state
+
+
+def _require_in(state: NeverState, player: PlayerId) -> None:
+    if player not in state.still_in:
+        raise Refusal("not_allowed", f"{player} is out of the game.")

@@ -2,6 +2,8 @@
 
 from typing import Literal, Self
 
+from pydantic import Field
+
 from atua_engine.games.i_never.track import Tile, Track
 from atua_engine.model import Model, PlayerId, omitted_when_none
 
@@ -32,6 +34,14 @@ class NeverSummary(NeverOutcome):
     announcer: PlayerId
     statement: str | None
     unanswered: tuple[PlayerId, ...]
+    left: tuple[PlayerId, ...] = ()
+    place: int | None = omitted_when_none("The place that those who went out share.")
+    last_try: bool = Field(False, description="Whether this veto passed the turn.")
+    statement_by: str | None = omitted_when_none("Who made it, if their seat has changed hands.")
+
+
+class NeverIntroduction(Model):
+    announcer: PlayerId
 
 
 class NeverOpening(Model):
@@ -51,6 +61,7 @@ class NeverState(Model):
     last_round: NeverSummary | None = None
 
     statement: str | None = None
+    statement_by: str | None = None
     answers: dict[PlayerId, GivenAnswer] = {}
     left: tuple[PlayerId, ...] = ()
     vetoed: bool = False
@@ -68,7 +79,7 @@ class NeverState(Model):
         return [p for p in self.still_in if p != self.announcer and p not in self.answers]  # N3
 
     def without_statement(self) -> Self:
-        return self.but(statement=None, answers={})
+        return self.but(statement=None, statement_by=None, answers={})
 
     def without_answer(self, player: PlayerId) -> Self:
         return self.but(answers={p: given for p, given in self.answers.items() if p != player})

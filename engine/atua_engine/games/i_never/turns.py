@@ -11,18 +11,20 @@ Round = Position[NeverSettings, NeverState]
 
 
 def act(
-    state: NeverState, player: PlayerId, action: actions.NeverAction, by: Proxy | None
+    at: Round, player: PlayerId, action: actions.NeverAction, by: Proxy | None
 ) -> Move[NeverState]:
-    require_in(state, player)
+    state = at.state
+    if player not in state.still_in:
+        raise Refusal("not_allowed", "You are out of the game.")
     if isinstance(action, actions.Response) and action.statement not in (None, state.statement):
         raise Refusal("wrong_round", "That statement is no longer open.")
     match action:
         case actions.Announce():
-            _require_turn_to_announce(state, player)
+            _require_turn_to_announce(at, player)
             told = public(events.StatementAnnounced(player_id=player, entered_by=by))
             return Move(state.but(statement=action.statement), [told], restarts_clock=True)  # N9
         case actions.Skip():
-            _require_turn_to_announce(state, player)
+            _require_turn_to_announce(at, player)
             told = public(events.TurnSkipped(player_id=player, entered_by=by))
             return Move(state, [told], closes_round=True)
         case actions.Answer():
@@ -63,7 +65,8 @@ def answer(
     if given.from_tile and given.from_tile not in (tiles := movable(state.tracks[player])):
         raise Refusal(
             "illegal_move",
-            f"No coin can move from {given.from_tile}. One can from {' or '.join(tiles)}.",
+            f"No coin can move from {given.from_tile}.",
+            hint=f"One can from {' or '.join(tiles)}.",
         )
     notices = []
     if player not in state.answers:
@@ -82,13 +85,9 @@ def leave(state: NeverState, player: PlayerId, by: Proxy | None) -> Move[NeverSt
     return Move(state, [told], closes_round=state.statement is not None and not state.unanswered)
 
 
-def require_in(state: NeverState, player: PlayerId) -> None:
-    if player not in state.tracks or player in state.places:
-        raise Refusal("not_allowed", f"{player} is out of the game.")
-
-
-def _require_turn_to_announce(state: NeverState, player: PlayerId) -> None:
+def _require_turn_to_announce(at: Round, player: PlayerId) -> None:
+    state = at.state
     if player != state.announcer:
-        raise Refusal("not_your_turn", f"It is {state.announcer}'s turn to announce.")
+        raise Refusal("not_your_turn", f"It is {at.name(state.announcer)}'s turn to announce.")
     if state.statement is not None:
         raise Refusal("not_your_turn", "Your statement is waiting for its answers.")

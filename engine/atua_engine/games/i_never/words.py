@@ -1,57 +1,236 @@
 """I Never in words."""
 
-from atua_engine.game import Action, Form, Offer, Scene, Words, forms
-from atua_engine.games.i_never import actions
-from atua_engine.games.i_never.settings import NeverSettings
-from atua_engine.games.i_never.views import NeverView
-from atua_engine.model import Json
-
-STATEMENTS = (
-    "I never flew a kite",
-    "I never slept in a tent",
-    "I never baked bread",
-    "I never missed a train",
-    "I never swam in a lake",
-    "I never sang on a stage",
-    "I never rode a horse",
-    "I never built a snowman",
+from atua_engine.game import (
+    Action,
+    EventData,
+    Form,
+    Offer,
+    Scene,
+    Section,
+    Sight,
+    Words,
+    counted,
+    forms,
+    lines,
+    ordinal,
+    quoted,
+    sentences,
 )
+from atua_engine.games.i_never import actions, events, ideas
+from atua_engine.games.i_never.closing import NeverResult
+from atua_engine.games.i_never.settings import MAX_ROUNDS, MAX_VETOES, NeverSettings
+from atua_engine.games.i_never.state import NeverIntroduction, NeverOpening, NeverSummary
+from atua_engine.games.i_never.track import TILES, moves_made
+from atua_engine.games.i_never.views import NeverView
+from atua_engine.model import CloseCause, PlayerId
+
+NeverScene = Scene[NeverSettings]
+NeverSight = Sight[NeverSettings, NeverView]
+
+_RATINGS = {
+    "family": "This match is rated family: keep statements fit for children.",
+    "teen": "This match is rated teen: statements may be cheeky, but not for adults only.",
+    "adult": "This match is rated adult: statements may be about anything.",
+}
+_DRINKS = {
+    "none": "There is no drinking.",
+    "off_null": "You drink whenever one of your coins leaves the first tile.",
+    "on_ace": "You drink whenever one of your coins reaches the last tile.",
+    "both": "You drink whenever one of your coins leaves the first tile or reaches the last.",
+}
+_NOT_DONE = {
+    "announce": "your statement was not announced",
+    "answer": "your answer was not taken",
+    "veto": "nothing was vetoed",
+    "skip": "no turn was passed",
+    "leave": "there was nothing to leave",
+}
 
 
 class NeverWords(Words[NeverSettings, NeverView]):
+    how_to_play = (
+        "Take turns to announce something that you have never done.",
+        "Everybody else answers in secret. When the last answer is in, all are shown.",
+        "If you have done it, one of your coins moves one tile on: null, two, three, four,"
+        " five, ace.",
+        "With all your coins on the ace, you are out. The last one in wins.",
+        "Anybody can veto a statement, and nobody learns who did.",
+    )
     short_match = {"coins": 1}
     list_position = 2
 
-    def form(self, scene: Scene[NeverSettings], offer: Offer, action: type[Action]) -> Form:
+    def notices(self, settings: NeverSettings) -> list[str]:
+        length = (
+            f"You have {counted(settings.coins, 'coin')},"
+            f" and are out after {_way_out(settings)} moves."
+        )
+        return [_RATINGS[settings.rating], _DRINKS[settings.drinks], length]
+
+    def started(self, scene: NeverScene, opening: NeverOpening) -> str:
+        if not opening.starting_draw:
+            return ""
+        flips = opening.starting_draw[-1]
+        return (
+            f"{scene.name(min(flips, key=flips.__getitem__))} turned over the lowest coin,"
+            " and starts."
+        )
+
+    def opened(self, scene: NeverScene, introduction: NeverIntroduction) -> str:
+        return f"It is {scene.name(introduction.announcer)}'s turn to announce."
+
+    def closed(self, scene: NeverScene, cause: CloseCause, summary: NeverSummary | None) -> str:
+        if summary is None:
+            return f"Round {scene.round} closed. It was reopened later, and its statement vetoed."
+        cut_short = {"deadline": "Time is up.", "host": "The host has closed the round."}.get(cause)
+        return sentences(cut_short, *_outcome(scene, summary))
+
+    def ended(self, scene: NeverScene, result: NeverResult, *, by_host: bool) -> list[str]:
+        if by_host:
+            why, how = "The host has ended the match.", "with the fewest moves"
+        elif scene.round >= MAX_ROUNDS:
+            why, how = (
+                f"The match has reached its limit of {MAX_ROUNDS:,} rounds.",
+                "with the fewest moves",
+            )
+        else:
+            why, how = "Only one player is still in, which ends the match.", ""
+        won = sentences(scene.who(result.winners, "wins", "win"), how)
+        places = (
+            f"{ordinal(row.place)} place: {scene.name(row.player_id)},"
+            f" after {counted(row.moves, 'move')}."
+            for row in result.standings
+        )
+        return [why, f"{won}.", *places]
+
+    def event(self, scene: NeverScene, data: EventData) -> str:
+        assert isinstance(data, events.PlayerActed)
+        name = scene.name(data.player_id)
+        match data:
+            case events.StatementAnnounced():
+                return f"{name} has announced something, and the others are to answer."
+            case events.AnswerGiven():
+                return f"{name} has answered."
+            case events.AnswerChanged():
+                return f"{name}'s answer was changed on their behalf."
+            case events.PlayerLeft():
+                return f"{name} has left the game, in {ordinal(data.place)} place."
+        return f"{name} passes."
+
+    def headline(self, sight: NeverSight) -> str:
+        view = sight.view
+        assert view.announcer is not None
+        if view.statement is None:
+            announcer = sight.name(view.announcer)
+            return (
+                "It is your turn to announce."
+                if sight.me == view.announcer
+                else f"It is {announcer}'s turn to announce."
+            )
+        said = f"{_author(sight, view.announcer, view.statement_by)} says: {quoted(view.statement)}"
+        return sentences(sight.awaited and "Your answer is awaited.", said)
+
+    def sections(self, sight: NeverSight) -> list[Section]:
+        view, out_at = sight.view, _way_out(sight.settings)
+
+        def standing(player: PlayerId) -> str:
+            if player in view.places:
+                return f"{sight.name(player)} is out, in {ordinal(view.places[player])} place."
+            moves = moves_made(tuple(view.tracks[player].values()))
+            return (
+                f"{sight.name(player)} has made {moves} of the {out_at} moves that put a player"
+                " out."
+            )
+
+        given, last = view.you and view.you.answer, view.last_round
+        answer = lines(
+            given and f"You have answered that you have {'' if given.have else 'never '}done it.",
+            given and "Nobody else sees that, and you can change it, until the last answer is in.",
+        )
+        return [
+            Section(title="Your answer", lines=answer),
+            Section(title="Last round", lines=_outcome(sight.last_close, last) if last else []),
+            Section(
+                title="The track", lines=[] if sight.result else list(map(standing, view.tracks))
+            ),
+        ]
+
+    def unavailable(self, sight: NeverSight) -> list[str]:
+        view = sight.view
+        if sight.me in view.places:
+            return ["You are out, so you can only watch."]
+        return lines(
+            view.statement and sight.me == view.announcer and "The announcer does not answer."
+        )
+
+    def form(self, sight: NeverSight, offer: Offer, action: type[Action]) -> Form:
         match offer:
             case actions.AnnounceOffer():
-                title = "Something that you have never done"
-                return Form(
-                    "Announce", {"statement": forms.text(title, offer.max_length, STATEMENTS)}
+                examples = ideas.for_round(sight.settings.rating, sight.seed, sight.round)
+                statement = forms.text(
+                    "Something that you have never done", offer.max_length, examples
                 )
+                return Form("Announce", {"statement": statement})
             case actions.AnswerOffer():
-                fields = {
-                    "statement": forms.fixed(offer.statement),
-                    "have": forms.choice("Have you done it?", [(True, "I have"), (False, "Never")]),
-                }
-                return Form("Answer", fields)
+                return _answer_form(sight, offer)
             case actions.VetoOffer():
-                return Form("Veto", {"statement": forms.fixed(offer.statement)})
-        return super().form(scene, offer, action)
+                ask = "Strike this statement out? Nobody learns who did."
+                return Form("Veto", {"statement": forms.fixed(offer.statement)}, confirm=ask)
+            case actions.SkipOffer():
+                return Form("Skip my turn")
+        return Form("Leave the game", confirm="Leave the game for good?")
 
-    def narrate(self, event: Json) -> list[str]:
-        return narrate(event)
+    def not_done(self, action: Action) -> str:
+        return _NOT_DONE[action.type]
 
 
-def narrate(event: Json) -> list[str]:
-    if event["type"] != "round_closed":
-        return []
-    summary = event["data"]["summary"]
-    return [
-        f"{summary['announcer']}: {summary['statement'] or summary['outcome']}",
-        *(
-            f"{move['player_id']} has, and moves from {move['from_tile']} to {move['to_tile']}."
-            for move in summary["moves"]
+def _way_out(settings: NeverSettings) -> int:
+    return settings.coins * (len(TILES) - 1)
+
+
+def _author(scene: NeverScene, announcer: PlayerId, predecessor: str | None) -> str:
+    return predecessor or scene.name(announcer)
+
+
+def _outcome(scene: NeverScene, summary: NeverSummary) -> list[str]:
+    announcer = scene.name(summary.announcer)
+    if summary.outcome == "vetoed":
+        last = f"That makes {MAX_VETOES} in a row, so the turn passes."
+        return [
+            f"{announcer}'s statement was vetoed, and nobody moves.",
+            last if summary.last_try else f"{announcer} tries again.",
+        ]
+    if summary.statement is None:
+        if summary.left:
+            return [f"{scene.listed(summary.left)} left during the round, and nobody moves."]
+        return [f"{announcer} announced nothing, so nobody moves."]
+    movers = [move.player_id for move in summary.moves]
+    place = f", in {ordinal(summary.place)} place" if summary.place else ""
+    return lines(
+        f"{_author(scene, summary.announcer, summary.statement_by)} said:"
+        f" {quoted(summary.statement)}",
+        scene.who(
+            movers, "has done it, and moves a coin.", "have done it, and each of them moves a coin."
+        )
+        or ("Nobody who answered has done it." if summary.unanswered else "Nobody has done it."),
+        scene.who([move.player_id for move in summary.moves if move.drink], "drinks.", "drink."),
+        scene.who(
+            summary.unanswered,
+            "gave no answer, and does not move.",
+            "gave no answer, and do not move.",
         ),
-        *(f"{player} is out." for player in summary["went_out"]),
-    ]
+        scene.who(summary.went_out, f"is out{place}.", f"are out{place}."),
+    )
+
+
+def _answer_form(sight: NeverSight, offer: actions.AnswerOffer) -> Form:
+    given = sight.view.you and sight.view.you.answer
+    standing = {"default": given.have} if given else {}
+    fields = {
+        "statement": forms.fixed(offer.statement),
+        "have": forms.choice("Have you done it?", [(True, "I have"), (False, "Never")], **standing),
+    }
+    if len(offer.from_tiles) > 1:
+        tile = (given and given.from_tile) or offer.from_tiles[-1]
+        options = [(tile, tile) for tile in reversed(offer.from_tiles)]
+        fields["from_tile"] = forms.choice("If you have, move the coin on", options, default=tile)
+    return Form("Answer", fields, optional=["from_tile"])

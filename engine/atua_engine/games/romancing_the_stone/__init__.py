@@ -3,7 +3,17 @@
 from collections.abc import Mapping, Sequence
 from random import Random
 
-from atua_engine.game import Closing, DailySchedule, Game, Move, Offer, Refusal, Shapes, Verdict
+from atua_engine.game import (
+    Closing,
+    DailySchedule,
+    Game,
+    Move,
+    Notice,
+    Offer,
+    Refusal,
+    Shapes,
+    Verdict,
+)
 from atua_engine.games.romancing_the_stone import (
     actions,
     events,
@@ -17,7 +27,13 @@ from atua_engine.games.romancing_the_stone.orders import Day
 from atua_engine.games.romancing_the_stone.outcome import StoneOutcome
 from atua_engine.games.romancing_the_stone.repairs import StoneRecorder, StoneRepairs
 from atua_engine.games.romancing_the_stone.settings import StoneEntry, StoneSettings
-from atua_engine.games.romancing_the_stone.state import Charms, Seat, StoneOpening, StoneState
+from atua_engine.games.romancing_the_stone.state import (
+    Charms,
+    Seat,
+    StoneIntroduction,
+    StoneOpening,
+    StoneState,
+)
 from atua_engine.games.romancing_the_stone.words import StoneWords
 from atua_engine.model import CloseCause, Json, Model, PlayerId, Proxy
 
@@ -37,6 +53,7 @@ class RomancingTheStone(Game[StoneSettings, StoneState, actions.StoneAction]):
         offer=(actions.SubmitOrdersOffer, actions.TransferGarnetsOffer),
         outcome=StoneOutcome,
         result=judgement.StoneResult,
+        introduction=StoneIntroduction,
         explanation=events.RoundExplained,
         events=(events.OrdersSubmitted, events.CharmsTold, events.GarnetsChanged),
     )
@@ -75,6 +92,12 @@ class RomancingTheStone(Game[StoneSettings, StoneState, actions.StoneAction]):
         return StoneState(
             order=opening.order, seats=seats, destroyed=Charms(desirable=0, undesirable=0)
         )
+
+    def deal(self, state: StoneState) -> list[Notice]:
+        return events.charms_told(state, "start")
+
+    def introduce(self, state: StoneState) -> StoneIntroduction:
+        return StoneIntroduction(order=state.order)
 
     def act(
         self,

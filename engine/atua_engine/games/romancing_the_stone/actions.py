@@ -4,14 +4,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StrictInt
 
-from atua_engine.game import Offer, RoundAction
+from atua_engine.game import Offer, PlayerRef, RoundAction
 from atua_engine.model import Input, PlayerId
 
 MAX_ORDERS = 20
 
 Kind = Literal["desirable", "undesirable"]
 OrderType = Literal["destroy_own", "destroy_rival", "swap"]
-Target = Annotated[PlayerId, Field(max_length=16)]
 
 
 class DestroyOwn(Input):
@@ -25,7 +24,7 @@ class DestroyRival(Input):
     """One of the target's charms goes to the pile, unless the target is shielded."""
 
     type: Literal["destroy_rival"]
-    target: Target
+    target: PlayerRef
     prefer: Kind
 
 
@@ -33,7 +32,7 @@ class Swap(Input):
     """You and the target exchange whole hands."""
 
     type: Literal["swap"]
-    target: Target
+    target: PlayerRef
 
 
 Order = Annotated[DestroyOwn | DestroyRival | Swap, Field(discriminator="type")]
@@ -51,7 +50,7 @@ class TransferGarnets(RoundAction):
     """Gives away garnets that your standing orders do not need."""
 
     type: Literal["transfer_garnets"]
-    to: Target
+    to: PlayerRef
     amount: StrictInt = Field(ge=1, le=1_000_000)
 
 

@@ -1,6 +1,7 @@
 """What this game tells, and to whom."""
 
-from typing import Literal
+from collections.abc import Collection
+from typing import Any, Literal
 
 from pydantic import Field, computed_field
 
@@ -10,6 +11,7 @@ from atua_engine.games.romancing_the_stone.state import Charms, StoneState, Tran
 from atua_engine.model import Model, PlayerId, Proxy, omitted_when_none
 
 Effect = Literal["destroyed", "swapped", "shielded", "discarded", "nothing"]
+CharmsReason = Literal["start", "close", "reopening", "correction"]
 GarnetReason = Literal["extra_orders", "transfer", "winnings", "round_reopened"]
 
 
@@ -23,12 +25,22 @@ class OrdersSubmitted(EventData):
 
 
 class CharmsTold(EventData):
-    """A player's hand after a close or a reopening. For them and the host."""
+    """A player's hand at the start, or after a close or a reopening. For them and the host."""
 
     type = "charms_told"
     player_id: PlayerId
     charms: Charms
     missed_rounds: int
+    reason: CharmsReason
+    missed_today: bool = Field(False, description="Whether this close found them without orders.")
+
+
+class Undone(Model):
+    gifts: dict[PlayerId, int] = Field(
+        description="What comes back from each, or goes back if negative."
+    )
+    extra_orders: int
+    winnings: int
 
 
 class GarnetsChanged(EventData):
@@ -41,6 +53,8 @@ class GarnetsChanged(EventData):
     reason: GarnetReason
     counterparty: PlayerId | None = None
     entered_by: Proxy | None = None
+    for_winning: int | None = omitted_when_none("Of `winnings`: the part that is not for points.")
+    undone: Undone | None = omitted_when_none("What the amount of `round_reopened` is made of.")
 
 
 class OrderResult(Model):
@@ -73,16 +87,30 @@ class RoundExplained(EventData):
     transfers: Transfers
 
 
-def charms_told(state: StoneState) -> list[Notice]:
+def charms_told(
+    state: StoneState, reason: CharmsReason, missed: Collection[PlayerId] = ()
+) -> list[Notice]:
     return [
-        secret(CharmsTold(player_id=p, charms=seat.charms, missed_rounds=seat.missed_rounds), p)
-        for p, seat in state.seats.items()
+        secret(
+            CharmsTold(
+                player_id=player,
+                charms=seat.charms,
+                missed_rounds=seat.missed_rounds,
+                reason=reason,
+                missed_today=player in missed,
+            ),
+            player,
+        )
+        for player, seat in state.seats.items()
     ]
 
 
-def garnet_changes(before: StoneState, after: StoneState, reason: GarnetReason) -> list[Notice]:
-    return [
-        secret(GarnetsChanged(player_id=p, amount=amount, balance=seat.garnets, reason=reason), p)
-        for p, seat in after.seats.items()
-        if (amount := seat.garnets - before.seats[p].garnets)
-    ]
+def garnets_changed(
+    before: StoneState, after: StoneState, player: PlayerId, reason: GarnetReason, **more: Any
+) -> Notice:
+    balance = after.seats[player].garnets
+    amount = balance - before.seats[player].garnets
+    return secret(
+        GarnetsChanged(player_id=player, amount=amount, balance=balance, reason=reason, **more),
+        player,
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from atua_engine.game import Result, Verdict
-from atua_engine.games.romancing_the_stone.events import garnet_changes
+from atua_engine.games.romancing_the_stone.events import garnets_changed
 from atua_engine.games.romancing_the_stone.orders import Day
 from atua_engine.games.romancing_the_stone.state import StoneState
 from atua_engine.model import Model, PlayerId
@@ -34,7 +34,14 @@ def judge(day: Day) -> Verdict[StoneState]:
     for standing in result.standings:
         balance = state.seats[standing.player_id].garnets + standing.garnets_won
         state = state.with_seat(standing.player_id, garnets=balance)
-    return Verdict(state, result, garnet_changes(day.state, state, "winnings"))
+    winnings = [
+        garnets_changed(
+            day.state, state, p, "winnings", for_winning=WINNERS_PRIZE * (p in result.winners)
+        )
+        for p, seat in state.seats.items()
+        if seat != day.state.seats[p]
+    ]
+    return Verdict(state, result, winnings)
 
 
 def rank(scores: Mapping[PlayerId, int], max_winners: int) -> StoneResult:

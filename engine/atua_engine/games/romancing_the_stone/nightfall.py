@@ -14,7 +14,7 @@ from atua_engine.games.romancing_the_stone.events import (
     OrderResult,
     RoundExplained,
     charms_told,
-    garnet_changes,
+    garnets_changed,
 )
 from atua_engine.games.romancing_the_stone.orders import Day, cost
 from atua_engine.games.romancing_the_stone.outcome import StoneOutcome
@@ -63,7 +63,12 @@ def close(day: Day) -> Closing[StoneState]:
             charged={player: price for player, price in charged.items() if price},
             transfers=before.transfers,
         ),
-        notices=[*garnet_changes(before, after, "extra_orders"), *charms_told(after)],
+        notices=[
+            *(garnets_changed(before, after, p, "extra_orders") for p in charged if charged[p]),
+            *charms_told(
+                after, "close", [p for p, seat in before.seats.items() if not seat.orders]
+            ),
+        ],
     )
 
 

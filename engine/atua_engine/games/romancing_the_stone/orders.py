@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from atua_engine.game import Move, Offer, Position, Refusal, secret
+from atua_engine.game import Move, Offer, Position, Refusal, counted, secret
 from atua_engine.games.romancing_the_stone.actions import (
     MAX_ORDERS,
     DestroyOwn,
@@ -34,10 +34,12 @@ def submit(
         if not isinstance(order, DestroyOwn):
             _require_rival(day.state, player, order.target)
         if isinstance(order, Swap) and seat.swapped_yesterday:
-            raise Refusal("swap_on_cooldown", "Nobody can order a swap two days running.")
+            raise Refusal(
+                "swap_on_cooldown", "You ordered a swap yesterday and cannot order one today."
+            )
     if (price := cost(day.settings, orders)) > seat.garnets:
         raise Refusal(
-            "not_enough_garnets", f"These orders cost {price} garnets, and you have {seat.garnets}."
+            "not_enough_garnets", f"These orders cost {price} garnets and you have {seat.garnets}."
         )
     return Move(
         day.state.with_seat(player, orders=orders, entered_by=by),
@@ -50,7 +52,9 @@ def transfer(
 ) -> Move[StoneState]:
     state = with_transfer(day.settings, day.state, giver, gift.to, gift.amount)
     if gift.amount > (spare := _spare(day.settings, day.state.seats[giver])):
-        raise Refusal("not_enough_garnets", f"You have {spare} garnets that no order needs.")
+        raise Refusal(
+            "not_enough_garnets", f"You have only {counted(spare, 'garnet')} that no order needs."
+        )
     changes = (
         GarnetsChanged(
             player_id=player,
@@ -94,7 +98,7 @@ def _require_rival(state: StoneState, player: PlayerId, target: PlayerId) -> Non
     if target == player:
         raise Refusal("invalid_target", "Nobody can target themselves.")
     if target not in state.seats:
-        raise Refusal("invalid_target", f"There is no player {target} in this match.")
+        raise Refusal("invalid_target", "There is no such player in this match.")
 
 
 def with_transfer(

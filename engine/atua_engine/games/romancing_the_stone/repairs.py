@@ -7,6 +7,7 @@ from atua_engine.games.romancing_the_stone import events, orders
 from atua_engine.games.romancing_the_stone.orders import Day
 from atua_engine.games.romancing_the_stone.settings import StoneSettings
 from atua_engine.games.romancing_the_stone.state import StoneState, StoneStood
+from atua_engine.model import PlayerId
 
 
 class StoneRepairs(Repairs[StoneSettings, StoneState]):
@@ -26,8 +27,26 @@ class StoneRepairs(Repairs[StoneSettings, StoneState]):
         )
 
     def reopen(self, before: Day, since: StoneState) -> Move[StoneState]:
-        refunds = events.garnet_changes(since, before.state, "round_reopened")
-        return Move(before.state, [*refunds, *events.charms_told(before.state)])
+        state, refunds = before.state, []
+        for player, seat in state.seats.items():
+            gifts = _gifts_undone(since, player)
+            refund = orders.cost(before.settings, seat.orders)
+            change = seat.garnets - since.seats[player].garnets
+            winnings = change - refund - sum(gifts.values())
+            undone = events.Undone(gifts=gifts, extra_orders=refund, winnings=winnings)
+            if gifts or refund or change:
+                refunds.append(
+                    events.garnets_changed(since, state, player, "round_reopened", undone=undone)
+                )
+        return Move(state, [*refunds, *events.charms_told(state, "reopening")])
+
+
+def _gifts_undone(since: StoneState, player: PlayerId) -> dict[PlayerId, int]:
+    def given(giver: PlayerId, receiver: PlayerId) -> int:
+        return since.transfers.get(giver, {}).get(receiver, 0)
+
+    partners = (other for other in since.seats if given(player, other) or given(other, player))
+    return {other: given(player, other) - given(other, player) for other in partners}
 
 
 class StoneRecorder(Recorder[StoneSettings, StoneState, StoneStood]):

@@ -43,6 +43,10 @@ class StoneOpening(Model):
     order: tuple[PlayerId, ...]
 
 
+class StoneIntroduction(Model):
+    order: tuple[PlayerId, ...]
+
+
 class StoneState(Model):
     order: tuple[PlayerId, ...]
     seats: dict[PlayerId, Seat]

@@ -9,6 +9,7 @@ class StoneSeat(Model):
     charms: Charms
     garnets: int
     missed_rounds: int
+    swapped_yesterday: bool
     orders: tuple[Order, ...] | None
     entered_by: Proxy | None = omitted_when_none("Who entered the orders, if not the player.")
 
@@ -42,6 +43,7 @@ def _seat(seat: Seat) -> StoneSeat:
         charms=seat.charms,
         garnets=seat.garnets,
         missed_rounds=seat.missed_rounds,
+        swapped_yesterday=seat.swapped_yesterday,
         orders=seat.orders,
         entered_by=seat.entered_by,
     )

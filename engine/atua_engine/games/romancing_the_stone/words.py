@@ -1,45 +1,187 @@
 """Romancing the Stone in words."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
 
-from atua_engine.game import Action, Form, Offer, Scene, Words, forms
+from atua_engine.game import (
+    Action,
+    EventData,
+    Form,
+    Offer,
+    Result,
+    Scene,
+    Section,
+    Sight,
+    Words,
+    counted,
+    forms,
+    lines,
+    listed,
+    ordinal,
+    sentences,
+)
 from atua_engine.games.romancing_the_stone import actions, events
-from atua_engine.games.romancing_the_stone.judgement import StoneResult
+from atua_engine.games.romancing_the_stone.judgement import (
+    MOST_FOR_POINTS,
+    WINNERS_PRIZE,
+    StoneResult,
+)
+from atua_engine.games.romancing_the_stone.orders import cost
 from atua_engine.games.romancing_the_stone.settings import StoneSettings
-from atua_engine.games.romancing_the_stone.views import StoneView
+from atua_engine.games.romancing_the_stone.state import Charms, StoneIntroduction, StoneOpening
+from atua_engine.games.romancing_the_stone.views import StoneSeat, StoneView
 from atua_engine.model import Json, PlayerId
 
 StoneScene = Scene[StoneSettings]
+StoneSight = Sight[StoneSettings, StoneView]
+
+_TURN_ORDER = "At the close, orders are carried out one player after another, in this order"
+_MISSED = "costs a point for good, and a desirable charm if there is one to discard"
 
 
 class StoneWords(Words[StoneSettings, StoneView]):
+    round_name = "day"
+    how_to_play = (
+        "You hold desirable charms, worth a point each, and undesirable ones, which cost a point.",
+        "Each day, hand in a secret order: destroy a charm of yours or of a rival's,"
+        " or swap hands.",
+        "Orders are carried out in turn when the day closes. You then learn your own hand,"
+        " and no more.",
+        "Rivals can destroy only one of your charms a day."
+        " You cannot order a swap two days running.",
+        f"Garnets buy extra orders. A day without orders {_MISSED}.",
+        "The match ends after the last day, or when a hand is empty. An empty hand scores the whole"
+        " pile of destroyed charms. The highest score wins, and the lowest loses.",
+    )
     short_match = {"seats": 3, "rounds": 2}
     list_position = 1
 
-    def form(self, scene: StoneScene, offer: Offer, action: type[Action]) -> Form:
-        assert isinstance(offer, actions.SubmitOrdersOffer | actions.TransferGarnetsOffer)
-        rivals = [(rival, scene.names[rival]) for rival in offer.targets]
-        if isinstance(offer, actions.TransferGarnetsOffer):
-            amount = forms.number("How many", 1, offer.max_amount)
-            return Form("Give garnets", {"to": forms.choice("To", rivals), "amount": amount})
-        target = forms.choice("Rival", rivals)
-        prefer = forms.choice("Preferably", ((kind, kind) for kind in offer.prefer))
-        kinds = {
-            "destroy_own": ("Destroy one of my charms", {"prefer": prefer}),
-            "destroy_rival": ("Destroy a rival's charm", {"target": target, "prefer": prefer}),
-            "swap": ("Swap hands", {"target": target}),
-        }
-        order = forms.one_of(
-            "Order",
-            (
-                forms.group(kinds[type][0], {"type": forms.fixed(type), **kinds[type][1]})
-                for type in offer.order_types
-            ),
+    def notices(self, settings: StoneSettings) -> list[str]:
+        return lines(
+            f"The match lasts up to {counted(settings.rounds, 'day')}."
+            f" A day without orders {_MISSED}.",
+            settings.garnet_transfers and "Players can give each other garnets, in secret.",
         )
-        return Form("Hand in", {"orders": forms.list_of("Orders", order, 1, offer.max_orders)})
 
-    def sheet(self, view: StoneView, result: StoneResult) -> list[Json]:
-        assert view.secrets is not None
+    def round_title(self, scene: StoneScene) -> str:
+        return f"Day {scene.round} of {scene.settings.rounds}"
+
+    def started(self, scene: StoneScene, opening: StoneOpening) -> str:
+        return (
+            "Each day, hand in a secret order. Whoever goes first on one day goes last on the next."
+        )
+
+    def opened(self, scene: StoneScene, introduction: StoneIntroduction) -> str:
+        return f"{_TURN_ORDER}: {scene.listed(introduction.order)}."
+
+    def ended(self, scene: StoneScene, result: StoneResult, *, by_host: bool) -> list[str]:
+        if by_host:
+            why = (
+                f"The host has ended the match during day {scene.round}, whose orders do not count."
+            )
+        elif scene.round < scene.settings.rounds:
+            why = "Somebody's hand is empty, which ends the match."
+        else:
+            why = "The last day has closed, which ends the match."
+        return [
+            why,
+            sentences(
+                *_ties_passed_over(scene, result),
+                scene.who(result.winners, "wins.", "win.") or "Nobody wins.",
+            ),
+            *lines(
+                scene.who(
+                    result.losers,
+                    "has the lowest score, and loses.",
+                    "have the lowest score, and lose.",
+                ),
+            ),
+            *(
+                f"{scene.name(row.player_id)} scores {row.score} and earns"
+                f" {counted(row.garnets_won, 'garnet')}."
+                for row in result.standings
+            ),
+            f"Each point above zero earns a garnet, up to {MOST_FOR_POINTS},"
+            f" and winning earns {WINNERS_PRIZE} more.",
+        ]
+
+    def event(self, scene: StoneScene, data: EventData) -> str:
+        match data:
+            case events.OrdersSubmitted():
+                name, price = scene.name(data.player_id), cost(scene.settings, data.orders)
+                who = (
+                    f"These orders were entered for {name}"
+                    if data.entered_by
+                    else f"{name} has handed in"
+                )
+                return sentences(
+                    f"{who}: {_orders(scene, data.orders, 'their')}.",
+                    price and f"They will cost {counted(price, 'garnet')} at the close.",
+                )
+            case events.CharmsTold():
+                return _charms_told(scene, data)
+            case events.GarnetsChanged():
+                name = scene.name(data.player_id)
+                return (
+                    f"{_garnets_changed(scene, data)} {name} now has"
+                    f" {counted(data.balance, 'garnet')}."
+                )
+        assert isinstance(data, events.RoundExplained)
+        return "\n".join(_explained(scene, data))
+
+    def headline(self, sight: StoneSight) -> str:
+        if you := sight.view.you:
+            return "Your orders are in." if you.orders else "Your orders are awaited."
+        return ""
+
+    def sections(self, sight: StoneSight) -> list[Section]:
+        you, secrets, playing = sight.view.you, sight.view.secrets, sight.result is None
+        parts = {
+            "Your score": _score(sight, you) if you and not playing else [],
+            "Your hand": _holdings(you, "You hold", "You have") if you else [],
+            "Your orders": _standing_orders(sight, you) if you and playing else [],
+            "Today's turn order": _turn_order(sight) if playing else [],
+            "Everybody's secrets": [
+                *(_seat(sight, player, seat) for player, seat in secrets.players.items()),
+                f"The pile of destroyed charms holds {_hand(secrets.destroyed)}.",
+            ]
+            if secrets
+            else [],
+        }
+        return [Section(title=title, lines=said) for title, said in parts.items()]
+
+    def unavailable(self, sight: StoneSight) -> list[str]:
+        you, price = sight.view.you, sight.settings.extra_action_cost
+        assert you is not None
+        spare = you.garnets - cost(sight.settings, you.orders)
+        return lines(
+            you.swapped_yesterday and "You ordered a swap yesterday, so you cannot today.",
+            you.garnets < price
+            and f"An extra order costs {counted(price, 'garnet')}, and you have {you.garnets}.",
+            sight.settings.garnet_transfers
+            and not spare
+            and "You have no garnets to spare for a gift.",
+        )
+
+    def form(self, sight: StoneSight, offer: Offer, action: type[Action]) -> Form:
+        assert isinstance(offer, actions.SubmitOrdersOffer | actions.TransferGarnetsOffer)
+        rivals = [(rival, sight.name(rival)) for rival in offer.targets]
+        if isinstance(offer, actions.SubmitOrdersOffer):
+            return _orders_form(sight, offer, forms.choice("Rival", rivals))
+        fields = {
+            "to": forms.choice("To", rivals),
+            "amount": forms.number("How many", 1, offer.max_amount),
+        }
+        return Form(
+            "Give garnets", fields, confirm="Give these garnets away? You cannot take them back."
+        )
+
+    def not_done(self, action: Action) -> str:
+        is_gift = isinstance(action, actions.TransferGarnets)
+        return "no garnets were given" if is_gift else "these orders were not taken"
+
+    def sheet(self, view: StoneView, result: Result) -> list[Json]:
+        assert view.secrets is not None and isinstance(result, StoneResult)
         return [
             row.model_dump()
             | {
@@ -48,11 +190,6 @@ class StoneWords(Words[StoneSettings, StoneView]):
             }
             for row in result.standings
         ]
-
-    def narrate(self, event: Json) -> list[str]:
-        if event["type"] != "round_explained":
-            return []
-        return [step["why"] for step in event["data"]["steps"]]
 
 
 def step(step: events.DayStep, name: Callable[[PlayerId], str]) -> str:
@@ -74,3 +211,190 @@ def step(step: events.DayStep, name: Callable[[PlayerId], str]) -> str:
     whose = "their own" if isinstance(order, actions.DestroyOwn) else f"{owner}'s"
     instead = "" if step.charm == order.prefer else f", as no {order.prefer} one is left"
     return f"{player} destroys one of {whose} {step.charm} charms{instead}."
+
+
+def _hand(charms: Charms) -> str:
+    if charms.empty:
+        return "no charms"
+    return f"{charms.desirable} desirable and {counted(charms.undesirable, 'undesirable charm')}"
+
+
+def _orders(scene: StoneScene, orders: Sequence[actions.Order], own: str) -> str:
+    def one(order: actions.Order) -> str:
+        if isinstance(order, actions.Swap):
+            return f"swap hands with {scene.name(order.target)}"
+        whose = (
+            f"{own} own"
+            if isinstance(order, actions.DestroyOwn)
+            else f"{scene.name(order.target)}'s"
+        )
+        return f"destroy one of {whose} charms, {order.prefer} if possible"
+
+    return "; then ".join(map(one, orders))
+
+
+def _charms_told(scene: StoneScene, told: events.CharmsTold) -> str:
+    name, hand = scene.name(told.player_id), _hand(told.charms)
+    holds = {
+        "start": f"{name} starts with {hand}.",
+        "close": f"After day {scene.round}, {name} holds {hand}.",
+        "reopening": f"With day {scene.round} reopened, {name} again holds {hand}.",
+        "correction": f"After the host's correction, {name} holds {hand}.",
+    }
+    return sentences(
+        told.missed_today and f"{name} handed in no orders, which {_MISSED}.",
+        holds[told.reason],
+        told.missed_rounds
+        and f"Missed days have cost {counted(told.missed_rounds, 'point')} in all.",
+    )
+
+
+def _garnets_changed(scene: StoneScene, change: events.GarnetsChanged) -> str:
+    name, garnets = scene.name(change.player_id), counted(abs(change.amount), "garnet")
+    if change.counterparty:
+        other = scene.name(change.counterparty)
+        return (
+            f"{other} has given {name} {garnets}."
+            if change.amount > 0
+            else f"{name} has given {other} {garnets}."
+        )
+    if change.reason == "extra_orders":
+        return f"{name} has paid {garnets} for extra orders."
+    if change.reason == "winnings":
+        prize = change.for_winning or 0
+        parts = lines(
+            change.amount > prize and f"{change.amount - prize} for points",
+            prize and f"{prize} for winning",
+        )
+        how = f": {listed(parts)}" if len(parts) > 1 else " for winning" if prize else " for points"
+        return f"{name} earns {garnets}{how}."
+    undone = change.undone or events.Undone(gifts={}, extra_orders=0, winnings=0)
+    details = sentences(
+        *(_gift_undone(name, scene.name(other), back) for other, back in undone.gifts.items()),
+        undone.extra_orders
+        and f"{name} gets back the {undone.extra_orders} paid for extra orders.",
+        undone.winnings and f"The {-undone.winnings} earned at the end must be earned again.",
+    )
+    total = f"{name} {'gets' if change.amount > 0 else 'gives'} back {garnets}."
+    return f"Reopening day {scene.round} changes {name}'s garnets. {details or total}"
+
+
+def _gift_undone(name: str, other: str, back: int) -> str:
+    if not back:
+        return f"It undoes the gifts between {name} and {other}, which were even."
+    giver, receiver = (name, other) if back > 0 else (other, name)
+    return f"It undoes {giver}'s gift of {counted(abs(back), 'garnet')} to {receiver}."
+
+
+def _explained(scene: StoneScene, day: events.RoundExplained) -> Iterator[str]:
+    yield (
+        f"Day {scene.round}, step by step:"
+        if day.steps
+        else f"Day {scene.round} was cut short, but its gifts stand:"
+    )
+    for giver, gifts in day.transfers.items():
+        for receiver, amount in gifts.items():
+            yield f"{scene.name(giver)} gives {scene.name(receiver)} {counted(amount, 'garnet')}."
+    if day.steps:
+        yield from (step(each, scene.name) for each in day.steps)
+        for player, price in day.charged.items():
+            yield f"{scene.name(player)} pays {counted(price, 'garnet')} for extra orders."
+        yield from (
+            f"{scene.name(player)} is left with {_hand(hand)}."
+            for player, hand in day.hands.items()
+        )
+        yield f"The pile holds {_hand(day.destroyed)}."
+
+
+def _ties_passed_over(scene: StoneScene, result: StoneResult) -> Iterator[str]:
+    for score, rows in groupby(result.standings, key=lambda row: row.score):
+        tied = [row.player_id for row in rows]
+        if tied[0] in result.winners:
+            return
+        most = scene.settings.max_winners
+        yield (
+            f"{scene.listed(tied)} tie on {score} and are passed over,"
+            f" since no more than {most} can win together."
+        )
+
+
+def _holdings(seat: StoneSeat, holds: str, has: str) -> list[str]:
+    return lines(
+        f"{holds} {_hand(seat.charms)}.",
+        f"{has} {counted(seat.garnets, 'garnet')}.",
+        seat.missed_rounds
+        and f"Missed days have cost {counted(seat.missed_rounds, 'point')} in all.",
+    )
+
+
+def _seat(sight: StoneSight, player: PlayerId, seat: StoneSeat) -> str:
+    held = _holdings(seat, f"{sight.name(player)} holds", "They have")
+    return sentences(
+        *held, seat.orders and f"Their orders: {_orders(sight, seat.orders, 'their')}."
+    )
+
+
+def _standing_orders(sight: StoneSight, you: StoneSeat) -> list[str]:
+    if not you.orders:
+        return [f"You have handed in none. A day without orders {_MISSED}."]
+    price = cost(sight.settings, you.orders)
+    return lines(
+        f"You will {_orders(sight, you.orders, 'your')}.",
+        you.entered_by and "They were entered on your behalf.",
+        f"They will cost {counted(price, 'garnet')} at the close, whether or not they work."
+        if price
+        else "They cost nothing.",
+        "You can replace them until the day closes.",
+    )
+
+
+def _turn_order(sight: StoneSight) -> list[str]:
+    order = sight.view.order
+    return lines(
+        f"{_TURN_ORDER}: {sight.listed(order)}.",
+        sight.me
+        and (
+            f"You go {ordinal(order.index(sight.me) + 1)}."
+            " Earlier orders may have changed any hand by then."
+        ),
+    )
+
+
+def _score(sight: StoneSight, you: StoneSeat) -> list[str]:
+    row = next(row for row in sight.result.standings if row.player_id == sight.me)
+    worth = row.score + you.missed_rounds
+    return lines(
+        f"Your hand is empty, so you score the pile of destroyed charms, which is worth {worth}."
+        if you.charms.empty
+        else (
+            f"Your charms are worth {worth}: {you.charms.desirable} desirable,"
+            f" less {you.charms.undesirable} undesirable."
+        ),
+        you.missed_rounds and f"Missed days take off {counted(you.missed_rounds, 'point')}.",
+        f"You score {row.score} and earn {counted(row.garnets_won, 'garnet')}.",
+    )
+
+
+def _orders_form(sight: StoneSight, offer: actions.SubmitOrdersOffer, target: Json) -> Form:
+    def prefer(default: actions.Kind) -> Json:
+        return forms.choice("If possible", ((kind, kind) for kind in offer.prefer), default=default)
+
+    kinds = {
+        "destroy_own": ("Destroy one of my charms", {"prefer": prefer("undesirable")}),
+        "destroy_rival": (
+            "Destroy a rival's charm",
+            {"target": target, "prefer": prefer("desirable")},
+        ),
+        "swap": ("Swap hands", {"target": target}),
+    }
+    groups = (
+        forms.group(kinds[t][0], {"type": forms.fixed(t), **kinds[t][1]}) for t in offer.order_types
+    )
+    orders = forms.list_of("Orders", forms.one_of("Order", groups), 1, offer.max_orders)
+    if offer.max_orders > 1:
+        orders["description"] = (
+            f"One is free, and each further one costs {counted(offer.extra_action_cost, 'garnet')}."
+        )
+    if standing := sight.view.you and sight.view.you.orders:
+        orders["default"] = [order.model_dump() for order in standing]
+    return Form("Replace my orders" if standing else "Hand in", {"orders": orders})

@@ -22,6 +22,9 @@ class GameInfo(Model):
     title: str
     designer: str
     summary: str
+    round_name: str = Field(description="The game's own word for a round, in lower case.")
+    how_to_play: list[str]
+    short_match: dict[str, Any] = Field(description="Settings for a match of a few rounds.")
     settings_schema: dict[str, Any] = Field(description="A JSON Schema, with the defaults.")
     default_schedule: Schedule
     host_is_always_blind: bool
@@ -56,6 +59,9 @@ def _info(game: AnyGame) -> GameInfo:
         title=game.title,
         designer=game.designer,
         summary=game.summary,
+        round_name=game.words.round_name,
+        how_to_play=list(game.words.how_to_play or [game.summary]),
+        short_match=dict(game.words.short_match),
         settings_schema=game.shapes.settings.model_json_schema(),
         default_schedule=game.default_schedule,
         host_is_always_blind=game.host_is_always_blind,

@@ -8,9 +8,10 @@ from pydantic import Field
 from atua_api.http.calls import MatchCall
 from atua_api.http.dispatch import json_response
 from atua_api.http.operations import Routes
-from atua_api.http.spreadsheet import standings_csv
-from atua_api.service import cycle, history
+from atua_api.http.spreadsheet import as_download, csv_download, standings
+from atua_api.service import queries
 from atua_api.service.commands.hosting import (
+    ChangeMatch,
     CloseRound,
     Finish,
     MoveDeadline,
@@ -22,6 +23,7 @@ from atua_api.service.commands.hosting import (
 )
 from atua_engine.events import EventData
 from atua_engine.match import rounds
+from atua_engine.match.options import MatchChanges
 from atua_engine.match.replay import Export
 from atua_engine.match.views import MatchView
 from atua_engine.model import Input
@@ -30,7 +32,16 @@ routes = Routes("Hosting", "/v1/matches/{match_id}")
 
 
 class ExportFormat(Input):
-    format: Literal["json", "csv"] = Field("json", description="The whole match, or its standings.")
+    format: Literal["json", "csv"] = Field(
+        "json",
+        description="`csv` is `export_standings`, which a generated client should call instead.",
+    )
+
+
+@routes.add("PATCH", "host", refusals=("wrong_status", "not_allowed"))
+def change_match(call: MatchCall, body: MatchChanges) -> MatchView:
+    """Change the name, the metadata, the reminders or the schedule"""
+    return call.view_after(ChangeMatch(changes=body))
 
 
 @routes.add("POST /start", "host", refusals=("wrong_status", "not_enough_players", "not_allowed"))
@@ -111,17 +122,26 @@ def reveal_secrets(call: MatchCall) -> MatchView:
     return call.view_after(Reveal())
 
 
-@routes.add("GET /export", "host", refusals=("wrong_status",), media_types=("text/csv",))
+@routes.add(
+    "GET /export", "reader_of_secrets", refusals=("wrong_status",), media_types=("text/csv",)
+)
 def export_match(call: MatchCall, query: ExportFormat) -> Annotated[Response[str], Export]:
     """Export the finished match
 
-    `atua verify` replays the JSON. The CSV has the standings, for a spreadsheet.
+    `atua verify` replays it. Players and spectators get it too once no secret is left, without
+    `external_id` and `metadata`.
     """
-    runtime, match = call.runtime, call.visit.head.match
     if query.format == "csv":
-        response = Response(200, "text/csv; charset=utf-8", standings_csv(match))
-    else:
-        export = cycle.read(runtime, call.visit, lambda visit: history.export(runtime, visit.head))
-        response = json_response(export)
-    response.headers["Content-Disposition"] = f'attachment; filename="{match.id}.{query.format}"'
-    return response
+        return export_standings(call)
+    return as_download(
+        json_response(queries.export(call.runtime, call.visit)), f"{call.visit.head.id}.json"
+    )
+
+
+@routes.add(
+    "GET /export.csv", "reader_of_secrets", refusals=("wrong_status",), media_types=("text/csv",)
+)
+def export_standings(call: MatchCall) -> Response[str]:
+    """Export the standings for a spreadsheet"""
+    match = call.visit.head.match
+    return csv_download(standings(match, for_host=call.visit.viewer.role == "host"), match.id)

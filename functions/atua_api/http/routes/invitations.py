@@ -15,10 +15,10 @@ from atua_api.service.commands import arrivals
 from atua_api.service.commands.arrivals import Guest
 from atua_api.store import items
 from atua_engine.game.schedule import Schedule
-from atua_engine.match import lobby
+from atua_engine.match import lobby, words
 from atua_engine.match.parts import Settings
 from atua_engine.match.views import EXPIRY
-from atua_engine.model import Input, Model, omitted_when_none
+from atua_engine.model import Input, MatchId, Model, omitted_when_none
 
 routes = Routes("Invitations", "/v1/invitations/{code}")
 
@@ -26,12 +26,14 @@ routes = Routes("Invitations", "/v1/invitations/{code}")
 class Invitation(Model):
     """What a guest would be joining."""
 
+    match_id: MatchId
     game: str
     name: str | None
     settings: Settings
     schedule: Schedule
     blind_host: bool
     free_seats: int
+    notices: list[str] = Field(description="What to show a guest before they join.")
     expires_at: datetime | None = omitted_when_none(EXPIRY)
 
 
@@ -47,12 +49,14 @@ def get_invitation(call: Call) -> Invitation:
     head = arrivals.invited(call.runtime, call.path["code"])
     match = head.match
     return Invitation(
+        match_id=match.id,
         game=match.game,
         name=match.name,
         settings=match.settings,
         schedule=match.schedule,
         blind_host=match.blind_host,
         free_seats=lobby.free_seats(match),
+        notices=words.notices(match),
         expires_at=head.expires_at,
     )
 

@@ -1,12 +1,11 @@
 """What everybody in a match does: look, act, and follow the events."""
 
-import hashlib
 from typing import Annotated
 
 from aws_lambda_powertools.event_handler import Response
 
 from atua_api.http.calls import MatchCall
-from atua_api.http.dispatch import json_response
+from atua_api.http.dispatch import unless_known
 from atua_api.http.operations import Routes
 from atua_api.http.paging import Page, Paging
 from atua_api.service import cycle, queries
@@ -14,6 +13,7 @@ from atua_api.service.commands.play import Act
 from atua_api.store import feed, items
 from atua_api.store.feed import Event
 from atua_engine.game import Action
+from atua_engine.match.briefing import Briefing
 from atua_engine.match.views import MatchView
 
 routes = Routes("Play", "/v1/matches/{match_id}")
@@ -24,20 +24,23 @@ class EventList(Page):
     next_cursor: str
 
 
-@routes.add("GET", "anyone")
+@routes.add("GET", "anyone", has_etag=True)
 def get_match(call: MatchCall) -> Annotated[Response[str], MatchView]:
     """See the match
 
     Send the `ETag` back as `If-None-Match` to get 304 while nothing has changed for you.
     """
-    response = json_response(queries.view(call.runtime, call.visit))
-    # A hash of the view: the match's version would betray the others' secret actions.
-    etag = f'"{hashlib.sha256(str(response.body).encode()).hexdigest()[:32]}"'
-    known = call.headers.get("if-none-match", "").split(",")
-    if {etag, "*"} & {tag.strip().removeprefix("W/") for tag in known}:
-        response = Response(304, body="")
-    response.headers["ETag"] = etag
-    return response
+    return unless_known(call, queries.view(call.runtime, call.visit))
+
+
+@routes.add("GET /briefing", "anyone", has_etag=True)
+def get_briefing(call: MatchCall) -> Annotated[Response[str], Briefing]:
+    """Be briefed
+
+    The view in words, with a form for each action: all that a front end needs to run a game that it
+    has never heard of. Whatever a player's form allows is accepted, blank text aside.
+    """
+    return unless_known(call, queries.briefing(call.visit, queries.view(call.runtime, call.visit)))
 
 
 @routes.add(
@@ -48,7 +51,7 @@ def get_match(call: MatchCall) -> Annotated[Response[str], MatchView]:
 def act(call: MatchCall, body: Action) -> MatchView:
     """Take an action
 
-    The view's `legal_actions` says which ones you can take now.
+    The briefing has a form for each that you can take now, and the view's `legal_actions` an offer.
     """
     return call.view_after(Act(action=body))
 

@@ -1,6 +1,11 @@
 """The host's say over people: who sits where, and who holds which credential."""
 
+from typing import Annotated
+
+from aws_lambda_powertools.event_handler import Response
+
 from atua_api.http.calls import Call, MatchCall
+from atua_api.http.dispatch import json_response
 from atua_api.http.operations import Routes
 from atua_api.service import queries
 from atua_api.service.commands import people
@@ -9,8 +14,9 @@ from atua_api.store import items
 from atua_api.store.matches import MatchHead
 from atua_engine.game import Entry
 from atua_engine.match.views import MatchView
-from atua_engine.model import Model, PlayerId
+from atua_engine.model import Input, Model, PlayerId
 from atua_engine.people import Person
+from atua_engine.text import Name
 
 routes = Routes("Seats", "/v1/matches/{match_id}")
 
@@ -19,6 +25,10 @@ class Seated(Model):
     match: MatchView
     player_id: PlayerId
     token: str
+
+
+class NewName(Input):
+    name: Name
 
 
 class NewToken(Model):
@@ -47,14 +57,32 @@ def add_player(call: MatchCall, body: Entry) -> Seated:
     return seated(call, call.execute(people.AddPlayer(entry=body)))
 
 
-@routes.add("DELETE /players/{player_id}", "host", refusals=("wrong_status", "not_allowed"))
-def remove_player(call: MatchCall) -> MatchView:
+@routes.add(
+    "DELETE /players/{player_id}",
+    "host_or_player",
+    refusals=("wrong_status", "not_allowed"),
+    may_be_empty=True,
+)
+def remove_player(call: MatchCall) -> Annotated[Response[str], MatchView]:
     """Remove a player
 
     In the lobby. In a game that players can leave, also during play, as if they had left, and
-    also if they are out already. Their token dies.
+    also if they are out already. Their token dies. In the lobby a player can remove themselves,
+    and is answered 204.
     """
-    return call.view_after(people.RemovePlayer(player_id=call.player_id))
+    done = call.execute(people.RemovePlayer(player=call.path["player_id"]))
+    if call.visit.viewer.role != "host":
+        return Response(204, body="")
+    return json_response(queries.view(call.runtime, done.visit))
+
+
+@routes.add("PATCH /players/{player_id}", "host", refusals=("name_taken", "not_allowed"))
+def rename_player(call: MatchCall, body: NewName) -> MatchView:
+    """Rename a player
+
+    The seat keeps its token and `external_id`, and everybody is told.
+    """
+    return call.view_after(people.Rename(player=call.path["player_id"], name=body.name))
 
 
 @routes.add(
@@ -68,7 +96,7 @@ def substitute_player(call: MatchCall, body: Person) -> Seated:
     The seat keeps all that it has, and its history. The old token dies. A seat that is out of
     the game cannot be given.
     """
-    return seated(call, call.execute(people.Substitute(player_id=call.player_id, person=body)))
+    return seated(call, call.execute(people.Substitute(player=call.path["player_id"], person=body)))
 
 
 @routes.add("POST /players/{player_id}/token", "token_giving_host", refusals=("not_allowed",))
@@ -77,7 +105,7 @@ def replace_player_token(call: MatchCall) -> Seated:
 
     The old one dies, and everybody is told.
     """
-    return seated(call, call.execute(people.ReplacePlayerToken(player_id=call.player_id)))
+    return seated(call, call.execute(people.ReplacePlayerToken(player=call.path["player_id"])))
 
 
 @routes.add("POST /spectator-token", "host", refusals=("not_allowed",))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from atua_api.service import credentials, cycle, keys, receipts
+from atua_api.service import access, credentials, cycle, keys, receipts
 from atua_api.service.cycle import Done, Plan
 from atua_api.service.runtime import Runtime
 from atua_api.store import items, matches
@@ -26,6 +26,8 @@ def create_match(
     key = receipts.request_key(runtime, api_key, idempotency_key, wanted)
     if api_key.publishable and wanted.players:
         raise Refusal("forbidden", "A publishable key can only create a match with no players.")
+    if api_key.publishable:
+        access.refuse_from_strangers(metadata=wanted.metadata)
 
     def plan() -> Plan:
         match_id, now = MatchId(runtime.new_id(MatchHead)), runtime.now()

@@ -1,16 +1,30 @@
 """What the commands on a match share."""
 
 from abc import abstractmethod
+from functools import partial
+from typing import TypeVar
 
-from atua_api.service import credentials
+from atua_api.service import access, credentials
 from atua_api.service.access import Visit
 from atua_api.service.cycle import Command, Plan
 from atua_api.service.runtime import Runtime
 from atua_api.store import matches
 from atua_api.store.matches import MatchHead
+from atua_engine.game import Action
 from atua_engine.match.state import Step
+from atua_engine.people import EXTERNAL
 
 MatchVisit = Visit[MatchHead]
+
+
+A = TypeVar("A", bound=Action)
+
+
+def with_seats_named(visit: MatchVisit, action: A) -> A:
+    """With the player's id in place of each `external:` one."""
+    if EXTERNAL not in action.model_dump_json():
+        return action
+    return action.model_validate(action.model_dump(), context=partial(access.seat_named, visit))
 
 
 class MatchCommand(Command):
@@ -19,7 +33,7 @@ class MatchCommand(Command):
     @abstractmethod
     def step(self, runtime: Runtime, visit: MatchVisit) -> Step: ...
 
-    def replaces(self) -> str | None:
+    def replaces(self, visit: MatchVisit) -> str | None:
         """The holder who gets a new credential."""
         return None
 
@@ -27,7 +41,7 @@ class MatchCommand(Command):
         before = head = visit.head
         step = self.step(runtime, visit)
         granted: list[str] = [p.id for p in step.match.players[len(before.match.players) :]]
-        if holder := self.replaces():
+        if holder := self.replaces(visit):
             head = credentials.replaced(runtime, head, holder)
             granted.append(holder)
         return Plan([matches.change(runtime.store, before, head, step, visit.now)], granted)

@@ -5,11 +5,12 @@ from typing import Any
 
 from pydantic import AwareDatetime, Field, StrictInt, field_validator
 
-from atua_api.service import history
+from atua_api.service import access, history
 from atua_api.service.commands.base import MatchCommand, MatchVisit
 from atua_api.service.runtime import Runtime
 from atua_engine.game.shapes import RoundNumber
-from atua_engine.match import clock, lobby, replay, rounds
+from atua_engine.match import clock, lobby, options, replay, rounds
+from atua_engine.match.options import MatchChanges
 from atua_engine.match.state import Step
 from atua_engine.text import Sentence
 
@@ -26,6 +27,14 @@ class CloseRound(MatchCommand):
 
     def step(self, runtime: Runtime, visit: MatchVisit) -> Step:
         return rounds.close_by_host(visit.head.match, self.round, visit.now)
+
+
+class ChangeMatch(MatchCommand):
+    changes: MatchChanges
+
+    def step(self, runtime: Runtime, visit: MatchVisit) -> Step:
+        access.require_trust(visit, metadata=self.changes.metadata)
+        return options.change(visit.head.match, self.changes, visit.now)
 
 
 class Pause(MatchCommand):

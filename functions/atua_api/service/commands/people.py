@@ -1,11 +1,12 @@
-"""The host's say over people: who sits where, and who holds which credential."""
+"""Who sits where, and who holds which credential. `player` is an id, or `external:` and one."""
 
 from pydantic import SerializeAsAny
 
-from atua_api.service import access
+from atua_api.service.access import require_trust, seat_named
 from atua_api.service.commands.base import MatchCommand, MatchVisit
 from atua_api.service.runtime import Runtime
 from atua_api.store import items
+from atua_engine.errors import Refusal
 from atua_engine.game import Entry
 from atua_engine.match import lobby
 from atua_engine.match.state import Step
@@ -17,37 +18,50 @@ class AddPlayer(MatchCommand):
     entry: SerializeAsAny[Entry]
 
     def step(self, runtime: Runtime, visit: MatchVisit) -> Step:
-        access.require_trusted_ids(visit, self.entry)
+        require_trust(visit, external_id=self.entry.external_id)
         return lobby.add_player(visit.head.match, self.entry)
 
 
 class RemovePlayer(MatchCommand):
-    player_id: PlayerId
+    player: str
 
     def step(self, runtime: Runtime, visit: MatchVisit) -> Step:
-        return lobby.remove_player(visit.head.match, self.player_id, visit.authority, visit.now)
+        match, seat = visit.head.match, seat_named(visit, self.player)
+        if visit.viewer.role == "host":
+            return lobby.remove_player(match, seat, visit.authority, visit.now)
+        if seat != visit.viewer.player_id:
+            raise Refusal("forbidden", "Only the host can remove another player.")
+        return lobby.leave(match, seat)
+
+
+class Rename(MatchCommand):
+    player: str
+    name: str
+
+    def step(self, runtime: Runtime, visit: MatchVisit) -> Step:
+        return lobby.rename(visit.head.match, seat_named(visit, self.player), self.name)
 
 
 class Substitute(MatchCommand):
-    player_id: PlayerId
+    player: str
     person: Person
 
     def step(self, runtime: Runtime, visit: MatchVisit) -> Step:
-        access.require_trusted_ids(visit, self.person)
-        return lobby.substitute(visit.head.match, self.player_id, self.person)
+        require_trust(visit, external_id=self.person.external_id)
+        return lobby.substitute(visit.head.match, self.replaces(visit), self.person)
 
-    def replaces(self) -> str:
-        return self.player_id
+    def replaces(self, visit: MatchVisit) -> PlayerId:
+        return seat_named(visit, self.player)
 
 
 class ReplacePlayerToken(MatchCommand):
-    player_id: PlayerId
+    player: str
 
     def step(self, runtime: Runtime, visit: MatchVisit) -> Step:
-        return lobby.replace_token(visit.head.match, self.player_id)
+        return lobby.replace_token(visit.head.match, self.replaces(visit))
 
-    def replaces(self) -> str:
-        return self.player_id
+    def replaces(self, visit: MatchVisit) -> PlayerId:
+        return seat_named(visit, self.player)
 
 
 class ReplaceSharedCredential(MatchCommand):
@@ -58,5 +72,5 @@ class ReplaceSharedCredential(MatchCommand):
             visit.head.match.require("lobby")
         return Step(visit.head.match)
 
-    def replaces(self) -> str:
+    def replaces(self, visit: MatchVisit) -> str:
         return self.holder

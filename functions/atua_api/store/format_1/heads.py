@@ -11,10 +11,11 @@ from atua_api.store import feed, items
 from atua_api.store.heads import EventCounts
 from atua_api.store.items import Announced, Delivery, Endpoint, Endpoints, EventId
 from atua_api.store.matches import MatchHead
-from atua_api.store.store import Store, at_once, replacing
+from atua_api.store.store import Store, at_once, parse, replacing
 from atua_api.store.table import ABSENT, FORMAT, Delete, Item, Key, Put, Write
-from atua_engine.match.events import PlayerDismissed
+from atua_engine.match import events
 from atua_engine.match.replay import Intervention
+from atua_engine.match.state import FormerName
 
 
 def upgrade(store: Store, item: Item) -> None:
@@ -23,15 +24,11 @@ def upgrade(store: Store, item: Item) -> None:
     if old["deleting"]:
         store.commit([Delete(item.key, item.version), at_once(Key(match_id, items.ERASURE))])
         return
-    notes = store.under(match_id, items.INTERVENTION, Intervention)
     match = old["match"] | {
         "rules_version": None if old["match"]["status"] == "lobby" else 1,
         "countdown": _countdown(old["match"]),
-        "dismissed": [
-            note.data["player_id"] for note in notes if note.type == PlayerDismissed.type
-        ],
     }
-    head = MatchHead.model_validate(old | {"match": match})
+    head = _with_its_people(store, MatchHead.model_validate(old | {"match": match}))
     told = (event for entry in feed.log(store, head, head.epoch) for event in entry.events)
     head = head.but(counts=EventCounts().plus(event.audience for event in told))
     writes: list[Write] = [
@@ -44,6 +41,35 @@ def upgrade(store: Store, item: Item) -> None:
     store.commit(writes)
 
 
+def _with_its_people(store: Store, head: MatchHead) -> MatchHead:
+    """Former names, and whom the host had removed, were in the log alone."""
+    lobby = takewhile(
+        lambda entry: not any(e.round for e in entry.events), feed.log(store, head, 1)
+    )
+    happenings = [(entry.version, e.type, 0, e.data) for entry in lobby for e in entry.events]
+    for item in store.scan(head.id, items.INTERVENTION, items.INTERVENTION + "~"):
+        if (note := parse(item, Intervention)).round:
+            version = int(item.key.sk.removeprefix(items.INTERVENTION))
+            happenings.append((version, note.type, note.round, note.data))
+
+    names: dict[str, str] = {}
+    dismissed, versions = [], []
+    former: list[FormerName] = []
+    for version, type, round, data in happenings:
+        player = data.get("player_id", "")
+        if type in (events.PlayerRemoved.type, events.PlayerSubstituted.type):
+            former.append(FormerName(player_id=player, name=names[player], round=round))
+            versions.append(version)
+        if type in (events.PlayerJoined.type, events.PlayerSubstituted.type):
+            names[player] = data["name"]
+        elif type == events.RoundReopened.type:
+            former = [name.but(round=min(name.round, round)) for name in former]
+        elif type == events.PlayerDismissed.type:
+            dismissed.append(player)
+    match = head.match.but(former_names=tuple(former), dismissed=tuple(dismissed))
+    return head.but(match=match, names_changed_at=tuple(versions))
+
+
 def _countdown(match: dict[str, Any]) -> dict[str, Any] | None:
     if match["deadline"] is None:
         return None
@@ -52,7 +78,11 @@ def _countdown(match: dict[str, Any]) -> dict[str, Any] | None:
     length = timedelta(seconds=match["schedule"].get("seconds", 24 * 3600))
     if match["remind_at"]:
         length = 4 * (deadline - datetime.fromisoformat(match["remind_at"]))
-    return {"start": deadline - length, "deadline": deadline, "remind_at": match["remind_at"]}
+    return {
+        "start": deadline - length,
+        "deadline": deadline,
+        "reminders": [match["remind_at"]] if match["remind_at"] else [],
+    }
 
 
 def _deliveries(store: Store, head: MatchHead) -> Iterator[Write]:
@@ -76,6 +106,6 @@ def _deliveries(store: Store, head: MatchHead) -> Iterator[Write]:
 
 
 def _last_event_before(store: Store, head: MatchHead, endpoint: Endpoint) -> EventId:
-    events = feed.events_after(store, head, items.SCOPES[endpoint.scope], items.BEGINNING)
-    earlier = takewhile(lambda seen: seen.entry.at < endpoint.created_at, events)
+    told = feed.events_after(store, head, items.SCOPES[endpoint.scope], items.BEGINNING)
+    earlier = takewhile(lambda seen: seen.entry.at < endpoint.created_at, told)
     return [items.BEGINNING, *(seen.id for seen in earlier)][-1]

@@ -1,0 +1,31 @@
+"""Lists and numbers in a sentence."""
+
+from collections.abc import Iterable
+
+
+def listed(words: Iterable[str]) -> str:
+    *most, last = [*words] or ["nobody"]
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if abs(number) == 1 else 's'}"
+
+
+def ordinal(number: int) -> str:
+    ending = "th" if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{ending}"
+
+
+def sentences(*parts: object) -> str:
+    """Those that are there: a part may be a false condition."""
+    return " ".join(lines(*parts))
+
+
+def lines(*parts: object) -> list[str]:
+    return [part for part in parts if part and isinstance(part, str)]
+
+
+def quoted(text: str) -> str:
+    """Somebody's own words, as the end of a sentence."""
+    return f"“{text}”" if text.endswith((".", "!", "?", "…")) else f"“{text}”."

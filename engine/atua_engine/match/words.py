@@ -1,0 +1,154 @@
+"""What all games share, in words: the events of a match, and the notices for its guests."""
+
+from typing import Any
+
+from atua_engine.events import EventData
+from atua_engine.game import (
+    AnyGame,
+    DailySchedule,
+    IntervalSchedule,
+    Scene,
+    counted,
+    quoted,
+    sentences,
+)
+from atua_engine.game.schedule import Schedule
+from atua_engine.match import events
+from atua_engine.match.state import Match
+
+
+def text(rules: AnyGame, scene: Scene[Any], data: EventData) -> str:
+    """The same for everybody who may see the event."""
+    return (
+        _of_people(scene, data)
+        or _of_play(rules, scene, data)
+        or _of_time(rules, scene, data)
+        or rules.words.event(scene, data)
+    )
+
+
+def notices(match: Match) -> list[str]:
+    rules = match.rules
+    if not match.blind_host:
+        host = "The host sees every secret."
+    elif rules.keeps_secrets:
+        host = "The host may play too, and sees no secrets until the end."
+    else:
+        host = "The host sees no secrets."
+    round = rules.words.round_name
+    early = match.close_early and "It closes sooner once everybody has acted."
+    return [
+        *rules.words.notices(match.settings),
+        sentences(_pace(round, match.schedule), early),
+        host,
+    ]
+
+
+def no_deadline(round: str) -> str:
+    return f"There is no deadline, so only the host can close a {round} that is still waiting."
+
+
+def paused(round: str, by: str | None) -> str:
+    if by == "inactivity":
+        why = "The match is paused, because everybody in turn has let their time run out."
+    elif by == "host":
+        why = "The host has paused the match."
+    else:
+        why = "The match is paused."
+    return (
+        f"{why} Players can still act, and no deadline closes the {round} until the host resumes."
+    )
+
+
+def _pace(round: str, schedule: Schedule) -> str:
+    if isinstance(schedule, DailySchedule):
+        return "There is one deadline a day, always at the same time."
+    if isinstance(schedule, IntervalSchedule):
+        units = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
+        unit, seconds = next(unit for unit in units if schedule.seconds % unit[1] == 0)
+        return f"Each {round} closes after {counted(schedule.seconds // seconds, unit)}."
+    return no_deadline(round)
+
+
+def _of_people(scene: Scene[Any], data: EventData) -> str | None:
+    match data:
+        case events.PlayerJoined():
+            return f"{data.name} has joined."
+        case events.PlayerRemoved(by_choice=True):
+            return f"{scene.name(data.player_id)} has left the lobby."
+        case events.PlayerRemoved():
+            return f"The host has removed {scene.name(data.player_id)} from the lobby."
+        case events.PlayerDismissed():
+            return f"The host has taken {scene.name(data.player_id)} out of the match."
+        case events.PlayerSubstituted():
+            return f"{data.name} has taken over {data.previous_name}'s seat."
+        case events.PlayerRenamed():
+            return f"{data.previous_name} is now called {data.name}."
+        case events.TokenReplaced():
+            name = scene.name(data.player_id)
+            return f"The host has given {name} a new link. The old one no longer works."
+    return None
+
+
+def _of_play(rules: AnyGame, scene: Scene[Any], data: EventData) -> str | None:
+    words, round = rules.words, rules.words.round_name
+    match data:
+        case events.MatchCreated():
+            called = f", “{data.name}”," if data.name and data.name != rules.title else ""
+            return f"A match of {rules.title}{called} is open for players."
+        case events.MatchChanged():
+            return sentences(
+                data.name and f"The host has renamed the match “{data.name}”.",
+                data.schedule and f"The host has changed the schedule, from the next {round} on.",
+                data.schedule and _pace(round, data.schedule),
+            )
+        case events.MatchStarted():
+            return sentences("The match has begun.", words.started(scene, data.opening))
+        case events.RoundOpened():
+            return sentences(
+                f"{words.round_title(scene)} has begun.",
+                data.summary and words.opened(scene, data.summary),
+                scene.round == 1 and data.deadline is None and no_deadline(round),
+            )
+        case events.RoundClosed():
+            return words.closed(scene, data.closed_by, data.summary)
+        case events.RoundReopened():
+            return (
+                f"The host has reopened {round} {scene.round}, which undoes its close and all that"
+                f" was done since. The reason: {quoted(data.reason)}"
+            )
+        case events.ActionsVoided():
+            return (
+                f"What {scene.name(data.player_id)} did during {round} {data.voided_round} no"
+                f" longer counts, because {round} {scene.round} was reopened."
+            )
+        case events.MatchFinished():
+            return "\n".join(words.ended(scene, data.result, by_host=data.ended_by == "host"))
+        case events.SecretsRevealed():
+            return "The host has opened the secrets to everybody."
+    return None
+
+
+def _of_time(rules: AnyGame, scene: Scene[Any], data: EventData) -> str | None:
+    word = rules.words.round_name
+    round = f"{word} {scene.round}"
+    match data:
+        case events.DeadlineNear():
+            return (
+                f"{round.capitalize()} closes soon,"
+                f" and {scene.name(data.player_id)} has yet to act."
+            )
+        case events.DeadlineMoved():
+            return f"The host has moved the deadline of {round}."
+        case events.DeadlineExtended():
+            gets = (
+                "has a fresh deadline" if data.deadline else "stays open until the host closes it"
+            )
+            return f"The referee was away for a while, so {round} {gets}."
+        case events.ClockRestarted():
+            return f"The clock of {round} starts afresh."
+        case events.MatchPaused():
+            return paused(word, data.paused_by)
+        case events.MatchResumed():
+            return "The host has resumed the match."
+    return None

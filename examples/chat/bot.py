@@ -1,0 +1,87 @@
+"""A chat bot that runs whatever games Atua has, and knows none of them."""
+
+import json
+import uuid
+from typing import Any
+from urllib.parse import quote
+
+import httpx
+
+from chat import Chat, fill_in
+
+
+class Bot:
+    def __init__(self, api: httpx.Client, chat: Chat) -> None:
+        self.api, self.chat = api, chat
+        self.match = self.host = self.cursor = ""
+        self.players: set[str] = set()
+
+    def call(self, method: str, path: str, body: Any = None, person: str = "") -> Any:
+        """As the API key, or as the player who is this person."""
+        headers = {"Idempotency-Key": str(uuid.uuid4())}
+        if person:
+            headers["Atua-Player"] = f"external:{quote(person)}"
+        answer = self.api.request(method, path, json=body, headers=headers)
+        if answer.is_error:
+            raise ValueError(answer.json()["detail"])
+        return answer.json()
+
+    def hear(self, person: str, message: str) -> None:
+        command, *words = message.split(maxsplit=2) or [""]
+        try:
+            if command == "new" and words:
+                wanted = {"game": words[0], "settings": json.loads("".join(words[1:]) or "{}")}
+                self.open(self.call("POST", "/v1/matches", wanted), person)
+            elif command == "join" and self.match:
+                self.call("POST", f"{self.match}/players", {"name": person, "external_id": person})
+                self.players.add(person)
+            elif command in ("start", "close", "resume", "reveal") and person == self.host:
+                self.run(command)
+            elif command in ("look", "act") and person in (self.host, *self.players):
+                self.brief(person, acting=command == "act")
+            else:
+                games = ", ".join(game["id"] for game in self.call("GET", "/v1/games")["data"])
+                self.chat.whisper(person, f"Say: new GAME, join, start, look, act. Games: {games}")
+        except ValueError as refusal:
+            self.chat.whisper(person, str(refusal))
+
+    def open(self, created: Any, host: str) -> None:
+        self.match, self.host, self.cursor = f"/v1/matches/{created['match']['id']}", host, ""
+        self.players = {player["external_id"] for player in created["match"]["players"]}
+
+    def run(self, command: str) -> None:
+        view = self.call("GET", self.match)
+        bodies = {"start": {"seats": len(view["players"])}, "close": {"round": view["round"]}}
+        path = "close-round" if command == "close" else command
+        self.call("POST", f"{self.match}/{path}", bodies.get(command))
+
+    def brief(self, person: str, acting: bool) -> None:
+        seat = person if person in self.players else ""  # A host who plays is briefed as a player.
+        briefing = self.call("GET", f"{self.match}/briefing", person=seat)
+        if acting and briefing["actions"]:
+            choices = [{"title": each["label"], "const": each} for each in briefing["actions"]]
+            action = fill_in(self.chat, person, {"title": briefing["headline"], "oneOf": choices})
+            body = fill_in(self.chat, person, action["schema"])
+            self.call("POST", f"{self.match}/{action['path']}", body, seat)
+            return
+        parts = [f"{part['title']}: {' '.join(part['lines'])}" for part in briefing["sections"]]
+        self.chat.whisper(
+            person, "\n".join([briefing["headline"], *parts, *briefing["unavailable"]])
+        )
+
+    def poll(self) -> None:
+        more = bool(self.match)
+        while more:
+            page = self.call("GET", f"{self.match}/events?after={self.cursor}")
+            self.relay(page)
+            more = page["has_more"]
+
+    def relay(self, page: Any) -> None:
+        for event in page["data"]:
+            if event["audience"]["public"]:
+                self.chat.say(event["text"])
+                continue
+            people = {player["external_id"] for player in event["audience"]["players"]}
+            for person in people | ({self.host} - self.players):
+                self.chat.whisper(person, event["text"])
+        self.cursor = page["next_cursor"]

@@ -1,0 +1,32 @@
+"""The bot in a terminal, where one keyboard speaks for everybody: "Ana: join".
+
+ATUA_URL=http://127.0.0.1:8000 ATUA_API_KEY=… .venv/bin/python examples/chat/terminal.py
+"""
+
+import os
+import sys
+
+import httpx
+
+from bot import Bot
+
+
+class Terminal:
+    def say(self, text: str) -> None:
+        print(text, flush=True)
+
+    def whisper(self, person: str, text: str) -> None:
+        print(f"(to {person}) {text}", flush=True)
+
+    def ask(self, person: str, question: str) -> str:
+        return input(f"(to {person}) {question}\n> ")
+
+
+if __name__ == "__main__":
+    key = {"Authorization": f"Bearer {os.environ['ATUA_API_KEY']}"}
+    bot = Bot(httpx.Client(base_url=os.environ["ATUA_URL"], headers=key), Terminal())
+    print('Type a name and a message, such as "Ana: help".')
+    for line in sys.stdin:
+        person, _, message = line.partition(":")
+        bot.hear(person.strip(), message.strip())
+        bot.poll()

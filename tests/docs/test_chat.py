@@ -1,0 +1,94 @@
+"""examples/chat, with people who answer its questions at random."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from collections import defaultdict
+from random import Random
+
+import httpx
+import pytest
+
+from atua_engine.catalogue import GAMES
+from bot import Bot
+from tests.support import ROOT
+
+PLAYERS = ["Ana", "Bo", "李雷"]
+
+
+class Room:
+    def __init__(self):
+        self.rng, self.said, self.whispered = Random(0), [], defaultdict(list)
+
+    def say(self, text):
+        self.said.append(text)
+
+    def whisper(self, person, text):
+        self.whispered[person].append(text)
+
+    def ask(self, person, question):
+        bounds = re.search(r"\((\d+)-(\d+)\)$", question)
+        if not bounds:
+            return question.partition("such as: ")[2]
+        is_first_question, self.fresh = self.fresh, False
+        return (
+            bounds[1]
+            if is_first_question and self.several
+            else str(self.rng.randint(*map(int, bounds.groups())))
+        )
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_bot_plays_every_game_and_tells_each_person_their_own_feed(server, game):
+    room = Room()
+    bot = Bot(
+        httpx.Client(base_url=server.url, headers={"Authorization": f"Bearer {server.key}"}), room
+    )
+    bot.hear("Host", f"new {game} {json.dumps(dict(GAMES[game].words.short_match))}")
+    for person in PLAYERS:
+        bot.hear(person, "join")
+    bot.hear("Host", "start")
+
+    def briefing(person):
+        return bot.call("GET", f"{bot.match}/briefing", person=person)
+
+    for _ in range(300):
+        if "close_round" not in briefing("")["can"]:
+            break
+        if awaited := [person for person in PLAYERS if briefing(person)["awaited"]]:
+            room.fresh, room.several = True, len(briefing(awaited[0])["actions"]) > 1
+            bot.hear(awaited[0], "act")
+        else:
+            bot.hear("Host", "close")
+    bot.poll()
+
+    def feed(person):
+        page = bot.call("GET", f"{bot.match}/events?limit=200", person=person)
+        assert not page["has_more"]
+        return sorted(event["text"] for event in page["data"])
+
+    assert bot.call("GET", bot.match)["status"] == "finished"
+    for person in PLAYERS:
+        assert sorted(room.said + room.whispered[person]) == feed(person)
+    assert sorted(room.said + room.whispered["Host"]) == feed("")
+    bot.hear("Ana", "look")
+    assert room.whispered["Ana"][-1].startswith(briefing("Ana")["headline"])
+
+
+def test_the_bot_is_short_and_has_no_word_about_any_game():
+    assert len((ROOT / "examples/chat/bot.py").read_text("utf-8").splitlines()) < 100
+    source = "".join(file.read_text("utf-8") for file in ROOT.glob("examples/chat/*.py")).lower()
+    assert not re.search("never|stone|charm|garnet|order|coin|announce|loner|sealed", source)
+
+
+def test_the_terminal_speaks_for_everybody(server):
+    typed = "Ana: new i-never\nAna: join\nBo: join\nBo: join\nBo: start\nAna: start\nBo: look\n"
+    variables = os.environ | {"ATUA_URL": server.url, "ATUA_API_KEY": server.key}
+    command = [sys.executable, ROOT / "examples/chat/terminal.py"]
+    output = subprocess.run(
+        command, input=typed, env=variables, capture_output=True, text=True, timeout=60
+    ).stdout
+    assert "Bo has joined." in output and "(to Bo) Somebody here is already called Bo" in output
+    assert "(to Bo) Round 1." in output
