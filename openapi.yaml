@@ -664,6 +664,30 @@ paths:
           $ref: '#/components/responses/internal_error'
         '503':
           $ref: '#/components/responses/busy'
+  /v1/live:
+    get:
+      operationId: get_live
+      tags:
+      - Play
+      summary: Find the WebSocket for live updates
+      description: Send it a `LiveRequest` of type `follow` within 10 seconds, and it sends `LiveMessage`s.
+        The credential goes in that message, never in the URL. A socket can follow several things.
+      security: []
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LiveAddress'
+              example:
+                url: ws://127.0.0.1:8000/v1/live
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
   /v1/matches:
     post:
       operationId: create_match
@@ -3592,6 +3616,30 @@ webhooks:
           description: Received. Answer within 15 seconds.
         '410':
           description: Disables the webhook.
+  live:
+    post:
+      operationId: receive_live_message
+      tags:
+      - Play
+      summary: Receive a live message
+      description: 'Not HTTP: these are the JSON texts on the WebSocket of `GET /v1/live`. The request
+        body is what Atua sends, and the response is what you can send.'
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/LiveMessage'
+      responses:
+        '200':
+          description: To Atua.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LiveRequest'
+        4XX:
+          description: Not used.
 components:
   securitySchemes:
     ApiKey:
@@ -5189,6 +5237,36 @@ components:
       - pointer
       - detail
       type: object
+    Follow:
+      additionalProperties: false
+      description: To Atua. It is answered with an `update`, a `stale` or a `problem`.
+      properties:
+        type:
+          const: follow
+          type: string
+        id:
+          maxLength: 64
+          type: string
+        credential:
+          type: string
+        after:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A cursor. Without it, events start from now.
+        player:
+          anyOf:
+          - maxLength: 400
+            type: string
+          - type: 'null'
+          default: null
+          description: As the header Atua-Player.
+      required:
+      - type
+      - id
+      - credential
+      type: object
     GameInfo:
       properties:
         id:
@@ -6259,6 +6337,72 @@ components:
       required:
       - type
       type: object
+    LiveAddress:
+      properties:
+        url:
+          type: string
+      required:
+      - url
+      type: object
+    LiveMessage:
+      oneOf:
+      - $ref: '#/components/schemas/Update'
+      - $ref: '#/components/schemas/Stale'
+      - $ref: '#/components/schemas/LiveProblem'
+      - $ref: '#/components/schemas/Pong'
+      discriminator:
+        propertyName: type
+        mapping:
+          update: '#/components/schemas/Update'
+          stale: '#/components/schemas/Stale'
+          problem: '#/components/schemas/LiveProblem'
+          pong: '#/components/schemas/Pong'
+    LiveProblem:
+      description: From Atua. A following with this `id` has ended, or did not begin.
+      properties:
+        type:
+          const: problem
+          default: problem
+          type: string
+        id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Null if the message named nothing.
+        player:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: As in the `follow`, if that had one.
+        status:
+          type: integer
+        code:
+          type: string
+        detail:
+          type: string
+        request_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: 'With a 5xx: what to look for in the logs.'
+      required:
+      - type
+      - id
+      - status
+      - code
+      - detail
+      type: object
+    LiveRequest:
+      oneOf:
+      - $ref: '#/components/schemas/Follow'
+      - $ref: '#/components/schemas/Ping'
+      discriminator:
+        propertyName: type
+        mapping:
+          follow: '#/components/schemas/Follow'
+          ping: '#/components/schemas/Ping'
     ManualSchedule:
       additionalProperties: false
       description: Closes when the host says.
@@ -7373,6 +7517,16 @@ components:
       required:
       - name
       type: object
+    Ping:
+      additionalProperties: false
+      description: To Atua, at least every nine minutes, since AWS closes an idle socket.
+      properties:
+        type:
+          const: ping
+          type: string
+      required:
+      - type
+      type: object
     Player:
       additionalProperties: true
       description: A seat and its holder. Any further fields are what the game's roster entry added.
@@ -7904,6 +8058,16 @@ components:
       - match_id
       - from_publishable_key
       - metadata
+      type: object
+    Pong:
+      description: From Atua.
+      properties:
+        type:
+          const: pong
+          default: pong
+          type: string
+      required:
+      - type
       type: object
     Problem:
       properties:
@@ -8835,6 +8999,26 @@ components:
       - type
       - round
       type: object
+    Stale:
+      description: From Atua, in place of an update of over 32 KB. Fetch over HTTP; the following goes
+        on.
+      properties:
+        type:
+          const: stale
+          default: stale
+          type: string
+        id:
+          type: string
+        player:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: As in the `follow`, if that had one.
+      required:
+      - type
+      - id
+      type: object
     Start:
       additionalProperties: false
       properties:
@@ -9595,6 +9779,39 @@ components:
       - gifts
       - extra_orders
       - winnings
+      type: object
+    Update:
+      description: 'From Atua: at once, and then whenever this viewer''s feed, view or briefing changes.'
+      properties:
+        type:
+          const: update
+          default: update
+          type: string
+        id:
+          type: string
+        player:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: As in the `follow`, if that had one.
+        events:
+          items:
+            $ref: '#/components/schemas/Event'
+          type: array
+        next_cursor:
+          type: string
+        view:
+          $ref: '#/components/schemas/MatchView'
+        briefing:
+          $ref: '#/components/schemas/Briefing'
+      required:
+      - type
+      - id
+      - events
+      - next_cursor
+      - view
+      - briefing
       type: object
     Veto:
       additionalProperties: false

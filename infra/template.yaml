@@ -18,6 +18,11 @@ Parameters:
     Type: Number
     Default: 200
     MinValue: 1
+  LiveMessagesPerSecond:
+    Type: Number
+    Default: 1000
+    MinValue: 1
+    Description: The rate of WebSocket messages, in both directions together.
   WorkerConcurrency:
     Type: Number
     Default: 2
@@ -166,6 +171,7 @@ Resources:
       Environment:
         Variables:
           ATUA_SECRET_ID: !Ref SigningSecret
+          ATUA_LIVE_URL: !Sub wss://${LiveApi}.execute-api.${AWS::Region}.${AWS::URLSuffix}/live
           ATUA_ALLOW_PRIVATE_WEBHOOKS: !Ref AllowPrivateWebhooks
 
   ApiLogs:
@@ -194,6 +200,105 @@ Resources:
               - Effect: Allow
                 Action: [secretsmanager:GetSecretValue]
                 Resource: !Ref SigningSecret
+
+  # Live updates: this function answers a socket's own messages, and StreamFunction pushes the rest
+
+  LiveApi:
+    Type: AWS::ApiGatewayV2::Api
+    Properties:
+      Name: !Sub ${AWS::StackName}-live
+      ProtocolType: WEBSOCKET
+      RouteSelectionExpression: $request.body.type
+
+  LiveIntegration:
+    Type: AWS::ApiGatewayV2::Integration
+    Properties:
+      ApiId: !Ref LiveApi
+      IntegrationType: AWS_PROXY
+      IntegrationUri: !Sub arn:${AWS::Partition}:apigateway:${AWS::Region}:lambda:path/2015-03-31/functions/${LiveFunction.Arn}/invocations
+
+  LiveConnectRoute:
+    Type: AWS::ApiGatewayV2::Route
+    Properties:
+      ApiId: !Ref LiveApi
+      RouteKey: $connect
+      Target: !Sub integrations/${LiveIntegration}
+
+  LiveMessageRoute:
+    Type: AWS::ApiGatewayV2::Route
+    Properties:
+      ApiId: !Ref LiveApi
+      RouteKey: $default
+      Target: !Sub integrations/${LiveIntegration}
+
+  LiveDisconnectRoute:
+    Type: AWS::ApiGatewayV2::Route
+    Properties:
+      ApiId: !Ref LiveApi
+      RouteKey: $disconnect
+      Target: !Sub integrations/${LiveIntegration}
+
+  LiveStage:
+    Type: AWS::ApiGatewayV2::Stage
+    DependsOn: [LiveConnectRoute, LiveMessageRoute, LiveDisconnectRoute]
+    Properties:
+      ApiId: !Ref LiveApi
+      StageName: live
+      AutoDeploy: true
+      # Pushes count against this too, and one commit is pushed to a whole room.
+      DefaultRouteSettings:
+        ThrottlingRateLimit: !If [InMaintenance, 0, !Ref LiveMessagesPerSecond]
+        ThrottlingBurstLimit: !If [InMaintenance, 0, !Ref LiveMessagesPerSecond]
+
+  LivePermission:
+    Type: AWS::Lambda::Permission
+    Properties:
+      Action: lambda:InvokeFunction
+      FunctionName: !Ref LiveFunction
+      Principal: apigateway.amazonaws.com
+      SourceArn: !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${LiveApi}/*
+
+  LiveFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: atua_api.handlers.sockets.handler
+      Timeout: 29
+      Role: !GetAtt LiveRole.Arn
+      LoggingConfig: { LogGroup: !Ref LiveLogs }
+      Environment:
+        Variables:
+          ATUA_SECRET_ID: !Ref SigningSecret
+          ATUA_LIVE_URL: !Sub wss://${LiveApi}.execute-api.${AWS::Region}.${AWS::URLSuffix}/live
+
+  LiveLogs:
+    Type: AWS::Logs::LogGroup
+    Properties: { RetentionInDays: !Ref LogRetentionDays }
+
+  LiveRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - { Effect: Allow, Action: sts:AssumeRole, Principal: { Service: lambda.amazonaws.com } }
+      Policies:
+        - PolicyName: needs
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [logs:CreateLogStream, logs:PutLogEvents]
+                Resource: !GetAtt LiveLogs.Arn
+              - Effect: Allow
+                Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem]
+                Resource: !GetAtt Table.Arn
+              - Effect: Allow
+                Action: [secretsmanager:GetSecretValue]
+                Resource: !Ref SigningSecret
+              - Effect: Allow
+                Action: [execute-api:ManageConnections]
+                Resource:
+                  - !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${LiveApi}/live/POST/@connections/*
 
   # The schedule: a sweep every minute, and the workers that close rounds
 
@@ -304,7 +409,7 @@ Resources:
                 Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
                 Resource: !GetAtt RoundQueue.Arn
 
-  # Webhooks: the stream only queues work, and the workers send
+  # Subscribers: this function pushes live updates, and queues work for the webhooks' workers
 
   StreamFunction:
     Type: AWS::Serverless::Function
@@ -315,7 +420,9 @@ Resources:
       LoggingConfig: { LogGroup: !Ref StreamLogs }
       Environment:
         Variables:
+          ATUA_SECRET_ID: !Ref SigningSecret
           ATUA_WEBHOOK_QUEUE: !Ref WebhookQueue
+          ATUA_LIVE_URL: !Sub wss://${LiveApi}.execute-api.${AWS::Region}.${AWS::URLSuffix}/live
       Events:
         NewLogEntries:
           Type: DynamoDB
@@ -326,7 +433,7 @@ Resources:
             BatchSize: 100
             FilterCriteria:
               Filters:
-                - Pattern: '{"eventName":["INSERT"],"dynamodb":{"Keys":{"sk":{"S":[{"prefix":"log#"}]}}}}'
+                - Pattern: '{"eventName":["INSERT","MODIFY"],"dynamodb":{"Keys":{"sk":{"S":[{"prefix":"log#"},{"prefix":"follower#"},{"prefix":"erasure"}]}}}}'
             FunctionResponseTypes: [ReportBatchItemFailures]
             # Left at their defaults, one failing record would block its shard for a day.
             MaximumRetryAttempts: 5
@@ -370,6 +477,13 @@ Resources:
               - Effect: Allow
                 Action: [sqs:SendMessage]
                 Resource: [!GetAtt WebhookQueue.Arn, !GetAtt StreamDeadLetters.Arn]
+              - Effect: Allow
+                Action: [secretsmanager:GetSecretValue]
+                Resource: !Ref SigningSecret
+              - Effect: Allow
+                Action: [execute-api:ManageConnections]
+                Resource:
+                  - !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${LiveApi}/live/POST/@connections/*
 
   WebhookQueue:
     Type: AWS::SQS::Queue
@@ -439,7 +553,7 @@ Resources:
                 Action: [sqs:SendMessage]
                 Resource: [!GetAtt WebhookQueue.Arn, !GetAtt SlowQueue.Arn]
 
-  # Slow work: endpoints that hang or fail, and erasing deleted matches
+  # Slow work: endpoints that hang or fail, erasures, and closing sockets that follow nothing
 
   SlowQueue:
     Type: AWS::SQS::Queue
@@ -459,6 +573,7 @@ Resources:
       LoggingConfig: { LogGroup: !Ref SlowLogs }
       Environment:
         Variables:
+          ATUA_LIVE_URL: !Sub wss://${LiveApi}.execute-api.${AWS::Region}.${AWS::URLSuffix}/live
           ATUA_SECRET_ID: !Ref SigningSecret
           ATUA_WEBHOOK_QUEUE: !Ref WebhookQueue
           ATUA_SLOW_QUEUE: !Ref SlowQueue
@@ -504,6 +619,11 @@ Resources:
               - Effect: Allow
                 Action: [sqs:SendMessage]
                 Resource: [!GetAtt WebhookQueue.Arn, !GetAtt SlowQueue.Arn]
+              - Effect: Allow
+                Action: [execute-api:ManageConnections]
+                Resource:
+                  - !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${LiveApi}/live/POST/@connections/*
+                  - !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${LiveApi}/live/DELETE/@connections/*
 
   # Watching. docs/operations.md says what to do for each alarm.
 
@@ -522,6 +642,21 @@ Resources:
       Namespace: AWS/ApiGateway
       MetricName: 5xx
       Dimensions: [{ Name: ApiId, Value: !Ref HttpApi }]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  LiveFailuresAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: A socket could not be answered.
+      Namespace: Atua
+      MetricName: LiveFailures
+      Dimensions: [{ Name: service, Value: !Ref AWS::StackName }]
       Statistic: Sum
       Period: 300
       EvaluationPeriods: 1
@@ -594,7 +729,7 @@ Resources:
   StreamDeadLettersAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: New events were not passed on to the webhook workers.
+      AlarmDescription: New events were not passed on to webhooks or followers.
       Namespace: AWS/SQS
       MetricName: ApproximateNumberOfMessagesVisible
       Dimensions: [{ Name: QueueName, Value: !GetAtt StreamDeadLetters.QueueName }]
@@ -636,7 +771,7 @@ Resources:
           {"type": "alarm", "width": 12, "height": 6, "properties": {"title": "Alarms", "alarms": [
             "${ServerErrorsAlarm.Arn}", "${LateCloseAlarm.Arn}", "${SilentScheduleAlarm.Arn}",
             "${RoundDeadLettersAlarm.Arn}", "${WebhookDeadLettersAlarm.Arn}",
-            "${StreamDeadLettersAlarm.Arn}"]}}
+            "${StreamDeadLettersAlarm.Arn}", "${LiveFailuresAlarm.Arn}"]}}
         ]}
 
 Outputs:

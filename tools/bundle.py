@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tools.external import LAMBDA_PYTHON, ROOT, UV, lambda_python
 
-_SERVICES = {"dynamodb", "secretsmanager", "sqs"}
+_SERVICES = {"apigatewaymanagementapi", "dynamodb", "secretsmanager", "sqs"}
 # Lambda's runtime is on Amazon Linux 2023, which has glibc 2.34.
 _PLATFORM = "{machine}-manylinux_2_34"
 

@@ -45,7 +45,7 @@ class _Recorder:
 
     def __call__(self, name: str, body: Any = None, query: str = "", player: str = "") -> Any:
         operation = next(op for op in OPERATIONS if op.handler.__name__ == name)
-        headers = {"authorization": f"Bearer {self._key}"}
+        headers = {"authorization": f"Bearer {self._key}", "host": "127.0.0.1:8000"}
         if player:
             headers["atua-player"] = player
         sent = b"" if body is None else json.dumps(body).encode()
@@ -73,7 +73,7 @@ def record() -> dict[str, Example]:
     call = _Recorder()
     game = next(game for game in GAMES.values() if game.shapes.explanation)
     call.path["game"] = game.id
-    for name in ("get_health", "get_docs", "get_web_client", "get_game"):
+    for name in ("get_health", "get_docs", "get_web_client", "get_live", "get_game"):
         call(name)
     call.examples["get_contract"] = Example(None, "openapi: 3.1.0…")
     call("list_games", query="limit=1")

@@ -69,19 +69,18 @@ class Bot:
             person, "\n".join([briefing["headline"], *parts, *briefing["unavailable"]])
         )
 
-    def poll(self) -> None:
-        more = bool(self.match)
-        while more:
-            page = self.call("GET", f"{self.match}/events?after={self.cursor}")
-            self.relay(page)
-            more = page["has_more"]
+    def catch_up(self) -> None:
+        page = self.call("GET", f"{self.match}/events?after={self.cursor}")
+        self.relay(page["data"], page["next_cursor"])
+        if page["has_more"]:
+            self.catch_up()
 
-    def relay(self, page: Any) -> None:
-        for event in page["data"]:
+    def relay(self, events: list[Any], cursor: str) -> None:
+        for event in events:
             if event["audience"]["public"]:
                 self.chat.say(event["text"])
                 continue
             people = {player["external_id"] for player in event["audience"]["players"]}
             for person in people | ({self.host} - self.players):
                 self.chat.whisper(person, event["text"])
-        self.cursor = page["next_cursor"]
+        self.cursor = cursor

@@ -5,10 +5,12 @@ ATUA_URL=http://127.0.0.1:8000 ATUA_API_KEY=… .venv/bin/python examples/chat/t
 
 import os
 import sys
+from threading import Event, Thread
 
 import httpx
 
 from bot import Bot
+from live import follow
 
 
 class Terminal:
@@ -23,10 +25,16 @@ class Terminal:
 
 
 if __name__ == "__main__":
-    key = {"Authorization": f"Bearer {os.environ['ATUA_API_KEY']}"}
-    bot = Bot(httpx.Client(base_url=os.environ["ATUA_URL"], headers=key), Terminal())
+    key, stop = os.environ["ATUA_API_KEY"], Event()
+    api = httpx.Client(base_url=os.environ["ATUA_URL"], headers={"Authorization": f"Bearer {key}"})
+    bot = Bot(api, Terminal())
+    following = Thread(target=follow, args=(bot, key, stop), daemon=True)
+    following.start()
     print('Type a name and a message, such as "Ana: help".')
     for line in sys.stdin:
         person, _, message = line.partition(":")
         bot.hear(person.strip(), message.strip())
-        bot.poll()
+    stop.set()
+    following.join()
+    if bot.match:
+        bot.catch_up()

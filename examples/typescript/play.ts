@@ -3,6 +3,7 @@
 //   npm ci && ATUA_URL=http://127.0.0.1:8000 ATUA_API_KEY=… npm start
 
 import createClient from "openapi-fetch";
+import WebSocket from "ws"; // A browser has one built in, as has Node.js from 22 on.
 import type { components, paths } from "./atua.js";
 
 type Schemas = components["schemas"];
@@ -34,6 +35,27 @@ const created = ok(
   await api.POST("/v1/matches", { body: { game: "i-never", players, settings: { coins: 1 } } }),
 );
 const path = { match_id: created.match.id };
+
+const socket = new WebSocket(ok(await api.GET("/v1/live")).url);
+const follow: Schemas["LiveRequest"] = {
+  type: "follow",
+  id: created.match.id,
+  credential: created.spectator_token,
+  after: "",
+};
+socket.onopen = () => socket.send(JSON.stringify(follow));
+socket.onmessage = ({ data }) => {
+  const message: Schemas["LiveMessage"] = JSON.parse(String(data));
+  if (message.type === "problem") throw new Error(message.detail);
+  if (message.type !== "update") return;
+  for (const event of message.events) {
+    console.log(event.text);
+    if (event.type !== "match_finished") continue;
+    console.log("Winners:", ...event.data.result.winners);
+    socket.close();
+  }
+};
+
 let view = ok(await api.POST("/v1/matches/{match_id}/start", { params: { path } }));
 
 for (let player; (player = view.waiting_for?.[0]);) {
@@ -41,14 +63,4 @@ for (let player; (player = view.waiting_for?.[0]);) {
   const params = { path, header };
   const theirs = ok(await api.GET("/v1/matches/{match_id}", { params }));
   view = ok(await api.POST("/v1/matches/{match_id}/actions", { params, body: choose(theirs) }));
-}
-
-for (let after: string | undefined, more = true; more;) {
-  const params = { path, query: { after } };
-  const page: Schemas["EventList"] = ok(await api.GET("/v1/matches/{match_id}/events", { params }));
-  for (const event of page.data) {
-    console.log(event.text);
-    if (event.type === "match_finished") console.log("Winners:", ...event.data.result.winners);
-  }
-  [after, more] = [page.next_cursor, page.has_more];
 }

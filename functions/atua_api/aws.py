@@ -5,11 +5,12 @@ import os
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
+from urllib.parse import urlsplit
 
 import boto3
 from botocore.config import Config
 
-from atua_api.service.jobs import Announce, Deliver, Erase, Job, Tick
+from atua_api.service.jobs import Announce, Deliver, Erase, HangUp, Job, Tick
 
 _BATCH = 10
 _SEND_ATTEMPTS = 3
@@ -24,7 +25,7 @@ def region() -> str | None:
     return os.environ.get("AWS_REGION") or None
 
 
-def new_client(service: str) -> Any:
+def new_client(service: str, endpoint: str | None = None) -> Any:
     # The store retries by itself, since it must know when a write's outcome is in doubt.
     attempts = 1 if service == "dynamodb" else 3
     config = Config(
@@ -36,7 +37,22 @@ def new_client(service: str) -> Any:
         parameter_validation=os.environ.get("ATUA_VALIDATE_AWS_CALLS") == "true",
         user_agent="atua",
     )
-    return boto3.client(service, region(), config=config)  # type: ignore[call-overload]
+    return boto3.client(service, region(), endpoint_url=endpoint, config=config)  # type: ignore[call-overload]
+
+
+def live_url() -> str | None:
+    """The WebSocket API's. An emulator serves it under a path, since it has no names of its own."""
+    url, emulator = os.environ.get("ATUA_LIVE_URL"), os.environ.get("AWS_ENDPOINT_URL")
+    if url and emulator:
+        parts = urlsplit(url)
+        api_id = parts.netloc.split(".")[0]
+        return f"ws{emulator.removeprefix('http')}/_aws/execute-api/{api_id}{parts.path}"
+    return url
+
+
+def sockets_client(live_url: str | None) -> Any:
+    assert live_url is not None, "this function was not given ATUA_LIVE_URL"
+    return new_client("apigatewaymanagementapi", "http" + live_url.removeprefix("ws"))
 
 
 def read_secret(secret_id: str) -> bytes:
@@ -64,7 +80,7 @@ class SqsQueue:
                     entry["MessageGroupId"] = job.webhook_id
                 case Announce():
                     url = self._webhooks_url
-                case Erase():
+                case Erase() | HangUp():
                     url = self._slow_url
                 case Tick():
                     url = self._rounds_url

@@ -1,8 +1,12 @@
-"""The wiring. On Lambda it comes from the environment; `atua serve` and tests install their own."""
+"""The wiring. On Lambda it comes from the environment; `atua serve` and tests install their own.
+
+Each part is imported when it is first needed, so that a cold start pays only for what it uses.
+"""
 
 import gc
 import os
-from functools import cached_property
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
 from atua_api import aws
 from atua_api.http.app import Api
@@ -13,28 +17,42 @@ from atua_api.store.dynamodb import DynamoTable
 from atua_api.store.retries import Timer
 from atua_api.store.store import Store
 from atua_api.webhooks import subscriber as webhooks
-from atua_api.webhooks.sender import Sender
 from atua_engine.catalogue import GAMES, is_built_in
 
-
-def _with_installed_games(contract: str) -> str:
-    if all(map(is_built_in, GAMES.values())):
-        return contract
-    from atua_api.contract import document  # Few cold starts need it.
-
-    return document.extended(contract)
+if TYPE_CHECKING:
+    from atua_api.live.api_gateway import GatewayBoard
+    from atua_api.webhooks.sender import Sender
 
 
 class Wiring:
     def __init__(self, runtime: Runtime) -> None:
         self.runtime = runtime
         runtime.contract = _with_installed_games
-        self.subscribers: list[Subscriber] = [webhooks.wake]
-        self.sender = Sender(runtime.allow_private_webhooks)
 
     @cached_property
     def api(self) -> Api:
         return Api(self.runtime)
+
+    @cached_property
+    def sender(self) -> "Sender":
+        from atua_api.webhooks.sender import Sender
+
+        return Sender(self.runtime.allow_private_webhooks)
+
+    @cached_property
+    def board(self) -> "GatewayBoard":
+        from atua_api.live.api_gateway import GatewayBoard
+
+        return GatewayBoard(self.runtime, cache(lambda: aws.sockets_client(self.runtime.live_url)))
+
+    @cached_property
+    def subscribers(self) -> list[Subscriber]:
+        """`atua serve` wakes live updates itself, since each process has sockets of its own."""
+        from atua_api.live import subscriber as live
+
+        if self.runtime.live_url is None:
+            return [webhooks.wake]
+        return [webhooks.wake, lambda runtime, stream_id: live.wake(runtime, self.board, stream_id)]
 
 
 _installed: Wiring | None = None
@@ -49,8 +67,8 @@ def install(wiring: Wiring | None) -> None:
 def wiring() -> Wiring:
     global _installed
     if _installed is None:
-        _installed = Wiring(_on_lambda())
         gc.freeze()  # All that the imports made stays, so no collection need search it again.
+        _installed = Wiring(_on_lambda())
     return _installed
 
 
@@ -65,4 +83,13 @@ def _on_lambda() -> Runtime:
         ),
         table_announces=True,
         allow_private_webhooks=env.get("ATUA_ALLOW_PRIVATE_WEBHOOKS") == "true",
+        live_url=aws.live_url(),
     )
+
+
+def _with_installed_games(contract: str) -> str:
+    if all(map(is_built_in, GAMES.values())):
+        return contract
+    from atua_api.contract import document
+
+    return document.extended(contract)

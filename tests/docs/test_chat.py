@@ -7,13 +7,16 @@ import subprocess
 import sys
 from collections import defaultdict
 from random import Random
+from threading import Event, Thread
 
 import httpx
 import pytest
 
 from atua_engine.catalogue import GAMES
 from bot import Bot
+from live import follow
 from tests.support import ROOT
+from tests.support.client import eventually
 
 PLAYERS = ["Ana", "Bo", "李雷"]
 
@@ -46,6 +49,8 @@ def test_the_bot_plays_every_game_and_tells_each_person_their_own_feed(server, g
     bot = Bot(
         httpx.Client(base_url=server.url, headers={"Authorization": f"Bearer {server.key}"}), room
     )
+    following = Thread(target=follow, args=(bot, server.key, stop := Event()), daemon=True)
+    following.start()
     bot.hear("Host", f"new {game} {json.dumps(dict(GAMES[game].words.short_match))}")
     for person in PLAYERS:
         bot.hear(person, "join")
@@ -62,7 +67,10 @@ def test_the_bot_plays_every_game_and_tells_each_person_their_own_feed(server, g
             bot.hear(awaited[0], "act")
         else:
             bot.hear("Host", "close")
-    bot.poll()
+    last = bot.call("GET", f"{bot.match}/events?limit=200")["next_cursor"]
+    eventually(lambda: bot.cursor == last)
+    stop.set()
+    following.join()
 
     def feed(person):
         page = bot.call("GET", f"{bot.match}/events?limit=200", person=person)

@@ -27,6 +27,7 @@ ROWS = {
     "GET /play": ("lobby", None, everybody(200)),
     "GET /static/{file}": ("lobby", None, everybody(200)),
     "GET /static/{game}/{file}": ("lobby", None, everybody(200)),
+    "GET /v1/live": ("lobby", None, everybody(200)),
     "GET /v1/games": ("lobby", None, everybody(200)),
     "GET /v1/games/{game}": ("lobby", None, everybody(200)),
     "GET /v1/invitations/{code}": ("lobby", None, everybody(200)),

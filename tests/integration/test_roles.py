@@ -7,6 +7,7 @@ from atua_api.webhooks import delivery
 from tests.support.receiver import as_in_feed
 from tests.support.released import load_sample
 from tests.support.service import START
+from tests.support.sockets import GatewaySocket
 from tests.support.template import logical_id, properties, resources
 
 # What Lambda itself does with the role, for the logs and for each kind of event source.
@@ -19,7 +20,7 @@ def resource_name(resource):
     if resource == "*":
         return "*"
     if "Fn::Sub" in resource:
-        return resource["Fn::Sub"].replace("${Table.Arn}", "Table")
+        return resource["Fn::Sub"].replace("${Table.Arn}", "Table").rpartition(":")[2]
     return logical_id(resource) + ("/stream" if "StreamArn" in str(resource) else "")
 
 
@@ -60,6 +61,8 @@ def needed_by_calls(cloud, function):
             for action in call["TransactItems"]:
                 [(kind, write)] = action.items()
                 yield f"dynamodb:{kind}Item", names[write["TableName"]]
+        elif service == "execute-api":
+            yield "execute-api:ManageConnections", f"${{LiveApi}}/live/{operation}/@connections/*"
         else:
             resource = names[call.get("TableName") or call.get("QueueUrl") or call["SecretId"]]
             index = f"/index/{call['IndexName']}" if "IndexName" in call else ""
@@ -79,6 +82,8 @@ def exercise_every_function(cloud, receiver, monkeypatch):
     cloud.clock.now = datetime.now(UTC).replace(microsecond=0)
     hook = cloud.call("POST", "/v1/webhooks", cloud.key, {"url": receiver.url}).ok
     match = cloud.stone(schedule={"type": "interval", "seconds": 60})
+    follower, idle = GatewaySocket(cloud), GatewaySocket(cloud)
+    follower.follow(match, "p1")
     receiver.script = [500]
     assert cloud.run_stream() == cloud.drain("Webhook") == []
     cloud.clock.advance(seconds=61)
@@ -96,6 +101,8 @@ def exercise_every_function(cloud, receiver, monkeypatch):
             cloud.run(f"{worker}Function", {"Records": [job]})
         receiver.script = [500] if worker == "Slow" else []
         cloud.run(f"{worker}Function", {"Records": [job]})
+    follower.close()
+    assert idle.news()
     open_released_match(cloud)
     assert match.call("host", "DELETE").status == 204
     assert cloud.run_schedule() == []

@@ -2,6 +2,7 @@ import json
 import os
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import boto3
 import pytest
@@ -11,6 +12,7 @@ from tests.support import ROOT
 from tests.support.client import OWN_BAD, eventually
 from tests.support.receiver import as_in_feed
 from tests.support.server import Server, atua
+from tests.support.sockets import RealSocket
 from tools import deploy
 
 pytestmark = pytest.mark.stack
@@ -85,6 +87,17 @@ def test_a_webhook_comes_through_the_stream_and_is_retried(stack, receiver):
 
     eventually(lambda: len(pushed()) >= len(feed), seconds=150)
     assert as_in_feed(pushed()) == feed
+
+
+def test_a_match_is_followed_through_the_websocket_api_and_the_stream(stack):
+    match = stack.stone()
+    with closing(RealSocket(stack)) as socket:
+        socket.send({"type": "follow", "id": match.id, "credential": match.tokens["p1"]})
+        cursor = socket.receive(60)["next_cursor"]
+        assert match.order("p2", 1).ok
+        match.close(1)
+        update = socket.receive(150)
+    assert (update["events"], update["view"]) == (match.poll("p1", cursor)[0], match.view("p1"))
 
 
 def test_atua_serve_runs_on_the_deployed_table_with_its_tokens(stack, emulator, tmp_path):

@@ -10,6 +10,7 @@ from moto import mock_aws
 
 from atua_api import aws, bootstrap
 from tests.support.service import CONTEXT, Service
+from tests.support.sockets import Gateway
 from tests.support.template import logical_id, properties, resources, template
 
 SCHEDULED_EVENT = {
@@ -52,7 +53,13 @@ class Cloud(Service):
 
         new_client = aws.new_client
 
-        def watched_client(service):
+        self.gateway = Gateway(
+            lambda method: self.aws_calls[self.running].append(("execute-api", method, {}))
+        )
+
+        def watched_client(service, endpoint=None):
+            if endpoint:
+                return self.gateway
             client = new_client(service)
             client.meta.events.register("provide-client-params", self._record)
             return client
@@ -65,11 +72,11 @@ class Cloud(Service):
 
     def wiring_of(self, function):
         """Also sets the function's environment."""
-        for name in ("ATUA_SECRET_ID", "ATUA_ROUND_QUEUE", "ATUA_WEBHOOK_QUEUE", "ATUA_SLOW_QUEUE"):
-            self._monkeypatch.delenv(name, raising=False)
+        for name in ("SECRET_ID", "LIVE_URL", "ROUND_QUEUE", "WEBHOOK_QUEUE", "SLOW_QUEUE"):
+            self._monkeypatch.delenv(f"ATUA_{name}", raising=False)
         for level in (template()["Globals"]["Function"], properties(function)):
             for name, value in level.get("Environment", {}).get("Variables", {}).items():
-                self._monkeypatch.setenv(name, self.ids[logical_id(value)])
+                self._monkeypatch.setenv(name, value.get("Fn::Sub") or self.ids[logical_id(value)])
         if function not in self._wirings:
             bootstrap.install(None)
             self._wirings[function] = bootstrap.wiring()
@@ -131,12 +138,12 @@ class Cloud(Service):
         self._shard_iterator = batch["NextShardIterator"]
         source = properties("StreamFunction")["Events"]["NewLogEntries"]["Properties"]
         pattern = json.loads(source["FilterCriteria"]["Filters"][0]["Pattern"])
-        prefix = pattern["dynamodb"]["Keys"]["sk"]["S"][0]["prefix"]
+        prefixes = tuple(each["prefix"] for each in pattern["dynamodb"]["Keys"]["sk"]["S"])
         records = [
             record
             for record in batch["Records"]
             if record["eventName"] in pattern["eventName"]
-            and record["dynamodb"]["Keys"]["sk"]["S"].startswith(prefix)
+            and record["dynamodb"]["Keys"]["sk"]["S"].startswith(prefixes)
         ]
         return self.run("StreamFunction", {"Records": records})["batchItemFailures"]
 

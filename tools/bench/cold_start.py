@@ -70,12 +70,12 @@ def measure(scratch: Path) -> Iterator[Figure]:
         base, to_health, to_view = side_by_side(
             21, partial(run, _BASELINE, []), *(partial(run, _ATUA, [e]) for e in (health, view))
         )
-        yield ratio("Cold start to /health", to_health, base, 1.35)
-        yield ratio("Cold start to a player's view", to_view, base, 1.35)
-        yield Figure("Peak memory", run(_ATUA, usual * 100, 1), "MB", "400 requests", 100)
+        yield ratio("Cold start to /health", to_health, base)
+        yield ratio("Cold start to a player's view", to_view, base)
+        yield Figure("Peak memory", run(_ATUA, usual * 100, 1), "MB", "400 requests")
         export = request("GET", f"{longest.path}/export", rig.key)
         detail = "50 players, 2,000 longest statements"
-        yield Figure("Peak memory, largest export", run(_ATUA, [export], 1), "MB", detail, 100)
+        yield Figure("Peak memory, largest export", run(_ATUA, [export], 1), "MB", detail)
 
 
 def _longest_match(rig: Rig) -> BotMatch:

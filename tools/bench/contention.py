@@ -1,19 +1,20 @@
 """49 answers at once, against a table that commits as slowly and jealously as DynamoDB."""
 
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from statistics import mean
-from threading import Barrier, Lock
+from statistics import mean, median
+from threading import Barrier, Lock, get_ident
 
 from atua_api.service import access, cycle
 from atua_api.service.access import Claim
 from atua_api.service.commands.play import Act
 from atua_api.store.sqlite import SqliteTable
-from atua_api.store.table import Contended, Key, Table, Write
+from atua_api.store.table import Contended, Item, Key, Put, Table, Write
 from atua_engine.catalogue import GAMES
-from tools.bench.rig import NEVER, Figure, Rig
+from tools.bench.rig import NEVER, Figure, Rig, ratio
 
 
 class SlowCommits:
@@ -23,12 +24,13 @@ class SlowCommits:
         self._table, self._lock = table, Lock()
         self._in_flight: set[Key] = set()
         self.get, self.query, self.due = table.get, table.query, table.due
-        self.attempts = self.conflicts = 0
+        self.attempts = Counter[int]()
+        self.conflicts = 0
 
     def transact(self, writes: Sequence[Write]) -> None:
         keys = {write.key for write in writes}
         with self._lock:
-            self.attempts += 1
+            self.attempts[get_ident()] += 1
             if conflict := bool(keys & self._in_flight):
                 self.conflicts += 1
             else:
@@ -44,12 +46,15 @@ class SlowCommits:
 
 
 def measure(scratch: Path) -> Iterator[Figure]:
-    attempts, waits = zip(*(_all_answer() for _ in range(5)), strict=True)
-    detail = f"the last is in after {mean(waits):.1f} s"
-    yield Figure("Commit attempts, 49 answers at once", mean(attempts), "each", detail, 5)
+    attempts, waits, in_turn = zip(*(_all_answer() for _ in range(7)), strict=True)
+    yield ratio(
+        "The last of 49 answers at once, against 49 commits", median(waits), median(in_turn)
+    )
+    each = [count for run in attempts for count in run]
+    yield Figure("Their commit attempts, at most", max(each), "", f"{mean(each):.1f} on average")
 
 
-def _all_answer() -> tuple[float, float]:
+def _all_answer() -> tuple[list[int], float, float]:
     rig = Rig(SqliteTable(Path(":memory:")))
     match, runtime = rig.started(NEVER, 50, settings={"order": "listed"}), rig.runtime
     announcer, *others = match.tokens.values()
@@ -71,5 +76,9 @@ def _all_answer() -> tuple[float, float]:
     started = time.perf_counter()
     with ThreadPoolExecutor(len(others)) as pool:
         list(pool.map(answer, others))
+    at_once, attempts = time.perf_counter() - started, list(table.attempts.values())
     assert match.host("GET")["round"] == 2
-    return table.attempts / len(others), time.perf_counter() - started
+    started = time.perf_counter()
+    for _ in others:
+        table.transact([Put(Item(Key("other", "item"), "{}"))])
+    return attempts, at_once, time.perf_counter() - started

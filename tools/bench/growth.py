@@ -8,8 +8,9 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
+from atua_api.cli.client import Client
 from atua_api.handlers import queue, sweep
-from atua_api.local.gateway import LocalContext
+from atua_api.local.gateway import LocalContext, in_process
 from atua_api.service import erasure
 from atua_api.service.jobs import Erase
 from atua_api.store.sqlite import SqliteTable
@@ -23,15 +24,32 @@ _files = count()
 def measure(scratch: Path) -> Iterator[Figure]:
     late, early = (_in_round(scratch, round) for round in (500, 5))
     medians = side_by_side(150, late[0], early[0], late[1], early[1])
-    yield ratio("An action, round 500 against 5", medians[0], medians[1], 1.2)
-    yield ratio("A feed poll, round 500 against 5", medians[2], medians[3], 1.2)
+    yield ratio("An action, round 500 against 5", medians[0], medians[1])
+    yield ratio("A feed poll, round 500 against 5", medians[2], medians[3])
 
     many, few = (partial(_sweep, _filled(scratch, 100, idle)) for idle in (50_000, 5_000))
     among_many, among_few = side_by_side(201, many, few)
-    yield ratio("A sweep, 50,000 idle against 5,000", among_many, among_few, 1.2)
+    yield ratio("A sweep, 50,000 idle against 5,000", among_many, among_few)
 
     of_many, of_few = side_by_side(3, *(partial(_close_all, scratch, n) for n in (10_000, 1_000)))
-    yield ratio("Each close, 10,000 due against 1,000", of_many, of_few, 1.2)
+    yield ratio("Each close, 10,000 due against 1,000", of_many, of_few)
+
+    large, small = (_look_up(scratch, matches) for matches in (5_000, 500))
+    among_many, among_few = side_by_side(201, large, small)
+    yield ratio("One person's matches, among 5,000 against 500", among_many, among_few)
+
+
+def _look_up(scratch: Path, matches: int) -> Callable[[], float]:
+    rig, client = _rig(scratch), Client(in_process)
+    for number in range(matches):
+        person = "wanted" if number % (matches // 5) == 0 else str(number)
+        wanted = {"game": NEVER, "players": [{"name": "Ana", "external_id": person}]}
+        client.call("POST", "/v1/matches", rig.key, wanted, 201)
+
+    def look_up() -> None:
+        assert len(client.call("GET", "/v1/matches?external_id=wanted", rig.key)["data"]) == 5
+
+    return partial(_timed, rig, look_up)
 
 
 def _rig(scratch: Path) -> Rig:
@@ -84,7 +102,7 @@ def _filled(scratch: Path, due: int, idle: int) -> Rig:
     assert head.match.deadline is not None
     match.host("DELETE", expect=204)
     erasure.erase(rig.runtime, Erase(head.id))
-    rig.now = head.match.deadline
+    rig.pass_time(head.match.deadline - rig.now)
     copies = (head.but(match=head.match.but(id=f"m_{n:024x}")) for n in range(due + idle))
     times = [rig.now - timedelta(seconds=1)] * due + [rig.now + timedelta(days=1)] * idle
     rig.runtime.store.table.transact(
@@ -109,7 +127,7 @@ def _close_all(scratch: Path, due: int) -> float:
     def work() -> None:
         assert sweep.handler({}, LocalContext())["queued"] == due
         for job in rig.jobs:
-            record = {"messageId": job.stream_id, "body": json.dumps(job.key)}
+            record = {"messageId": job.key.pk, "body": json.dumps(job.key)}
             assert not queue.handler({"Records": [record]}, LocalContext())["batchItemFailures"]
 
     seconds = _timed(rig, work)

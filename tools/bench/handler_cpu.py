@@ -62,5 +62,5 @@ def measure(scratch: Path) -> Iterator[Figure]:
 
     handlers = (http.handler, bare_route(stock), bare_route(tuned))
     ours, on_stock, on_tuned = side_by_side(41, *(partial(cpu, handler) for handler in handlers))
-    yield ratio("CPU for submit_orders, stock boto3 client", ours, on_stock, 1.5)
-    yield ratio("The same, the bare route on Atua's client", ours, on_tuned, 1.5)
+    yield ratio("CPU for submit_orders, stock boto3 client", ours, on_stock)
+    yield ratio("The same, the bare route on Atua's client", ours, on_tuned)

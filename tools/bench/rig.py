@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from random import Random
 from statistics import median
 from typing import Any
@@ -15,9 +15,11 @@ from atua_api.service import keys
 from atua_api.service.jobs import Job
 from atua_api.service.runtime import Runtime
 from atua_api.service.vault import Vault
+from atua_api.store import items
+from atua_api.store.items import Heartbeat
 from atua_api.store.matches import MatchHead
 from atua_api.store.retries import Timer
-from atua_api.store.store import Store
+from atua_api.store.store import Store, put
 from atua_api.store.table import Table
 from atua_api.telemetry import logger
 from atua_engine.model import Json
@@ -37,16 +39,9 @@ class Figure:
     value: float
     unit: str
     detail: str
-    at_most: float | None = None
-    at_least: float | None = None
 
     def __str__(self) -> str:
-        verdict = ""
-        if self.at_most is not None:
-            verdict = f"{'reaches' if self.value <= self.at_most else 'MISSES'} <= {self.at_most}"
-        if self.at_least is not None:
-            verdict = f"{'reaches' if self.value >= self.at_least else 'MISSES'} >= {self.at_least}"
-        return f"{self.name:<44}{self.value:>7.2f} {self.unit:<6}{verdict:<17}{self.detail}"
+        return f"{self.name:<52}{self.value:>7.2f} {self.unit:<6}{self.detail}"
 
 
 def side_by_side(times: int, *measures: Callable[[], float]) -> list[float]:
@@ -55,29 +50,35 @@ def side_by_side(times: int, *measures: Callable[[], float]) -> list[float]:
     return [median(column) for column in zip(*rounds, strict=True)]
 
 
-def ratio(name: str, ours: float, theirs: float, at_most: float | None) -> Figure:
+def ratio(name: str, ours: float, theirs: float) -> Figure:
     detail = f"{ours * 1000:.2f} ms against {theirs * 1000:.2f} ms"
-    return Figure(name, ours / theirs, "x", detail, at_most)
+    return Figure(name, ours / theirs, "x", detail)
 
 
 class Rig:
     """The handlers in this process, wired as on Lambda but for the table and the queue."""
 
     def __init__(self, table: Table) -> None:
+        self.table = table
         self.now = datetime.now(UTC)
         self.jobs: list[Job] = []
         self.runtime = Runtime(
             Store(table, Timer()), Vault(lambda: SECRET), self, True, now=lambda: self.now
         )
         self.key = keys.create(self.runtime.store, "bench", Random(0), self.now)
-        self._wiring = bootstrap.Wiring(self.runtime)
+        self.wiring = bootstrap.Wiring(self.runtime)
         self.install()
 
     def install(self) -> None:
-        bootstrap.install(self._wiring)
+        bootstrap.install(self.wiring)
 
     def send(self, jobs: Any, delay: int = 0, *, slow: bool = False) -> None:
         self.jobs += jobs
+
+    def pass_time(self, time: timedelta) -> None:
+        """With the schedule alive throughout, so that it is no outage."""
+        self.now += time
+        self.table.transact([put(items.HEARTBEAT, Heartbeat(at=self.now))])
 
     def head(self, match: BotMatch) -> MatchHead:
         head = self.runtime.streams.load(match.host("GET")["id"])

@@ -1,4 +1,4 @@
-"""Acknowledged actions a second on `atua serve` and on boardgame.io, from the same Node client."""
+"""Actions a second and the time to push, on `atua serve` and boardgame.io, from one Node client."""
 
 import socket
 import subprocess
@@ -6,9 +6,10 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
-from tools.bench.rig import Figure, side_by_side
+from tools.bench.rig import Figure, ratio, side_by_side
 
 _RIVAL = Path(__file__).with_name("rival")
 
@@ -20,31 +21,42 @@ def measure(scratch: Path) -> Iterator[Figure]:
         [*atua, "keys", "create", "--name", "bench", *data], text=True, stderr=subprocess.DEVNULL
     )
     with ExitStack() as servers:
-        ours, on_disk, in_memory = side_by_side(
-            7,
+        ours, on_disk, in_memory = (
             servers.enter_context(_serving([*atua, "serve", *data, "--port", "{}"], key.strip())),
             servers.enter_context(_serving(["node", "server.js", "{}", str(scratch / "flat")])),
             servers.enter_context(_serving(["node", "server.js", "{}"])),
         )
-    for store, theirs, target in (("on disk", on_disk, 1), ("in memory", in_memory, None)):
-        detail = f"{ours:.0f} a second against {theirs:.0f}"
-        yield Figure(
-            f"Actions, against boardgame.io {store}", ours / theirs, "x", detail, None, target
+        plain, followed, disk, memory, our_push, their_push = side_by_side(
+            7,
+            *(partial(ours, "actions"), partial(ours, "followed")),
+            *(partial(on_disk, "actions"), partial(in_memory, "actions")),
+            *(partial(ours, "push"), partial(on_disk, "push")),
         )
+    for name, mine, theirs in (
+        ("Actions, against boardgame.io on disk", plain, disk),
+        ("Actions, against boardgame.io in memory", plain, memory),
+        ("Actions while all follow, against it on disk", followed, disk),
+    ):
+        yield Figure(name, mine / theirs, "x", f"{mine:.0f} a second against {theirs:.0f}")
+    yield ratio("A result to 20 followers, against it on disk", our_push, their_push)
 
 
 @contextmanager
-def _serving(command: list[str], *key: str) -> Iterator[Callable[[], float]]:
+def _serving(command: list[str], *key: str) -> Iterator[Callable[[str], float]]:
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
     command = [str(port) if part == "{}" else part for part in command]
-    drive = ["node", "drive.js", str(port), *key]
+
+    def drive(measure: str) -> float:
+        driver = ["node", "drive.js", measure, str(port), *key]
+        return float(subprocess.check_output(driver, cwd=_RIVAL, timeout=120))
+
     with subprocess.Popen(command, cwd=_RIVAL, stdout=subprocess.DEVNULL) as server:
         try:
             for _ in range(200):
                 with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
                     break
                 time.sleep(0.05)
-            yield lambda: float(subprocess.check_output(drive, cwd=_RIVAL, timeout=120))
+            yield drive
         finally:
             server.terminate()

@@ -11,7 +11,7 @@ from atua_engine.match import words
 from atua_engine.match.rounds import within_allowance
 from atua_engine.match.state import Match
 from atua_engine.match.views import MatchView
-from atua_engine.model import Json, Model, omitted_when_none
+from atua_engine.model import Json, Model, PlayerId, omitted_when_none
 
 
 class BriefingAction(Model):
@@ -73,6 +73,11 @@ def briefing(match: Match, view: MatchView, can: Sequence[str] = ()) -> Briefing
     )
 
 
+def is_awaited(match: Match, player: PlayerId | None) -> bool:
+    """A player may always know this of themselves."""
+    return match.status == "active" and player in match.rules.waiting_for(match.state)
+
+
 def offered(form: Form, type: str, path: str, fixed: Json) -> BriefingAction:
     """`fixed` are the fields that the caller has no say in."""
     consts = {name: forms.fixed(value) for name, value in fixed.items()}
@@ -97,8 +102,7 @@ def _lobby(view: MatchView, notices: list[str]) -> tuple[str, list[Section]]:
 
 def _sight(match: Match, view: MatchView) -> Sight[Any, Any]:
     me, closed = view.viewer.player_id, view.round - (view.result is None)
-    # A player may always know whether they themselves are awaited.
-    awaited = bool(view.legal_actions) and me in match.rules.waiting_for(match.state)
+    awaited = bool(view.legal_actions) and is_awaited(match, me)
     last_close = Scene(view.settings, closed, match.names_at_close(closed))
     return Sight(
         view.settings,

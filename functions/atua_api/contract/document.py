@@ -14,6 +14,7 @@ from atua_api.contract.schemas import Schemas
 from atua_api.http import problems
 from atua_api.http.operations import Operation
 from atua_api.http.routes import OPERATIONS
+from atua_api.live import messages
 from atua_api.webhooks.delivery import WebhookEvent
 from atua_engine.catalogue import GAMES
 from atua_engine.game import Action, AnyGame
@@ -57,15 +58,15 @@ def _extended(contract: str, games: tuple[AnyGame, ...]) -> str:
 
 
 def _example(part: Json) -> Any:
-    return next((media["example"] for media in part.get("content", {}).values()), None)
+    return next((media.get("example") for media in part.get("content", {}).values()), None)
 
 
 def render(games: Sequence[AnyGame], examples: Mapping[str, Example], version: str) -> str:
     operations = [operation for operation in OPERATIONS if operation.documented]
     schemas = Schemas(
         games,
-        filter(None, (operation.takes("body") for operation in operations)),
-        [problems.Problem, *filter(None, map(_answer_model, operations))],
+        [*filter(None, (operation.takes("body") for operation in operations)), *messages.TO_ATUA],
+        [problems.Problem, *messages.FROM_ATUA, *filter(None, map(_answer_model, operations))],
     )
     document: Json = yaml.safe_load(Path(__file__).with_name("frame.yaml").read_text("utf-8"))
     document["info"]["version"] = version
@@ -73,6 +74,14 @@ def render(games: Sequence[AnyGame], examples: Mapping[str, Example], version: s
         described = _operation(operation, schemas, examples[operation.handler.__name__])
         _share_failures(described["responses"], document["components"]["responses"])
         document["paths"].setdefault(operation.path, {})[operation.method.lower()] = described
+    # OpenAPI has no place for a socket, so its messages stand where other pushes do.
+    live = document["webhooks"]["live"]["post"]
+    live["requestBody"]["content"]["application/json"] = {
+        "schema": schemas.any_of("LiveMessage", messages.FROM_ATUA, "serialization"),
+    }
+    live["responses"]["200"]["content"]["application/json"] = {
+        "schema": schemas.any_of("LiveRequest", messages.TO_ATUA, "validation"),
+    }
     pushed = document["webhooks"]["event"]["post"]["requestBody"]["content"]["application/json"]
     pushed["schema"] = schemas.of(WebhookEvent, "serialization")
     pushed["example"] = examples["receive_event"].body

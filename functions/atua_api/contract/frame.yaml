@@ -62,6 +62,21 @@ webhooks:
       responses:
         2XX: { description: Received. Answer within 15 seconds. }
         "410": { description: Disables the webhook. }
+  live:
+    post:
+      operationId: receive_live_message
+      tags: [Play]
+      summary: Receive a live message
+      description: >-
+        Not HTTP: these are the JSON texts on the WebSocket of `GET /v1/live`. The request body is
+        what Atua sends, and the response is what you can send.
+      security: []
+      requestBody:
+        required: true
+        content: { application/json: {} }
+      responses:
+        "200": { description: To Atua., content: { application/json: {} } }
+        4XX: { description: Not used. }
 components:
   securitySchemes:
     ApiKey:

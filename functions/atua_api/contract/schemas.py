@@ -85,6 +85,12 @@ class Schemas:
         self.by_name[name] = self._union(self.games, shape, mode)
         return reference(name)
 
+    def any_of(self, name: str, models: Sequence[type[Model]], mode: JsonSchemaMode) -> Json:
+        self.by_name[name] = self._one_of(
+            [self._names["", model, mode] for model in models], "type"
+        )
+        return reference(name)
+
     def _generate(self, space: str, wanted: Sequence[_Wanted]) -> None:
         references, generated = models_json_schema(
             wanted, ref_template=_PREFIX + space + "{model}", schema_generator=_Generator

@@ -1,4 +1,6 @@
-"""DynamoDB Streams, filtered to new log entries: wake the subscribers of each stream."""
+"""DynamoDB Streams, filtered to log entries, followers and deletions: wake the subscribers of each
+stream.
+"""
 
 from functools import partial
 from typing import Any

@@ -55,6 +55,8 @@ def _work(wired: Wiring, job: jobs.Job, slow: bool) -> None:
                 erasure.erase(runtime, job)
             case jobs.Deliver():
                 delivery.deliver(runtime, wired.sender, job, slow=slow)
+            case jobs.HangUp():
+                wired.board.hang_up(job)
     except Exception as error:
         game_is_missing = isinstance(error, Refusal) and error.code == "game_missing"
         is_passing = isinstance(error, TableError) and not isinstance(error, UnknownFormat)
@@ -62,4 +64,4 @@ def _work(wired: Wiring, job: jobs.Job, slow: bool) -> None:
             sweep.put_off(runtime, job)  # The next sweep would fail in the same way.
         if not game_is_missing:
             raise
-        logger.warning("job waits for its game", extra={"stream": job.stream_id})
+        logger.warning("job waits for its game", extra={"stream": job.key.pk})

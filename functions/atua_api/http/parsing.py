@@ -38,8 +38,12 @@ def json_body(event: APIGatewayProxyEventV2) -> Any:
     """Whatever the Content-Type says, so that a plain `curl -d` works. No body counts as {}."""
     text = event.body or ""
     raw = base64.b64decode(text) if event.is_base64_encoded else text.encode(errors="surrogatepass")
-    if len(raw) > MAX_BODY:
-        raise Refusal("too_large", f"A body can have {MAX_BODY} bytes.")
+    return json_document(raw, MAX_BODY)
+
+
+def json_document(raw: bytes, most_bytes: int) -> Any:
+    if len(raw) > most_bytes:
+        raise Refusal("too_large", f"A body can have {most_bytes} bytes.")
     try:
         document = from_json(
             raw.removeprefix(codecs.BOM_UTF8).strip() or b"{}", allow_inf_nan=False

@@ -17,6 +17,7 @@ CODES: dict[str, tuple[int, str]] = {
     "forbidden": (403, "The credential is valid here, but its role may not do this."),
     "not_found": (404, "It does not exist, or belongs to another match or owner."),
     "method_not_allowed": (405, "The path does not take this method."),
+    "too_slow": (408, "A socket followed nothing in time."),
     "wrong_status": (409, "The match is not in a state for this."),
     "wrong_round": (409, "The request names another round than the one it can apply to."),
     "not_enough_players": (409, "Seats are still empty."),
@@ -51,11 +52,11 @@ class Problem(Model):
     request_id: str | None = omitted_when_none("With a 5xx: what to look for in the logs.")
 
 
-def answer(error: Exception) -> Response[str]:
+def describe(error: Exception) -> Problem:
     refusal = error if isinstance(error, Refusal) else _as_refusal(error)
     status = CODES[refusal.code][0] if refusal.code in CODES else RULES_STATUS
     faults = refusal.faults.items() if isinstance(refusal, Invalid) else ()
-    problem = Problem(
+    return Problem(
         status=status,
         title=HTTPStatus(status).phrase,
         detail=refusal.detail,
@@ -63,12 +64,16 @@ def answer(error: Exception) -> Response[str]:
         errors=[Fault(pointer=pointer, detail=detail) for pointer, detail in faults] or None,
         request_id=request_id.get() if status >= 500 else None,
     )
-    headers = {}
+
+
+def answer(error: Exception) -> Response[str]:
+    refusal = error if isinstance(error, Refusal) else _as_refusal(error)
+    problem, headers = describe(refusal), {}
     if refusal.retry_after is not None:
         headers["Retry-After"] = str(refusal.retry_after)
-    if status == 401:
+    if problem.status == 401:
         headers["WWW-Authenticate"] = "Bearer"
-    return Response(status, MEDIA_TYPE, problem.model_dump_json(), headers)
+    return Response(problem.status, MEDIA_TYPE, problem.model_dump_json(), headers)
 
 
 def _as_refusal(error: Exception) -> Refusal:

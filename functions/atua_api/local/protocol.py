@@ -1,9 +1,10 @@
-"""uvicorn's HTTP, with the bounds on a request's head that API Gateway keeps on AWS."""
+"""uvicorn's protocols, with the bounds that API Gateway keeps on AWS."""
 
-from asyncio import TimerHandle, Transport
+from asyncio import BaseTransport, TimerHandle, Transport
 from http import HTTPStatus
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
 from atua_api.http import problems
 from atua_api.http.app import COMMON_HEADERS
@@ -30,14 +31,14 @@ class BoundedProtocol(HttpToolsProtocol):
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
-        while data and not self._refused and not self.transport.is_closing():
+        while data and not self._refused and self._is_mine():
             room = MAX_HEAD - self._kept
             if room <= 0:
                 return self._refuse()
             part, data = data[:room], data[room:]
             self._kept += len(part)
             super().data_received(part)
-        if self._kept and not self._timer:
+        if self._kept and not self._timer and self._is_mine():
             self._close_in(HEAD_TIMEOUT)
         return None
 
@@ -52,6 +53,10 @@ class BoundedProtocol(HttpToolsProtocol):
     def on_message_complete(self) -> None:
         self._progress()
         super().on_message_complete()
+
+    def _is_mine(self) -> bool:
+        """Not once it is closing, or has become a WebSocket."""
+        return not self.transport.is_closing() and self.transport.get_protocol() is self
 
     def _progress(self) -> None:
         self._kept = 0
@@ -80,3 +85,11 @@ class BoundedProtocol(HttpToolsProtocol):
         # Closing with input unread would reset the connection before the answer had been read.
         self._refused = True
         self._close_in(_LINGER_SECONDS)
+
+
+class CuttableWebSocket(WebSocketsSansIOProtocol):
+    """ASGI can only close politely, which waits for ever on a peer who has stopped reading."""
+
+    def connection_made(self, transport: BaseTransport) -> None:
+        super().connection_made(transport)
+        self.app_state = {"cut": self.transport.abort}

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from atua_api.handlers import queue, sweep
 from atua_api.local.gateway import LocalContext
+from atua_api.local.sockets import LocalBoard
 from atua_api.service.jobs import Job
 from atua_api.service.runtime import Runtime
 from atua_api.store.sqlite import SqliteTable
@@ -49,7 +50,7 @@ class LocalQueue:
 
     def _work(self, lane: str) -> None:
         while job := self._next(lane):
-            record = {"messageId": job.stream_id, "body": json.dumps(job.key)}
+            record = {"messageId": job.key.pk, "body": json.dumps(job.key)}
             failed = queue.slow_handler({"Records": [record]}, LocalContext())["batchItemFailures"]
             with self._lock:
                 if failed:
@@ -65,11 +66,12 @@ class LocalQueue:
             return None
 
 
-def run_schedule(runtime: Runtime, stop: threading.Event) -> None:
+def run_schedule(runtime: Runtime, board: LocalBoard, stop: threading.Event) -> None:
     table, tidied = runtime.store.table, time.monotonic()
     # A sweep of DynamoDB is paid for, query by query.
     while not stop.wait(TICK if isinstance(table, SqliteTable) else 1):
         try:
+            board.look_for_other_writers()
             sweep.handler({}, LocalContext())
             if isinstance(table, SqliteTable):
                 table.scrub()

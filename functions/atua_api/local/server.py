@@ -3,13 +3,16 @@
 import os
 import socket
 import threading
+from typing import Any
 
 import uvicorn
 
 from atua_api import bootstrap
-from atua_api.local.gateway import application
-from atua_api.local.protocol import BoundedProtocol
+from atua_api.live.messages import MAX_OUTGOING
+from atua_api.local import gateway
+from atua_api.local.protocol import BoundedProtocol, CuttableWebSocket
 from atua_api.local.scheduler import LocalQueue, run_schedule
+from atua_api.local.sockets import LocalBoard
 from atua_api.service.runtime import Runtime
 from atua_api.service.vault import Vault
 from atua_api.store.store import Store
@@ -38,12 +41,21 @@ def listen(host: str, port: int) -> socket.socket:
 
 def serve(runtime: Runtime, listener: socket.socket) -> None:
     """Returns after SIGINT or SIGTERM, once the requests under way are answered."""
+    board = LocalBoard(runtime)
+
+    async def application(scope: Any, receive: Any, send: Any) -> None:
+        await (gateway.application if scope["type"] == "http" else board.serve)(
+            scope, receive, send
+        )
+
     config = uvicorn.Config(
         application,
         interface="asgi3",
         http=BoundedProtocol,
         lifespan="off",
-        ws="none",
+        ws=CuttableWebSocket,
+        ws_max_size=MAX_OUTGOING,  # As on AWS, a larger message closes the socket.
+        ws_per_message_deflate=False,  # It costs each socket memory, and each message time.
         access_log=False,  # A path can hold a join code.
         log_level="warning",
         proxy_headers=False,
@@ -52,7 +64,7 @@ def serve(runtime: Runtime, listener: socket.socket) -> None:
         timeout_graceful_shutdown=3,
     )
     stop = threading.Event()
-    threading.Thread(target=run_schedule, args=[runtime, stop], daemon=True).start()
+    threading.Thread(target=run_schedule, args=[runtime, board, stop], daemon=True).start()
     try:
         uvicorn.Server(config).run([listener])
     finally:

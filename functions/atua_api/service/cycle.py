@@ -12,6 +12,7 @@ from atua_api.service.receipts import RequestKey
 from atua_api.service.runtime import Runtime
 from atua_api.store.heads import Head
 from atua_api.store.items import Receipt
+from atua_api.store.retries import Place
 from atua_api.store.streams import Change
 from atua_api.store.table import Write
 from atua_engine.errors import Refusal
@@ -75,7 +76,9 @@ def execute(
             raise receipts.reused()
         return _repeat(runtime, visits.next(), receipt)
 
-    return receipts.once(runtime, key, attempt, repeat)
+    people, player = list(visit.head.people), visit.viewer.player_id
+    place = Place(people.index(player), len(people)) if player in people and player else None
+    return receipts.once(runtime, key, attempt, repeat, place)
 
 
 def execute_from_outside(

@@ -54,7 +54,18 @@ class Deliver:
         return Key(self.stream_id, items.DELIVERY + self.webhook_id)
 
 
-Job = Tick | Announce | Erase | Deliver
+@dataclass(frozen=True)
+class HangUp:
+    """Close a socket on AWS that has followed nothing in time."""
+
+    socket: str
+
+    @property
+    def key(self) -> Key:
+        return items.socket_key(self.socket)
+
+
+Job = Tick | Announce | Erase | Deliver | HangUp
 
 
 class Queue(Protocol):
@@ -69,4 +80,6 @@ def job_for(key: Key) -> Job:
             return kind(stream_id)
     if key.sk.startswith(items.DELIVERY):
         return Deliver(stream_id, WebhookId(key.sk.removeprefix(items.DELIVERY)))
+    if key.sk == items.SOCKET:
+        return HangUp(key.pk.partition("#")[2])
     raise UnknownJob

@@ -41,6 +41,14 @@ def find(store: Store, text: str) -> ApiKey | None:
     return store.get(_where(text), ApiKey) if _KEY.fullmatch(text) else None
 
 
+def hashed(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
+
+
+def by_hash(store: Store, hash: str) -> ApiKey | None:
+    return store.get(Key(items.API_KEYS, hash), ApiKey)
+
+
 def list_all(store: Store) -> list[ApiKey]:
     return sorted(_stored(store).values(), key=lambda key: key.created_at)
 
@@ -78,4 +86,4 @@ def _stored(store: Store) -> dict[Key, ApiKey]:
 
 
 def _where(text: str) -> Key:
-    return Key(items.API_KEYS, hashlib.sha256(text.encode(errors="replace")).hexdigest())
+    return Key(items.API_KEYS, hashed(text))

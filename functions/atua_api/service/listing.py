@@ -6,6 +6,7 @@ from itertools import islice
 from atua_api.service.runtime import Runtime
 from atua_api.service.vault import STREAM_ID
 from atua_api.store import items
+from atua_api.store.format_1 import people
 from atua_api.store.items import Listing, Owner
 from atua_api.store.store import END, parse
 from atua_engine.errors import Invalid
@@ -30,6 +31,8 @@ def find(
     if after is not None and not _CURSOR.fullmatch(after):
         raise Invalid({"/after": "must be a next_cursor that this list gave"})
     partition = items.match_list(owner, unfinished=status in ("lobby", "active"))
+    if external_id is not None and people.are_listed(runtime.store, runtime.streams, owner):
+        partition, external_id = items.matches_of(owner, external_id), None
     rows = (
         r
         for r in runtime.store.scan(partition, last=after or END, reverse=True)

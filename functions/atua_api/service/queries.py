@@ -24,3 +24,7 @@ def briefing(visit: MatchVisit, view: MatchView) -> Briefing:
 def export(runtime: Runtime, visit: MatchVisit) -> Export:
     whole = cycle.read(runtime, visit, lambda current: history.export(runtime, current.head))
     return whole if visit.viewer.role == "host" else replay.without_external_ids(whole)
+
+
+def is_awaited(visit: MatchVisit) -> bool:
+    return briefings.is_awaited(visit.head.match, visit.viewer.player_id)

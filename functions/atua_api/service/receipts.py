@@ -11,6 +11,7 @@ from atua_api.service.runtime import Runtime
 from atua_api.service.vault import Token
 from atua_api.store import items
 from atua_api.store.items import Receipt
+from atua_api.store.retries import Place
 from atua_api.store.store import LostRace
 from atua_api.store.table import ABSENT, Item, Put
 from atua_engine.errors import Invalid, Refusal
@@ -73,6 +74,7 @@ def once(
     key: RequestKey | None,
     attempt: Callable[[], T],
     repeat: Callable[[Receipt], T],
+    place: Place | None = None,
 ) -> T:
     """Runs `attempt` until it loses no race, unless the command has already succeeded.
 
@@ -91,7 +93,7 @@ def once(
             raise reused()
         return repeat(receipt)
 
-    return runtime.store.retry_races(attempt_or_repeat)
+    return runtime.store.retry_races(attempt_or_repeat, place)
 
 
 def reused() -> Refusal:

@@ -1,7 +1,7 @@
 """All that the service needs from the world. `bootstrap` wires it, and tests replace parts."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from random import Random, SystemRandom
@@ -11,6 +11,7 @@ from atua_api.service.vault import Vault
 from atua_api.store.format_1.heads import upgrade
 from atua_api.store.heads import Head
 from atua_api.store.matches import MatchHead
+from atua_api.store.remembering import Remembering
 from atua_api.store.store import Store
 from atua_api.store.streams import Streams
 from atua_engine.model import StreamId
@@ -28,6 +29,8 @@ class Runtime:
     table_announces: bool
     """Whether the table tells a function of new log entries, as DynamoDB does on AWS."""
     allow_private_webhooks: bool = False
+    live_url: str | None = None
+    """Of the WebSocket, if that is not on the same server as the API."""
     contract: Callable[[str], str] = str
     """Gives the contract to serve, from the one that comes with Atua."""
     now: Callable[[], datetime] = utc_now
@@ -36,6 +39,12 @@ class Runtime:
     @cached_property
     def streams(self) -> Streams:
         return Streams(self.store, [MatchHead], upgrade, table_announces=self.table_announces)
+
+    def remembering_reads(self) -> "Runtime":
+        """For one attempt at reading the same things for many viewers."""
+        reading = replace(self, store=Store(Remembering(self.store.table), self.store.timer))
+        reading.streams.parsed = self.streams.parsed
+        return reading
 
     def new_id(self, kind: type[Head]) -> StreamId:
         return StreamId(self.random_id(kind.prefix))

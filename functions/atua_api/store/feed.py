@@ -77,7 +77,7 @@ def shown(head: Head, seen: Seen, *, with_audience: bool) -> Event:
 
 
 def page(
-    store: Store, head: Head, viewer: Viewer, after: str, limit: int
+    store: Store, head: Head, viewer: Viewer, after: str, limit: int, most_bytes: int = _PAGE_BYTES
 ) -> tuple[list[Event], bool]:
     """The next events, and whether there are more."""
     events: list[Event] = []
@@ -85,7 +85,7 @@ def page(
     for seen in events_after(store, head, viewer, after):
         events.append(shown(head, seen, with_audience=viewer.role == "host"))
         size += len(to_json(events[-1]))
-        if len(events) == limit or size > _PAGE_BYTES:
+        if len(events) == limit or size > most_bytes:
             break
     return events, bool(events) and events[-1].id != last
 

@@ -22,6 +22,9 @@ DELIVERY = "delivery#"
 OUTBOX = "outbox"
 ANNOUNCED = "announced"
 UNDO = "undo"
+FOLLOWER = "follower#"
+FOLLOWERS_PROGRESS = "followers"
+SOCKET = "socket"
 ERASURE = "erasure"
 HEARTBEAT = Key("heartbeat", "heartbeat")
 API_KEYS = "keys"
@@ -60,7 +63,7 @@ class Listing(Model):
     name: str | None
     status: Status
     created_at: datetime
-    external_ids: tuple[str, ...]
+    external_ids: tuple[str, ...] = ()
     from_publishable_key: bool = False
 
 
@@ -147,6 +150,15 @@ def invitation_key(code_hash: str) -> Key:
 def match_list(owner: Owner, *, unfinished: bool) -> str:
     """Unfinished matches are listed twice, so that finding them never wades through the rest."""
     return f"{'unfinished' if unfinished else 'matches'}#{owner}"
+
+
+def matches_of(owner: Owner, external_id: str) -> str:
+    """One person's list. The length keeps two owners' ids apart, whatever characters they hold."""
+    return f"person#{len(owner)}#{owner}#{external_id}"
+
+
+def socket_key(socket: str) -> Key:
+    return Key(f"{SOCKET}#{socket}", SOCKET)
 
 
 def tally_key(counted: str, day: datetime) -> Key:

@@ -68,7 +68,13 @@ class MatchHead(Head):
         )
         position = f"{match.created_at:%Y%m%d%H%M%S%f}_{match.id}"
         lists = {False, match.status != "finished"}
-        return {Key(items.match_list(self.owner, unfinished=u), position): listing for u in lists}
+        rows: dict[Key, Model] = {
+            Key(items.match_list(self.owner, unfinished=u), position): listing for u in lists
+        }
+        alone = listing.but(external_ids=())
+        return rows | {
+            Key(items.matches_of(self.owner, id), position): alone for id in listing.external_ids
+        }
 
     @property
     def rules(self) -> AnyGame | None:

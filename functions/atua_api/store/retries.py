@@ -4,9 +4,23 @@ import random
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import count
+from typing import NamedTuple
 
 _SHORTEST_WINDOW = 0.02
 _LONGEST_WINDOW = 2.0
+# Long enough for a read and a commit on DynamoDB.
+_SLOT = 0.03
+# An attempt that is quicker than this has no network in it, and needs no slot.
+_SLOW_ATTEMPT = 0.008
+_ATTEMPTS_IN_SLOTS = range(2, 5)
+
+
+class Place(NamedTuple):
+    """A writer's fixed place among those who may all write at once."""
+
+    number: int
+    of: int
 
 
 @dataclass(frozen=True)
@@ -15,15 +29,23 @@ class Timer:
 
     sleep: Callable[[float], None] = time.sleep
     monotonic: Callable[[], float] = time.monotonic
+    wall_clock: Callable[[], float] = time.time
 
-    def attempts(self, seconds: float) -> Iterator[None]:
+    def attempts(self, seconds: float, place: Place | None = None) -> Iterator[None]:
         """Yields once for each attempt, until the time is up."""
         started = self.monotonic()
         yield
-        # Rivals get through at one commit each, so the wait is measured in attempts. It widens
-        # fast, because a whole room answers at once and each early return spoils another's try.
-        window = max(_SHORTEST_WINDOW, min(self.monotonic() - started, 0.05) * 2)
-        while (left := started + seconds - self.monotonic()) > 0:
+        first = self.monotonic() - started
+        window = max(_SHORTEST_WINDOW, min(first, 0.05) * 2)
+        for made in count(1):
+            if (left := started + seconds - self.monotonic()) <= 0:
+                return
+            # The window widens fast, because each early return spoils another's try.
             window = min(window * 4, _LONGEST_WINDOW)
-            self.sleep(min(random.uniform(0, window), left))
+            wait = random.uniform(0, window)
+            if made in _ATTEMPTS_IN_SLOTS and first > _SLOW_ATTEMPT and place:
+                # Two losses mean that a whole room is answering. Each then keeps to a slot of their
+                # own on the wall clock, which separate machines share well enough.
+                wait = (place.number * _SLOT - self.wall_clock()) % (place.of * _SLOT)
+            self.sleep(min(wait, left))
             yield

@@ -15,6 +15,7 @@ from atua_api.store.table import (
     Delete,
     Item,
     Key,
+    Put,
     TableError,
     Write,
 )
@@ -35,6 +36,11 @@ _UPSERT = """
 INSERT INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (pk, sk) DO UPDATE SET
     version = excluded.version, format = excluded.format, due_at = excluded.due_at,
     expires = excluded.expires, body = excluded.body
+"""
+# Setting a column writes its index's page, even with the same value. This leaves them alone.
+_REWRITE = """
+UPDATE items SET version = ?, format = ?, body = ?
+WHERE pk = ? AND sk = ? AND due_at IS ? AND expires IS ? AND version = coalesce(?, version)
 """
 
 
@@ -91,6 +97,10 @@ class SqliteTable:
             finally:
                 self._db.execute(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
 
+    def commits_by_others(self) -> int:
+        """A number that changes when another connection has committed."""
+        return int(self._run("PRAGMA data_version")[0][0])
+
     def drop_expired(self, now: int) -> None:
         """What DynamoDB's time to live does by itself."""
         with self._writing():
@@ -112,6 +122,11 @@ class SqliteTable:
 
     def _apply(self, write: Write) -> None:
         key = write.key
+        if isinstance(write, Put) and write.item.version > 1:
+            item = write.item
+            same = (*key, item.due, item.expires, write.expect)
+            if self._db.execute(_REWRITE, (item.version, item.format, item.body, *same)).rowcount:
+                return
         if write.expect is not None:
             row = self._db.execute("SELECT version FROM items WHERE pk = ? AND sk = ?", key)
             if (row.fetchone() or [ABSENT])[0] != write.expect:

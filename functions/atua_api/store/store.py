@@ -6,7 +6,7 @@ from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
 from atua_api.store.format_1 import bodies
-from atua_api.store.retries import Timer
+from atua_api.store.retries import Place, Timer
 from atua_api.store.table import (
     ABSENT,
     FORMAT,
@@ -155,16 +155,18 @@ class Store:
         """For writes without conditions, which are safe to repeat."""
         self._retry_faults(partial(self.table.transact, writes))
 
-    def retry_races(self, attempt: Callable[[], T]) -> T:
+    def retry_races(self, attempt: Callable[[], T], place: Place | None = None) -> T:
         """Runs a read, a decision and a commit, again and again until it loses no race."""
-        return self._retry(attempt, 12, LostRace)
+        return self._retry(attempt, self.timer.attempts(12, place), LostRace)
 
     def _retry_faults(self, call: Callable[[], T]) -> T:
-        return self._retry(call, 4, Contended, NoAnswer)
+        return self._retry(call, self.timer.attempts(4), Contended, NoAnswer)
 
-    def _retry(self, attempt: Callable[[], T], seconds: float, *passing: type[Exception]) -> T:
+    def _retry(
+        self, attempt: Callable[[], T], attempts: Iterator[None], *passing: type[Exception]
+    ) -> T:
         last = None
-        for _ in self.timer.attempts(seconds):
+        for _ in attempts:
             try:
                 return attempt()
             except passing as error:

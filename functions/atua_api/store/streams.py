@@ -1,7 +1,9 @@
 """Loading streams of any kind, and changing one or several in one transaction."""
 
 import secrets
+import threading
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Generic, Self, TypeVar
@@ -11,6 +13,7 @@ from atua_api.store.heads import EventCounts, Head, LogEntry, LoggedEvent
 from atua_api.store.items import Announced, Pointer
 from atua_api.store.store import Store, at_once, parse, put, replacing
 from atua_api.store.table import ABSENT, FORMAT, Delete, Item, Key, Write
+from atua_engine.errors import Refusal
 from atua_engine.events import Notice
 from atua_engine.model import StreamId
 
@@ -60,6 +63,36 @@ def change(before: K | None, changed: K, notices: Sequence[Notice], now: datetim
     return Change(before, head, entry)
 
 
+class ParsedHeads:
+    """The heads that this process last wrote or read. Each is still read, and parsed only if
+    changed.
+    """
+
+    _MOST, _LONGEST = 256, 64_000
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._by_key: dict[Key, tuple[str, Head]] = {}
+
+    def get(self, item: Item, kind: type[Head]) -> Head:
+        known = self._by_key.get(item.key)
+        if known and known[0] == item.body and item.format == FORMAT:
+            return known[1]
+        head = parse(item, kind)
+        with suppress(Refusal):  # Without its game it is only half parsed.
+            head.require_rules()
+            self.keep(item, head)
+        return head
+
+    def keep(self, item: Item, head: Head) -> None:
+        with self._lock:
+            self._by_key.pop(item.key, None)
+            if len(item.body) <= self._LONGEST:
+                self._by_key[item.key] = item.body, head
+            if len(self._by_key) > self._MOST:
+                del self._by_key[next(iter(self._by_key))]
+
+
 class Streams:
     def __init__(
         self,
@@ -72,6 +105,8 @@ class Streams:
         """Unless the table announces new log entries, each commit leaves an outbox item."""
         self._store, self._upgrade = store, upgrade
         self._kinds = {kind.prefix: kind for kind in kinds}
+        self.parsed = ParsedHeads()
+        self.after_commit: Callable[[StreamId], None] = lambda _: None
         self._table_announces = table_announces
 
     def load(self, stream_id: StreamId) -> Head | None:
@@ -80,7 +115,7 @@ class Streams:
             if item and item.format < FORMAT:
                 self._upgrade(self._store, item)
                 return attempt()
-            return parse(item, self._kinds[stream_id[0]]) if item else None
+            return self.parsed.get(item, self._kinds[stream_id[0]]) if item else None
 
         return self._store.retry_races(attempt)
 
@@ -95,7 +130,16 @@ class Streams:
             found = self._store.get(first.head.log_key, LogEntry)
             return found is not None and found.nonce == first.entry.nonce
 
-        self._store.commit([*(w for each in changes for w in self._writes(each)), *also], landed)
+        heads = [
+            replacing(c.head.key, c.head, c.head.version - 1, c.head.expires_at or c.head.due)
+            for c in changes
+        ]
+        self._store.commit(
+            [*heads, *(w for each in changes for w in self._writes(each)), *also], landed
+        )
+        for each, written in zip(changes, heads, strict=True):
+            self.parsed.keep(written.item, each.head)
+            self.after_commit(each.head.id)
 
     def remove(self, head: Head) -> None:
         """Puts it out of everybody's reach, and leaves its other items to a worker."""
@@ -106,10 +150,10 @@ class Streams:
             *map(Delete, head.list_rows()),
         ]
         self._store.commit(writes, landed=lambda: not self.exists(head.id))
+        self.after_commit(head.id)
 
     def _writes(self, change: Change[Head]) -> Iterator[Write]:
         before, head = change.before, change.head
-        yield replacing(head.key, head, head.version - 1, head.expires_at or head.due)
         yield put(head.log_key, change.entry)
         yield from change.also
         yield from _lookups(before, head)

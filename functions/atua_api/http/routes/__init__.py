@@ -1,9 +1,19 @@
 """Every route. Each function is thin: the rules are in the engine, the cycle in the service."""
 
-from atua_api.http.routes import games, hosting, invitations, matches, pages, play, seats, webhooks
+from atua_api.http.routes import (
+    games,
+    hosting,
+    invitations,
+    live,
+    matches,
+    pages,
+    play,
+    seats,
+    webhooks,
+)
 
 OPERATIONS = [
     operation
-    for module in (play, matches, invitations, seats, hosting, games, webhooks, pages)
+    for module in (play, live, matches, invitations, seats, hosting, games, webhooks, pages)
     for operation in module.routes.operations
 ]

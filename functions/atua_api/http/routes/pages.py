@@ -60,7 +60,8 @@ def get_docs(call: Call) -> Response[str]:
 @routes.add("GET /play", "public", media_types=("text/html",))
 def get_web_client(call: Call) -> Response[str]:
     """Play in a browser"""
-    return _file(_STATIC, "play.html")
+    sockets = f"connect-src {call.runtime.live_url or ''}"
+    return _file(_STATIC, "play.html", policy=_POLICY.replace("connect-src", sockets.strip()))
 
 
 @routes.add("GET /", "public", documented=False)

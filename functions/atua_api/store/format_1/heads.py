@@ -11,7 +11,7 @@ from atua_api.store import feed, items
 from atua_api.store.heads import EventCounts
 from atua_api.store.items import Announced, Delivery, Endpoint, Endpoints, EventId
 from atua_api.store.matches import MatchHead
-from atua_api.store.store import Store, at_once, parse, replacing
+from atua_api.store.store import Store, at_once, parse, put, replacing
 from atua_api.store.table import ABSENT, FORMAT, Delete, Item, Key, Put, Write
 from atua_engine.match import events
 from atua_engine.match.replay import Intervention
@@ -32,7 +32,8 @@ def upgrade(store: Store, item: Item) -> None:
     told = (event for entry in feed.log(store, head, head.epoch) for event in entry.events)
     head = head.but(counts=EventCounts().plus(event.audience for event in told))
     writes: list[Write] = [
-        Put(replace(item, body=head.stored(), format=FORMAT), expect=item.version)
+        Put(replace(item, body=head.stored(), format=FORMAT), expect=item.version),
+        *(put(key, row) for key, row in head.list_rows().items()),
     ]
     # It is there if a server that had yet to be upgraded wrote the head once more.
     if store.item(announced := Key(match_id, items.ANNOUNCED)) is None:
@@ -102,7 +103,7 @@ def _deliveries(store: Store, head: MatchHead) -> Iterator[Write]:
             version = stored.pop(key).version if key in stored else ABSENT
             yield replacing(key, delivery, version, delivery.due)
     # As many as a transaction surely holds. Any others go with the match.
-    yield from map(Delete, list(stored)[:80])
+    yield from map(Delete, list(stored)[:30])
 
 
 def _last_event_before(store: Store, head: MatchHead, endpoint: Endpoint) -> EventId:

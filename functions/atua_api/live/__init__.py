@@ -1,0 +1,1 @@
+"""Live updates: a subscriber that pushes each follower what has changed for them."""

@@ -1,0 +1,74 @@
+"""What goes over a socket. The contract takes its descriptions from here."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from atua_api.store.feed import Event
+from atua_api.store.items import EventId
+from atua_engine.match.briefing import Briefing
+from atua_engine.match.views import MatchView
+from atua_engine.model import Input, Model, StreamId, omitted_when_none
+
+MAX_INCOMING = 4 * 1024
+# API Gateway carries no more in one frame.
+MAX_OUTGOING = 32 * 1024
+_PLAYER = "As in the `follow`, if that had one."
+
+
+class Follow(Input):
+    """To Atua. It is answered with an `update`, a `stale` or a `problem`."""
+
+    type: Literal["follow"]
+    id: StreamId = Field(max_length=64)
+    credential: str
+    after: str | None = Field(None, description="A cursor. Without it, events start from now.")
+    player: str | None = Field(None, max_length=400, description="As the header Atua-Player.")
+
+
+class Ping(Input):
+    """To Atua, at least every nine minutes, since AWS closes an idle socket."""
+
+    type: Literal["ping"]
+
+
+class Pong(Model):
+    """From Atua."""
+
+    type: Literal["pong"] = "pong"
+
+
+class Update(Model):
+    """From Atua: at once, and then whenever this viewer's feed, view or briefing changes."""
+
+    type: Literal["update"] = "update"
+    id: StreamId
+    player: str | None = omitted_when_none(_PLAYER)
+    events: list[Event]
+    next_cursor: EventId
+    view: MatchView
+    briefing: Briefing
+
+
+class Stale(Model):
+    """From Atua, in place of an update of over 32 KB. Fetch over HTTP; the following goes on."""
+
+    type: Literal["stale"] = "stale"
+    id: StreamId
+    player: str | None = omitted_when_none(_PLAYER)
+
+
+class LiveProblem(Model):
+    """From Atua. A following with this `id` has ended, or did not begin."""
+
+    type: Literal["problem"] = "problem"
+    id: StreamId | None = Field(description="Null if the message named nothing.")
+    player: str | None = omitted_when_none(_PLAYER)
+    status: int
+    code: str
+    detail: str
+    request_id: str | None = omitted_when_none("With a 5xx: what to look for in the logs.")
+
+
+TO_ATUA = (Follow, Ping)
+FROM_ATUA = (Update, Stale, LiveProblem, Pong)

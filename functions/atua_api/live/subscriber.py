@@ -1,0 +1,150 @@
+"""Answering a socket's messages, and telling followers of a commit."""
+
+import hashlib
+import secrets
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import Field, TypeAdapter
+
+from atua_api.http import parsing, problems
+from atua_api.live import messages
+from atua_api.live.switchboard import Follower, Message, SocketId, Switchboard, require_room
+from atua_api.service import access, cycle, keys, queries
+from atua_api.service.access import Claim, Credential, Visit
+from atua_api.service.runtime import Runtime
+from atua_api.service.vault import Token
+from atua_api.store import feed
+from atua_api.store.heads import Head
+from atua_api.store.items import BEGINNING, EventId
+from atua_api.telemetry import measure
+from atua_engine.errors import Refusal
+from atua_engine.model import StreamId
+
+# More than these never fit into one message.
+_MOST_EVENTS = 250
+
+
+class _Update(NamedTuple):
+    text: str
+    cursor: EventId
+    digest: str
+
+
+def receive(runtime: Runtime, board: Switchboard, socket: SocketId, raw: bytes) -> None:
+    document: Any = None
+    try:
+        document = parsing.json_document(raw, messages.MAX_INCOMING)
+        message = parsing.validated(_incoming().validate_python, document)
+        if isinstance(message, messages.Ping):
+            board.reply(socket, messages.Pong().model_dump_json())
+        else:
+            _follow(runtime, board, socket, message)
+    except Exception as error:
+        named = document if isinstance(document, dict) else {}
+        about = (
+            value if isinstance(value, str) else None for value in map(named.get, ("id", "player"))
+        )
+        board.reply(socket, _problem(error, *about))
+
+
+def wake(runtime: Runtime, board: Switchboard, stream_id: StreamId) -> None:
+    followers = board.followers(stream_id)
+    if followers and (news := runtime.store.retry_races(lambda: list(_news(runtime, followers)))):
+        board.push(followers, news)
+
+
+def too_slow() -> str:
+    return _problem(
+        Refusal("too_slow", "Nothing was followed in time, so this socket closes."), None, None
+    )
+
+
+def _follow(
+    runtime: Runtime, board: Switchboard, socket: SocketId, wanted: messages.Follow
+) -> None:
+    bearer = wanted.credential.strip()
+    credential = access.authenticate(runtime, bearer)
+    visit = cycle.enter(runtime, Claim(credential, wanted.id, "anyone", wanted.player))
+    follower = Follower(
+        socket=socket,
+        stream_id=wanted.id,
+        credential=credential if isinstance(credential, Token) else keys.hashed(bearer),
+        player=wanted.player,
+        cursor=EventId(wanted.after or BEGINNING)
+        if wanted.after is not None
+        else visit.head.last_event(visit.viewer),
+        serial=secrets.token_hex(6),
+        digest="",
+    )
+    require_room(board, follower)
+    first = cycle.read(runtime, visit, lambda current: _update(runtime, current, follower))
+    assert first is not None
+    board.reply(socket, first.text)
+    board.add(follower.but(cursor=first.cursor, digest=first.digest))
+
+
+def _news(runtime: Runtime, followers: Sequence[Follower]) -> Iterator[Message]:
+    reading = runtime.remembering_reads()  # Most followers need the same few items.
+    updates: dict[object, _Update | None] = {}
+    for follower in followers:
+        alike = (follower.credential, follower.player, follower.cursor, follower.digest)
+        try:
+            if alike not in updates:
+                claim = Claim(
+                    _credential(reading, follower), follower.stream_id, "anyone", follower.player
+                )
+                updates[alike] = _update(reading, access.admit(reading, claim), follower)
+        except Refusal as refusal:
+            yield Message(follower, _problem(refusal, follower.stream_id, follower.player), None)
+        else:
+            if update := updates[alike]:
+                yield Message(
+                    follower, update.text, follower.but(cursor=update.cursor, digest=update.digest)
+                )
+
+
+def _update(runtime: Runtime, visit: Visit[Any], follower: Follower) -> _Update | None:
+    """None if nothing has changed for this follower."""
+    head: Head = visit.head
+    view, cursor = queries.view(runtime, visit), head.last_event(visit.viewer)
+    # The briefing is the view in words, and whether the viewer is awaited.
+    shown = f"{view.model_dump_json()}{queries.is_awaited(visit)}"
+    digest = hashlib.sha256(shown.encode()).hexdigest()[:24]
+    if (cursor, digest) == (follower.cursor, follower.digest):
+        return None
+    events, has_more = feed.page(
+        runtime.store, head, visit.viewer, follower.cursor, _MOST_EVENTS, messages.MAX_OUTGOING
+    )
+    briefing = queries.briefing(visit, view)
+    about: Any = {"id": head.id, "player": follower.player}
+    text = messages.Update(
+        **about, events=events, next_cursor=cursor, view=view, briefing=briefing
+    ).model_dump_json()
+    if has_more or len(text.encode()) > messages.MAX_OUTGOING:
+        text = messages.Stale(**about).model_dump_json()
+    return _Update(text, cursor, digest)
+
+
+def _credential(runtime: Runtime, follower: Follower) -> Credential:
+    if isinstance(follower.credential, Token):
+        return follower.credential
+    if key := keys.by_hash(runtime.store, follower.credential):
+        return key
+    raise access.unauthorized()
+
+
+def _problem(error: Exception, stream_id: str | None, player: str | None) -> str:
+    problem = problems.describe(error)
+    if problem.status >= 500:
+        measure("LiveFailures")
+    told = problem.model_dump(include={"status", "code", "detail", "request_id"})
+    return messages.LiveProblem.model_validate(
+        {"id": stream_id, "player": player, **told}
+    ).model_dump_json()
+
+
+@cache
+def _incoming() -> TypeAdapter[messages.Follow | messages.Ping]:
+    return TypeAdapter(Annotated[messages.Follow | messages.Ping, Field(discriminator="type")])

@@ -1,0 +1,138 @@
+"""What a follower is sent, under `atua serve` and on AWS alike."""
+
+import pytest
+
+from tests.support import NEVER
+from tests.support.client import OWN_GOOD, attack
+
+
+def followers(live, match, *who):
+    sockets = {each: live.socket() for each in who}
+    assert all(socket.follow(match, each)["type"] == "update" for each, socket in sockets.items())
+    return sockets
+
+
+def told(sockets):
+    return {who for who, socket in sockets.items() if socket.news()}
+
+
+def test_an_update_is_what_http_would_give(live):
+    match, socket = live.stone(), live.socket()
+    first = socket.follow(match, "p1")
+    assert (first["events"], first["view"]) == ([], match.view("p1"))
+    match.close(1)
+    [update] = socket.news()
+    assert (update["events"], update["next_cursor"]) == match.poll("p1", first["next_cursor"])
+    assert (update["view"], update["briefing"]) == (match.view("p1"), match.briefing("p1"))
+    assert socket.news() == []
+
+
+def test_a_cursor_brings_what_was_missed(live):
+    match = live.stone()
+    _, cursor = match.poll("p2", "")
+    match.close(1)
+    assert live.socket().follow(match, "p2", after=cursor)["events"] == match.poll("p2", cursor)[0]
+    assert live.socket().follow(match, "p2", after="")["events"] == match.events("p2")
+
+
+@pytest.mark.parametrize(("blind", "hosts"), [(False, {"key", "host"}), (True, {"key"})])
+def test_a_secret_action_is_pushed_only_to_its_player_and_a_sighted_host(live, blind, hosts):
+    match = live.stone(blind_host=blind)
+    sockets = followers(live, match, *match.tokens)
+    for order in (attack("p2"), OWN_GOOD):
+        assert match.order("p1", 1, order).ok
+        assert told(sockets) == {"p1", *hosts}
+
+
+def test_a_changed_answer_has_no_event_and_reaches_its_player_alone(live):
+    match = live.never()
+    assert match.act("p1", "announce", 1, statement="I never ran").ok
+    assert match.act("p2", "answer", 1, have=True).ok
+    sockets = followers(live, match, "p2", "p3", "host", "spectator")
+    assert match.act("p2", "answer", 1, have=False).ok
+    [update] = sockets["p2"].news()
+    assert (update["events"], update["view"]) == ([], match.view("p2"))
+    assert told(sockets) == set()
+
+
+def test_a_replaced_token_gets_one_problem_and_then_nothing(live):
+    match, socket = live.stone(), live.socket()
+    socket.follow(match, "p1")
+    assert match.post("/players/p1/token").ok
+    assert [(m["id"], m["status"], m["code"]) for m in socket.news()] == [
+        (match.id, 401, "unauthorized")
+    ]
+    match.close(1)
+    assert socket.news() == []
+    assert socket.follow(match, "p1")["status"] == 401
+
+
+def test_a_deleted_match_ends_its_followings(live):
+    match, socket = live.stone(), live.socket()
+    socket.follow(match, "spectator")
+    assert match.call("host", "DELETE").status == 204
+    assert [message["code"] for message in socket.news()] == ["not_found"]
+
+
+def test_one_socket_follows_several_things_and_each_only_once(live):
+    first, second, socket = live.stone(), live.stone(), live.socket()
+    for _ in range(2):
+        socket.follow(first, "key", player="p1")
+        socket.follow(first, "key", player="p2")
+        socket.follow(second, "spectator")
+    first.close(1)
+    second.close(1)
+    assert sorted((m["id"], m.get("player", "")) for m in socket.news()) == sorted(
+        [(first.id, "p1"), (first.id, "p2"), (second.id, "")]
+    )
+
+
+def test_following_gives_no_more_than_a_request_would(live):
+    match, other, socket = live.stone(blind_host=True), live.stone(), live.socket()
+    assert socket.follow(match, "p1", player="p2")["status"] == 403
+    assert socket.follow(match, "host", player="p2")["status"] == 403
+    assert socket.follow(match, "p1", id=other.id)["status"] == 404
+    other.close(1)
+    match.close(1)
+    assert socket.news() == []
+
+
+def test_a_bad_message_gets_a_problem_and_the_socket_goes_on(live):
+    match, socket = live.stone(), live.socket()
+    follow = {"type": "follow", "id": match.id, "credential": match.tokens["p1"]}
+    for message, status in [
+        ("{", 400),
+        ("[]", 422),
+        ({"type": "dance"}, 422),
+        ({"type": "follow", "id": 7}, 422),
+        (follow | {"after": "yesterday"}, 422),
+        (follow | {"credential": "\ud800"}, 400),
+        (follow | {"credential": "nonsense"}, 401),
+        (follow | {"credential": "x" * 4096}, 413),
+    ]:
+        socket.send(message)
+        assert [(m["type"], m["status"]) for m in socket.news()] == [("problem", status)], message
+    assert socket.follow(match, "p1")["type"] == "update"
+
+
+def test_an_update_that_is_too_large_is_stale_and_the_following_goes_on(live):
+    match, socket = live.never(50), live.socket()
+    for round in range(1, 41):
+        assert match.act(f"p{round}", "skip", round).ok
+    assert socket.follow(match, "p1", after="") == {"type": "stale", "id": match.id}
+    _, cursor = match.poll("p1", "")
+    assert match.post("/pause").ok
+    [update] = socket.news()
+    assert update["events"] == match.poll("p1", cursor)[0]
+
+
+def test_the_limits_on_followers(live, monkeypatch):
+    if hasattr(live, "gateway"):  # moto is slow, and the limits are the same code.
+        monkeypatch.setattr("atua_api.live.switchboard.MAX_FOLLOWERS_PER_CREDENTIAL", 2)
+        monkeypatch.setattr("atua_api.live.switchboard.MAX_FOLLOWERS", 6)
+    each = 2 if hasattr(live, "gateway") else 100
+    match = live.lobby(NEVER, 2)
+    for who in ("spectator", "host", "p1"):
+        answers = [live.socket().follow(match, who) for _ in range(each + 1)]
+        assert [answer.get("status") for answer in answers] == [None] * each + [429]
+    assert "A match can have" in live.socket().follow(match, "p2")["detail"]
