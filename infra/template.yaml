@@ -59,6 +59,8 @@ Globals:
     Runtime: python3.13
     Architectures: [arm64]
     MemorySize: 512
+    # Lambda's own three lines for each call would be most of the logs. Its failures are still kept.
+    LoggingConfig: { LogFormat: JSON, SystemLogLevel: WARN }
     Environment:
       Variables:
         ATUA_TABLE: !Ref Table

@@ -10,7 +10,7 @@ from typing import Any
 
 from atua_api.contract.document import Example, render
 from atua_api.http.app import Api
-from atua_api.http.routes import OPERATIONS
+from atua_api.http.routes.every import OPERATIONS
 from atua_api.local import gateway
 from atua_api.service import keys
 from atua_api.service.runtime import Runtime

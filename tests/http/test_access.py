@@ -2,7 +2,7 @@
 
 import pytest
 
-from atua_api.http.routes import OPERATIONS
+from atua_api.http.routes.every import OPERATIONS
 from atua_api.service import keys
 from tests.support import NEVER, STONE
 from tests.support.client import OWN_BAD

@@ -1,11 +1,14 @@
 """Listing and erasing."""
 
+import json
+
 import pytest
 
 from atua_api.service import erasure, listing
 from atua_api.store.table import Broken, NoAnswer
 from tests.support import NEVER, STONE
 from tests.support.client import Hosted
+from tests.support.released import load_sample, write_sample
 
 
 def listed(api, query=""):
@@ -118,3 +121,27 @@ def test_a_delete_whose_answer_is_lost_succeeds(api):
 
     api.table.before_next("transact", no_answer)
     assert match.call("host", "DELETE").status == 204
+
+
+def test_a_persons_matches_are_read_without_the_others(api):
+    ana = api.stone([{"name": "Ana", "external_id": "a"}, {"name": "Bo", "external_id": "b"}])
+    assert listed(api, "external_id=a") == [ana.id]
+    for _ in range(250):
+        api.lobby(NEVER)
+    api.table.calls.clear()
+    assert listed(api, "external_id=a") == [ana.id]
+    assert api.table.calls["query"] == 1
+    assert ana.post("/players/p1/substitute", {"name": "Cy", "external_id": "c"}).ok
+    assert ana.post("/finish").ok
+    assert [listed(api, f"external_id={id}&status=finished") for id in "ac"] == [[], [ana.id]]
+    assert ana.call("host", "DELETE").status == 204
+    assert listed(api, "external_id=b") == []
+
+
+def test_a_persons_matches_from_a_released_store_are_found(api):
+    rows = [json.loads(i.body) for i in write_sample(":memory:") if i.key.pk == "matches#tests"]
+    [person, *_] = [id for row in rows for id in row["external_ids"]]
+    load_sample(api.table)
+    expected = {row["id"] for row in rows if person in row["external_ids"]}
+    for _ in range(2):  # The first writes the person's list, and the second only reads it.
+        assert set(listed(api, f"external_id={person}")) == expected

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from atua_api.http.routes import OPERATIONS
+from atua_api.http.routes.every import OPERATIONS
 from atua_engine.games.i_never import ideas
 from tests.support import NEVER, STONE
 from tests.support.client import OWN_BAD, attack

@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 from atua_api.store.table import Delete, Key
 from atua_api.webhooks import delivery
+from tests.support import STONE
 from tests.support.receiver import as_in_feed
 from tests.support.released import load_sample
 from tests.support.service import START
@@ -101,6 +102,9 @@ def exercise_every_function(cloud, receiver, monkeypatch):
             cloud.run(f"{worker}Function", {"Records": [job]})
         receiver.script = [500] if worker == "Slow" else []
         cloud.run(f"{worker}Function", {"Records": [job]})
+    cloud.call("DELETE", f"/v1/webhooks/{hook['id']}", cloud.key)
+    follower.news()
+    follower.follow(cloud.lobby(STONE), "host")  # The view has the join code, which is signed.
     follower.close()
     assert idle.news()
     open_released_match(cloud)
@@ -113,4 +117,4 @@ def test_each_role_grants_exactly_what_its_function_needs(cloud, receiver, monke
     exercise_every_function(cloud, receiver, monkeypatch)
     functions = resources("AWS::Serverless::Function")
     needed = {f: {*needed_by_lambda(f), *needed_by_calls(cloud, f)} for f in functions}
-    assert {function: granted(function) for function in functions} == needed
+    assert {f: granted(f) ^ needed[f] for f in functions if granted(f) != needed[f]} == {}

@@ -35,7 +35,7 @@ PRICES = {
 # These cannot be counted without AWS, so they are assumed.
 _MEMORY_GB = 0.5
 _BILLED_SECONDS = {"invocation": 0.005, "read": 0.005, "commit": 0.02, "push": 0.002}
-_LAMBDAS_OWN_LOG_BYTES, _ACCESS_LOG_BYTES = 350, 90
+_ACCESS_LOG_BYTES = 90
 
 
 class _Metered(SqliteTable):
@@ -146,9 +146,7 @@ class _Account:
         discard_logs()
         used = self.used
         used["GB-seconds"] += used["invocations"] * _MEMORY_GB * _BILLED_SECONDS["invocation"]
-        used["log bytes"] += (
-            len(self._log.getvalue()) + used["invocations"] * _LAMBDAS_OWN_LOG_BYTES
-        )
+        used["log bytes"] += len(self._log.getvalue())
         cents = {what: 100 * used[what] * price for what, price in PRICES.items() if used[what]}
         detail = ", ".join(f"{used[what]:,.0f} {what} {cents[what]:.2f}" for what in cents)
         return Figure(name, sum(cents.values()), "cents", detail)

@@ -32,10 +32,17 @@ def measure(scratch: Path) -> Iterator[Figure]:
     calls: dict[str, Json] = {}
     answers: dict[str, bytes] = {}
 
+    spent = {"answering": 0.0, "reads_back": False}
+
     def respond(request: Any, event_name: str, **_: Any) -> Any:
-        if (operation := event_name.split(".")[-1]) not in answers:
+        started, operation = time.process_time(), event_name.split(".")[-1]
+        if operation not in answers:
             calls[operation] = json.loads(request.body)
             answers[operation] = answer_for(table, operation, calls[operation])
+        elif operation == "TransactWriteItems" and spent["reads_back"]:
+            head = json.loads(request.body)["TransactItems"][0]["Put"]["Item"]
+            answers["GetItem"] = json.dumps({"Item": head}).encode()
+        spent["answering"] += time.process_time() - started
         return http_answer(answers[operation])
 
     stock, tuned = boto3.client("dynamodb"), aws.new_client("dynamodb")
@@ -54,13 +61,22 @@ def measure(scratch: Path) -> Iterator[Figure]:
 
         return app.resolve
 
-    def cpu(handler: Callable[[Json, Any], Json]) -> float:
+    def cpu(handler: Callable[[Json, Any], Json], reads_back: bool = False) -> float:
+        """With `reads_back`, each read gives the head that the last call wrote."""
+        first_head = answers["GetItem"]
+        spent.update(answering=0, reads_back=reads_back)
         started = time.process_time()
         for _ in range(50):
             assert handler(event, LocalContext())["statusCode"] == 200
-        return (time.process_time() - started) / 50
+        answers["GetItem"] = first_head
+        return (time.process_time() - started - spent["answering"]) / 50
 
-    handlers = (http.handler, bare_route(stock), bare_route(tuned))
-    ours, on_stock, on_tuned = side_by_side(41, *(partial(cpu, handler) for handler in handlers))
-    yield ratio("CPU for submit_orders, stock boto3 client", ours, on_stock)
-    yield ratio("The same, the bare route on Atua's client", ours, on_tuned)
+    http.handler(event, LocalContext())
+    on_own, on_others, on_stock, on_tuned = side_by_side(
+        31,
+        partial(cpu, http.handler, reads_back=True),
+        *(partial(cpu, each) for each in (http.handler, bare_route(stock), bare_route(tuned))),
+    )
+    yield ratio("CPU for submit_orders, on this process's own head", on_own, on_stock)
+    yield ratio("The same, on a head that another wrote", on_others, on_stock)
+    yield ratio("The first, with the bare route on Atua's client", on_own, on_tuned)

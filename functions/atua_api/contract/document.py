@@ -13,7 +13,7 @@ import yaml
 from atua_api.contract.schemas import Schemas
 from atua_api.http import problems
 from atua_api.http.operations import Operation
-from atua_api.http.routes import OPERATIONS
+from atua_api.http.routes.every import OPERATIONS
 from atua_api.live import messages
 from atua_api.webhooks.delivery import WebhookEvent
 from atua_engine.catalogue import GAMES

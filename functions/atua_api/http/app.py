@@ -1,6 +1,7 @@
 """The routes on a Powertools resolver, and what every answer has in common."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 from urllib.parse import quote, unquote
 
@@ -10,7 +11,7 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 from atua_api.http import problems
 from atua_api.http.dispatch import dispatch
 from atua_api.http.operations import Operation
-from atua_api.http.routes import OPERATIONS
+from atua_api.http.routes import play
 from atua_api.service.runtime import Runtime
 from atua_api.telemetry import logger
 from atua_engine.errors import Refusal
@@ -40,8 +41,9 @@ class Api:
         self._runtime = runtime
         self._resolver = APIGatewayHttpResolver()
         self._resolver.not_found(self._unrouted)
-        for operation in OPERATIONS:
-            self._add(operation)
+        self._operations: list[Operation] = []
+        self._has_every_route = False
+        self._add_new(play.routes.operations)
 
     def resolve(self, event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
         # API Gateway may have decoded the path, and Powertools' routes match only an encoded one.
@@ -49,7 +51,14 @@ class Api:
             quote(unquote(part), "", errors="replace") for part in event["rawPath"].split("/")
         )
         event = event | {"rawPath": encoded}
-        if event["requestContext"]["http"]["method"] == "HEAD":
+        method = event["requestContext"]["http"]["method"]
+        if not self._has_every_route and not self._is_play(method, encoded):
+            # Nearly every cold start is for play, and need not wait for the other routes.
+            from atua_api.http.routes.every import OPERATIONS
+
+            self._add_new(OPERATIONS)
+            self._has_every_route = True
+        if method == "HEAD":
             answer = self._head(event, context)
         else:
             answer = self._resolver.resolve(event, context)
@@ -62,6 +71,14 @@ class Api:
         answer = self._resolver.resolve(event | {"requestContext": as_get}, context)
         answer["headers"]["Content-Length"] = str(len(answer["body"].encode()))
         return answer | {"body": ""}
+
+    def _is_play(self, method: str, path: str) -> bool:
+        return any(op.method == method and _fits(op, path) for op in play.routes.operations)
+
+    def _add_new(self, operations: Sequence[Operation]) -> None:
+        for operation in operations:
+            if operation not in self._operations:
+                self._add(operation)
 
     def _add(self, operation: Operation) -> None:
         def route(**path: str) -> Response[Any]:
@@ -78,6 +95,7 @@ class Api:
 
         rule = _PARAMETER.sub(r"<\1>", operation.path).replace(".", r"\.")
         self._resolver.route(rule, operation.method)(route)
+        self._operations.append(operation)
 
     def _unrouted(self, _: Exception) -> Response[str]:
         event = self._resolver.current_event
@@ -88,11 +106,15 @@ class Api:
             return Response(302, body="", headers={"Location": f"..{event.path.rstrip('/')}"})
         methods = ", ".join(
             operation.method.replace("GET", "GET, HEAD")
-            for operation in OPERATIONS
-            if re.fullmatch(_PARAMETER.sub("[^/]+", operation.path), event.path)
+            for operation in self._operations
+            if _fits(operation, event.path)
         )
         if not methods or event.http_method in methods.split(", "):
             return problems.answer(Refusal("not_found", "There is no such path. See /docs."))
         response = problems.answer(Refusal("method_not_allowed", f"This path takes {methods}."))
         response.headers["Allow"] = methods
         return response
+
+
+def _fits(operation: Operation, path: str) -> bool:
+    return bool(re.fullmatch(_PARAMETER.sub("[^/]+", operation.path), path))

@@ -79,7 +79,7 @@ def _follow(
         digest="",
     )
     require_room(board, follower)
-    first = cycle.read(runtime, visit, lambda current: _update(runtime, current, follower))
+    first = cycle.read(runtime, visit, lambda current: _update(runtime, current, follower, {}))
     assert first is not None
     board.reply(socket, first.text)
     board.add(follower.but(cursor=first.cursor, digest=first.digest))
@@ -88,6 +88,7 @@ def _follow(
 def _news(runtime: Runtime, followers: Sequence[Follower]) -> Iterator[Message]:
     reading = runtime.remembering_reads()  # Most followers need the same few items.
     updates: dict[object, _Update | None] = {}
+    worded: feed.Worded = {}
     for follower in followers:
         alike = (follower.credential, follower.player, follower.cursor, follower.digest)
         try:
@@ -95,7 +96,7 @@ def _news(runtime: Runtime, followers: Sequence[Follower]) -> Iterator[Message]:
                 claim = Claim(
                     _credential(reading, follower), follower.stream_id, "anyone", follower.player
                 )
-                updates[alike] = _update(reading, access.admit(reading, claim), follower)
+                updates[alike] = _update(reading, access.admit(reading, claim), follower, worded)
         except Refusal as refusal:
             yield Message(follower, _problem(refusal, follower.stream_id, follower.player), None)
         else:
@@ -105,7 +106,9 @@ def _news(runtime: Runtime, followers: Sequence[Follower]) -> Iterator[Message]:
                 )
 
 
-def _update(runtime: Runtime, visit: Visit[Any], follower: Follower) -> _Update | None:
+def _update(
+    runtime: Runtime, visit: Visit[Any], follower: Follower, worded: feed.Worded
+) -> _Update | None:
     """None if nothing has changed for this follower."""
     head: Head = visit.head
     view, cursor = queries.view(runtime, visit), head.last_event(visit.viewer)
@@ -115,7 +118,13 @@ def _update(runtime: Runtime, visit: Visit[Any], follower: Follower) -> _Update 
     if (cursor, digest) == (follower.cursor, follower.digest):
         return None
     events, has_more = feed.page(
-        runtime.store, head, visit.viewer, follower.cursor, _MOST_EVENTS, messages.MAX_OUTGOING
+        runtime.store,
+        head,
+        visit.viewer,
+        follower.cursor,
+        _MOST_EVENTS,
+        messages.MAX_OUTGOING,
+        worded,
     )
     briefing = queries.briefing(visit, view)
     about: Any = {"id": head.id, "player": follower.player}

@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -19,6 +20,9 @@ from atua_engine.model import StreamId
 # Past this a follower has stopped reading, and their socket is cut.
 MAX_UNSENT = 1024 * 1024
 _RETRY_SECONDS = 1
+# After a push, a stream's next one waits this many times as long as that took. So requests keep
+# most of the server, and a burst of commits comes as one update.
+_REST = 4
 
 _Receive = Callable[[], Awaitable[Mapping[str, Any]]]
 _Send = Callable[[Any], Awaitable[None]]
@@ -40,6 +44,7 @@ class LocalBoard:
         self._sockets: dict[SocketId, _Socket] = {}
         self._followers: dict[StreamId, dict[object, Follower]] = {}
         self._waking: set[StreamId] = set()
+        self._resting: set[StreamId] = set()
         self._seen: dict[StreamId, object] = {}
         self._others_wrote: int | None = None
         runtime.streams.after_commit = self.wake_soon
@@ -73,6 +78,9 @@ class LocalBoard:
             while (message := await receive())["type"] == "websocket.receive":
                 request_id.set(secrets.token_hex(16))
                 raw = message.get("bytes") or (message.get("text") or "").encode()
+                # What was committed before a message came is sent before its answer.
+                for stream_id in self._waking.intersection(socket.following.values()):
+                    self._wake(stream_id)
                 subscriber.receive(self._runtime, self, id, raw)
                 if socket.has_followed:
                     patience.reschedule(None)
@@ -111,7 +119,7 @@ class LocalBoard:
         if self._loop and stream_id in self._followers and stream_id not in self._waking:
             self._waking.add(stream_id)
             with suppress(RuntimeError):  # The server is stopping.
-                self._loop.call_soon_threadsafe(self._wake, stream_id)
+                self._loop.call_soon_threadsafe(self._wake_and_rest, stream_id)
 
     def look_for_other_writers(self) -> None:
         """Another process may have committed on the same store, or revoked a key."""
@@ -132,6 +140,16 @@ class LocalBoard:
             )
             if self._seen[stream_id] != seen.get(stream_id):
                 self.wake_soon(stream_id)
+
+    def _wake_and_rest(self, stream_id: StreamId, has_rested: bool = False) -> None:
+        if has_rested:
+            self._resting.remove(stream_id)
+        if stream_id in self._waking and stream_id not in self._resting:
+            started = time.perf_counter()
+            self._wake(stream_id)
+            self._resting.add(stream_id)
+            rest = (time.perf_counter() - started) * _REST
+            asyncio.get_running_loop().call_later(rest, self._wake_and_rest, stream_id, True)
 
     def _wake(self, stream_id: StreamId) -> None:
         self._waking.discard(stream_id)

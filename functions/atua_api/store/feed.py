@@ -48,6 +48,10 @@ class Event(Model):
     audience: WebhookAudience | None = omitted_when_none("In a host's feed.")
 
 
+# Events as they were shown, each with its size.
+Worded = dict[object, tuple[Event, int]]
+
+
 class Seen(NamedTuple):
     """A logged event at its place in one viewer's feed."""
 
@@ -77,14 +81,25 @@ def shown(head: Head, seen: Seen, *, with_audience: bool) -> Event:
 
 
 def page(
-    store: Store, head: Head, viewer: Viewer, after: str, limit: int, most_bytes: int = _PAGE_BYTES
+    store: Store,
+    head: Head,
+    viewer: Viewer,
+    after: str,
+    limit: int,
+    most_bytes: int = _PAGE_BYTES,
+    worded: Worded | None = None,
 ) -> tuple[list[Event], bool]:
-    """The next events, and whether there are more."""
+    """The next events, and whether there are more. Many viewers' pages can share `worded`."""
+    worded, is_host = {} if worded is None else worded, viewer.role == "host"
     events: list[Event] = []
     size, last = 0, head.last_event(viewer)
     for seen in events_after(store, head, viewer, after):
-        events.append(shown(head, seen, with_audience=viewer.role == "host"))
-        size += len(to_json(events[-1]))
+        key = (seen.id, seen.entry.version, seen.entry.events.index(seen.event), is_host)
+        if key not in worded:
+            event = shown(head, seen, with_audience=is_host)
+            worded[key] = event, len(to_json(event))
+        events.append(worded[key][0])
+        size += worded[key][1]
         if len(events) == limit or size > most_bytes:
             break
     return events, bool(events) and events[-1].id != last

@@ -101,7 +101,7 @@ async function actionsASecond() {
 async function secondsToPush() {
   const times = [];
   const timed = async (work) => {
-    await new Promise((resolve) => setTimeout(resolve, 20));
+    await new Promise((resolve) => setTimeout(resolve, 100));
     const started = performance.now();
     await Promise.all(work());
     times.push((performance.now() - started) / 1000);
