@@ -5,6 +5,7 @@ PYTHON ?= python3
 UV := .tools/uv/bin/uv
 BIN := .venv/bin
 READY := .venv/.ready
+NODE_READY := node_modules/.ready
 
 .PHONY: serve test lint format contract build deploy restore validate test-stack test-web \
 	test-clients soak bench
@@ -15,14 +16,17 @@ serve: $(READY) ## The API at http://127.0.0.1:8000, with its data in .atua
 test: $(READY)
 	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
 
-lint: $(READY)
+lint: $(READY) $(NODE_READY) ## Needs Node.js
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/cfn-lint infra/template.yaml
+	npm run --silent lint
+	npm run --silent types
 
-format: $(READY)
+format: $(READY) $(NODE_READY)
+	npm run --silent format
 	$(BIN)/ruff check --fix-only
 	$(BIN)/ruff format
 
@@ -44,8 +48,8 @@ validate: $(READY)
 test-stack: $(READY) ## Deploys the bundle on an emulator, and plays on it
 	$(BIN)/pytest -m stack $(ARGS)
 
-test-web: $(READY) ## Needs chromium on the PATH
-	$(BIN)/pytest -m web $(ARGS)
+test-web: $(READY) $(NODE_READY) ## Needs chromium, WebKitWebDriver and xvfb-run on the PATH
+	$(BIN)/pytest -n 2 --dist worksteal -m web $(ARGS)
 
 test-clients: $(READY) ## Needs Node.js
 	$(BIN)/pytest -m clients $(ARGS)
@@ -62,4 +66,8 @@ $(UV):
 
 $(READY): pyproject.toml uv.lock | $(UV)
 	$(UV) sync --quiet --locked --python .tools/uv/bin/python
+	@touch $@
+
+$(NODE_READY): package-lock.json
+	npm ci --silent
 	@touch $@

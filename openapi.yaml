@@ -833,6 +833,10 @@ paths:
               parameters:
                 match_id: $response.body#/match/id
                 player_id: $response.body#/seats/0/player_id
+            get_spectator_token:
+              operationId: get_spectator_token
+              parameters:
+                match_id: $response.body#/match/id
             replace_spectator_token:
               operationId: replace_spectator_token
               parameters:
@@ -1715,6 +1719,39 @@ paths:
         '503':
           $ref: '#/components/responses/busy'
   /v1/matches/{match_id}/spectator-token:
+    get:
+      operationId: get_spectator_token
+      tags:
+      - Seats
+      summary: Get the spectator token as it is now
+      security:
+      - ApiKey: []
+      - HostToken: []
+      parameters:
+      - $ref: '#/components/parameters/match_id'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NewToken'
+              example:
+                token: atua_spectator_0_m_78e510617311d8a3c2ce6f44_a1249df5eb043bf379b90f8b523c925c
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/game_missing'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
     post:
       operationId: replace_spectator_token
       tags:
@@ -2470,6 +2507,9 @@ paths:
                   undesirable: 0
                 charged: {}
                 transfers: {}
+                scores:
+                  p1: -1
+                  p2: -1
         '401':
           $ref: '#/components/responses/unauthorized'
         '403':
@@ -3329,6 +3369,53 @@ paths:
           $ref: '#/components/responses/not_found'
         '405':
           $ref: '#/components/responses/method_not_allowed'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/first-deadline:
+    get:
+      operationId: get_first_deadline
+      tags:
+      - Games
+      summary: See when a daily match that started now would first close
+      security: []
+      parameters:
+      - name: type
+        in: query
+        required: false
+        description: As in a match's `schedule`.
+        schema:
+          const: daily
+          default: daily
+          type: string
+      - name: at
+        in: query
+        required: false
+        description: HH:MM. Without it, the time of day of the start.
+        schema:
+          type: string
+      - name: time_zone
+        in: query
+        required: false
+        description: An IANA name, such as Europe/Paris.
+        schema:
+          default: UTC
+          maxLength: 64
+          type: string
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FirstDeadline'
+              example:
+                deadline: '2027-01-05T19:00:00Z'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '422':
+          $ref: '#/components/responses/invalid_request'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -4582,6 +4669,13 @@ components:
           maximum: 1000000
           minimum: 0
           type: integer
+        headline:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: From the briefing that the host saw. If it has changed, as when a statement has
+            just been announced, this is refused as `wrong_round`.
       required:
       - round
       type: object
@@ -5236,6 +5330,14 @@ components:
       required:
       - pointer
       - detail
+      type: object
+    FirstDeadline:
+      properties:
+        deadline:
+          format: date-time
+          type: string
+      required:
+      - deadline
       type: object
     Follow:
       additionalProperties: false
@@ -8584,6 +8686,14 @@ components:
               type: integer
             type: object
           type: object
+        scores:
+          anyOf:
+          - additionalProperties:
+              type: integer
+            type: object
+          - type: 'null'
+          default: null
+          description: Had the match ended with this day.
       required:
       - steps
       - hands

@@ -76,6 +76,7 @@ def record() -> dict[str, Example]:
     for name in ("get_health", "get_docs", "get_web_client", "get_live", "get_game"):
         call(name)
     call.examples["get_contract"] = Example(None, "openapi: 3.1.0…")
+    call("get_first_deadline", query="at=20:00&time_zone=Europe/Paris")
     call("list_games", query="limit=1")
     call.path["webhook_id"] = call("create_webhook", {"url": "https://example.com/atua"})["id"]
 
@@ -102,7 +103,13 @@ def record() -> dict[str, Example]:
     call("act", fill_in(form, Random(1)), player="p1")
     call("rename_player", {"name": "Bob"})
     call("change_match", {"metadata": {"channel": "games"}, "remind_before": [3600]})
-    for name in ("pause_match", "resume_match", "preview_round", "list_matches"):
+    for name in (
+        "pause_match",
+        "resume_match",
+        "preview_round",
+        "list_matches",
+        "get_spectator_token",
+    ):
         call(name)
     call("move_deadline", {"round": 1, "deadline": "2027-01-06T21:00:00+01:00"})
     call("substitute_player", {"name": "Dee"})

@@ -3,7 +3,7 @@
 //   npm ci && ATUA_URL=http://127.0.0.1:8000 ATUA_API_KEY=… npm start
 
 import createClient from "openapi-fetch";
-import WebSocket from "ws"; // A browser has one built in, as has Node.js from 22 on.
+import WebSocket from "ws"; // Browsers, and Node.js from 22 on, have their own.
 import type { components, paths } from "./atua.js";
 
 type Schemas = components["schemas"];
@@ -58,7 +58,8 @@ socket.onmessage = ({ data }) => {
 
 let view = ok(await api.POST("/v1/matches/{match_id}/start", { params: { path } }));
 
-for (let player; (player = view.waiting_for?.[0]);) {
+while (view.waiting_for?.length) {
+  const [player] = view.waiting_for;
   const header = { "Atua-Player": player, "Idempotency-Key": crypto.randomUUID() };
   const params = { path, header };
   const theirs = ok(await api.GET("/v1/matches/{match_id}", { params }));

@@ -27,6 +27,9 @@ ROWS = {
     "GET /play": ("lobby", None, everybody(200)),
     "GET /static/{file}": ("lobby", None, everybody(200)),
     "GET /static/{game}/{file}": ("lobby", None, everybody(200)),
+    "POST /play/qr": ("lobby", {"link": "https://a.example"}, everybody(200)),
+    "GET /v1/first-deadline": ("lobby", None, everybody(200)),
+    f"GET {M}/spectator-token": ("active", None, "200 200 200 403 403 403 404 404"),
     "GET /v1/live": ("lobby", None, everybody(200)),
     "GET /v1/games": ("lobby", None, everybody(200)),
     "GET /v1/games/{game}": ("lobby", None, everybody(200)),
@@ -132,7 +135,7 @@ def test_the_status_for_each_credential(api, route):
         file = "board.js" if "{game}" in path else "docs.js"
         ids = {"match_id": match.id, "code": match.code, "webhook_id": hook["id"]}
         url = path.format(player_id="p1", game=STONE, file=file, **ids)
-        url += "?page=http://x" if url.endswith("/qr") else ""
+        url += "?page=http://x" if route.endswith("}/qr") else ""
         bearer = credential(api, match, caller)
         before = api.dump()
         actual[caller] = api.call(method, url, bearer, body).status

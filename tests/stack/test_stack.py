@@ -10,6 +10,7 @@ import pytest
 from atua_engine.catalogue import GAMES
 from tests.support import ROOT
 from tests.support.client import OWN_BAD, eventually
+from tests.support.phones import Phones, choose, chromium, press
 from tests.support.receiver import as_in_feed
 from tests.support.server import Server, atua
 from tests.support.sockets import RealSocket
@@ -98,6 +99,19 @@ def test_a_match_is_followed_through_the_websocket_api_and_the_stream(stack):
         match.close(1)
         update = socket.receive(150)
     assert (update["events"], update["view"]) == (match.poll("p1", cursor)[0], match.view("p1"))
+
+
+def test_a_game_is_played_in_a_browser(stack):
+    match = stack.stone(2, settings={"rounds": 1})
+    with chromium() as browser, closing(Phones(browser, f"{stack.url}/play")) as phones:
+        page = phones.open(phones.link(match, "p1"))
+        page.set_default_timeout(90_000)
+        choose(page, "Order", "Destroy one of my charms")
+        press(page, "Hand in")
+        page.get_by_text("Your orders are in.").wait_for()
+        page.get_by_text("Live", exact=True).wait_for()
+        match.close(1)
+        page.locator(".headline", has_text="Player 1 wins.").wait_for()
 
 
 def test_atua_serve_runs_on_the_deployed_table_with_its_tokens(stack, emulator, tmp_path):

@@ -6,8 +6,10 @@ from typing import Any
 
 from pydantic import Field
 
+from atua_engine.errors import Refusal
+from atua_engine.events import Viewer
 from atua_engine.game import Action, Form, Scene, Section, Sight, counted, forms, lines, sentences
-from atua_engine.match import words
+from atua_engine.match import views, words
 from atua_engine.match.rounds import within_allowance
 from atua_engine.match.state import Match
 from atua_engine.match.views import MatchView
@@ -71,6 +73,14 @@ def briefing(match: Match, view: MatchView, can: Sequence[str] = ()) -> Briefing
         unavailable=[] if view.result or not sight.me else _unavailable(match, sight),
         **shared,
     )
+
+
+def require_headline(match: Match, viewer: Viewer, seen: str) -> None:
+    now = briefing(match, views.view(match, viewer)).headline
+    if now != seen:
+        raise Refusal("wrong_round", "Things changed since you looked.", hint=now).so(
+            "nothing was done"
+        )
 
 
 def is_awaited(match: Match, player: PlayerId | None) -> bool:

@@ -15,6 +15,7 @@ from atua_engine.game import (
 from atua_engine.game.schedule import Schedule
 from atua_engine.match import events
 from atua_engine.match.state import Match
+from atua_engine.model import PlayerId
 
 
 def text(rules: AnyGame, scene: Scene[Any], data: EventData) -> str:
@@ -42,6 +43,15 @@ def notices(match: Match) -> list[str]:
         sentences(_pace(round, match.schedule), early),
         host,
     ]
+
+
+def shut_out(match: Match, player: PlayerId) -> str:
+    """Why a seat's old token no longer works."""
+    if player in match.dismissed:
+        return "The host has taken you out of this match."
+    if player not in match.names:
+        return "You have left this lobby, or the host has removed you from it."
+    return "The host has given this seat to somebody else, or made a new link for it."
 
 
 def no_deadline(round: str) -> str:

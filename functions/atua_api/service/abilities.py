@@ -42,6 +42,7 @@ def _operations(visit: MatchVisit, view: MatchView) -> Iterator[tuple[str, Who, 
     yield "rename_player", "host", match.players
     yield "substitute_player", "token_giving_host", match.players and not over
     yield "replace_player_token", "token_giving_host", match.players
+    yield "get_spectator_token", "host", True
     yield "replace_spectator_token", "host", True
     yield "replace_host_token", "key", True
     yield "replace_join_code", "host", in_lobby

@@ -155,7 +155,9 @@ def seat_named(visit: Visit[MatchHead], named: str) -> PlayerId:
 def _own_head(runtime: Runtime, token: Token) -> Head | None:
     head = runtime.streams.load(token.stream_id)
     if head and head.generation(token.holder) != token.generation:
-        raise unauthorized()
+        if token.holder in items.SHARED_HOLDERS:
+            raise unauthorized()
+        raise Refusal("unauthorized", head.shut_out(PlayerId(token.holder)))
     return head
 
 

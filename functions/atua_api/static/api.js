@@ -1,24 +1,37 @@
-// Talking to the API, so that neither a reload nor a lost network loses a request.
+// One request to the API, tried until it has a verdict.
+
+import * as clock from "./clock.js";
+import { changed } from "./state.js";
 
 const BASE = new URL(".", location.href);
-const PENDING = "atua:pending:";
-// After this the server may have forgotten the key, and a repeat would count twice.
-const REMEMBERED_MS = 23 * 3600 * 1000;
+
+/** The requests that have failed, and are to be tried again. */
+export const failing = new Set();
 
 export class Problem extends Error {
-  constructor(status, { code, detail, errors }) {
+  /** @param {Schemas["Problem"]} problem */
+  constructor({ status, detail, errors }) {
     const fault = errors?.[0];
-    super(fault ? `The ${fault.pointer.split("/").pop()} ${fault.detail}.` : detail);
-    Object.assign(this, { status, code });
+    const field = fault?.pointer.split("/").pop()?.replaceAll("_", " ");
+    super(fault && field ? `The field “${field}” ${fault.detail}.` : detail);
+    this.status = status;
+    this.pointer = fault?.pointer;
   }
 }
 
+/** @param {string} path */
 export const url = (path) => new URL(path, BASE).href;
 
-export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+/** @param {number} ms Coming back online ends it early. */
+export const pause = (ms) =>
+  new Promise((resolve) => {
+    const end = () => resolve(removeEventListener("online", end));
+    addEventListener("online", end);
+    setTimeout(end, ms);
+  });
 
 /** crypto.randomUUID is missing on plain HTTP. */
-function randomUuid() {
+export function randomUuid() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   bytes[6] = 0x40 | (bytes[6] & 0x0f);
   bytes[8] = 0x80 | (bytes[8] & 0x3f);
@@ -26,75 +39,61 @@ function randomUuid() {
   return hex.replace(/^(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
 }
 
-/** Null when there was no verdict: the network, the gateway or the server was away. */
-async function attempt({ method = "GET", path, token, player, body, key, etag }) {
-  const headers = {
+/** @typedef {{data: Json, file: Blob, etag?: string}} Answer */
+
+/**
+ * Null when there was no verdict: the network, the gateway or the server was away.
+ * @type {(request: ApiRequest, patienceMs: number) => Promise<Answer | null>}
+ */
+export async function tryOnce(
+  { method = "GET", path, token, player, body, key, etag },
+  patienceMs,
+) {
+  const wanted = {
     Authorization: token && `Bearer ${token}`,
     "Atua-Player": player,
     "Content-Type": body && "application/json",
     "Idempotency-Key": key,
     "If-None-Match": etag,
   };
+  const headers = Object.entries(wanted).filter(([, value]) => value);
+  const signal = AbortSignal.timeout(patienceMs);
   try {
     const response = await fetch(url(path), {
       method,
-      headers: Object.entries(headers).filter(([, value]) => value),
-      body: body && JSON.stringify(body),
-      signal: AbortSignal.timeout(35_000),
+      headers,
+      body: JSON.stringify(body),
+      signal,
     });
-    const blob = await response.blob();
-    const data = blob.type.includes("json") ? JSON.parse(await blob.text()) : null;
-    const isVerdict = response.status < 400 || (response.status < 500 && data?.code);
-    return isVerdict
-      ? { status: response.status, etag: response.headers.get("ETag"), data, blob }
-      : null;
-  } catch {
-    return null;
+    const file = await response.blob();
+    const data = file.type.includes("json") ? JSON.parse(await file.text()) : null;
+    clock.correct(response.headers.get("Date"));
+    if (response.status < 400) return { data, file, etag: response.headers.get("ETag") ?? "" };
+    if (response.status < 500 && data?.code) throw new Problem(data);
+  } catch (error) {
+    if (error instanceof Problem) throw error;
   }
+  return null;
 }
-
-export async function call(request) {
-  const connection = document.getElementById("connection");
-  for (let wait = 500; ; wait = Math.min(2 * wait, 5000)) {
-    const answer = await attempt(request);
-    connection.textContent = answer ? "" : "Reconnecting…";
-    if (answer?.status >= 400) throw new Problem(answer.status, answer.data);
-    if (answer) return answer;
-    await pause(wait);
-  }
-}
-
-export const get = async (path, token) => (await call({ path, token })).data;
-
-let queue = Promise.resolve();
 
 /**
- * A request that changes something. It is stored until `keep` has had its answer, and requests go
- * one by one, so that a changed mind cannot be overtaken by the first thought.
+ * Each try has more patience, so that a hung request costs little and a slow network still works.
+ * @type {(request: ApiRequest, signal?: AbortSignal) => Promise<Answer>}
  */
-export function send(request, keep = () => {}) {
-  const stored = { method: "POST", key: randomUuid(), madeAt: Date.now(), ...request };
-  localStorage.setItem(PENDING + stored.key, JSON.stringify(stored));
-  const sent = queue.then(async () => {
-    try {
-      const { data } = await call(stored);
-      keep(data, stored);
-      return data;
-    } finally {
-      localStorage.removeItem(PENDING + stored.key);
+export async function call(request, signal) {
+  try {
+    for (let tries = 1; ; tries++) {
+      signal?.throwIfAborted();
+      const answer = await tryOnce(request, Math.min(4000 * tries, 35_000));
+      if (answer) return answer;
+      failing.add(request);
+      changed();
+      await pause(Math.min(500 * tries, 4000));
     }
-  });
-  queue = sent.catch(() => {});
-  return sent;
+  } finally {
+    if (failing.delete(request)) changed();
+  }
 }
 
-/** Sends again what an earlier visit left unanswered, with the same keys. */
-export function resume(keep) {
-  const left = Object.keys(localStorage)
-    .filter((name) => name.startsWith(PENDING))
-    .map((name) => JSON.parse(localStorage.getItem(name)))
-    .sort((a, b) => a.madeAt - b.madeAt);
-  for (const { key } of left) localStorage.removeItem(PENDING + key);
-  const fresh = left.filter(({ madeAt }) => Date.now() - madeAt < REMEMBERED_MS);
-  return Promise.all(fresh.map((request) => send(request, keep)));
-}
+/** @type {(path: string, token?: string) => Promise<Json>} */
+export const get = async (path, token) => (await call({ path, token })).data;

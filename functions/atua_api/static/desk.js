@@ -1,157 +1,137 @@
-// The host's desk.
+// The host's desk. It offers what the briefing's `can` lists.
 
-import { call } from "./api.js";
-import { nameField } from "./entrance.js";
+import { call, get } from "./api.js";
+import { download } from "./dom.js";
+import * as drafts from "./drafts.js";
+import { drawForm } from "./forms.js";
+import { showLink } from "./links.js";
+import { scheduleField } from "./pace.js";
+import { drawPeople } from "./people.js";
+import { group, text } from "./schema.js";
 import * as seats from "./seats.js";
-import { button, card, field, form, h, linkToCopy, part, select } from "./ui.js";
+import { ask, button, card, fold, h, paragraphs, showDialog } from "./ui.js";
 
-const tokenLink = (table, token) => seats.pageLink(`#match=${table.view.id}&token=${token}`);
+/** @typedef {import("./table.js").Sight} Sight */
 
-/** Each tool is a part of its own, so that a new round does not wipe what the host is typing. */
-const tool = (title, data, draw) =>
-  part(title, data, () =>
-    h("details.tool", {}, h("summary", {}, title), h("div.stack", {}, draw())),
-  );
-
-export function deskParts(table) {
-  const view = table.hostView;
-  const { status, round, paused, waiting_for, revealed, reopenable_round: closed, players } = view;
-  const active = status === "active";
-  return [
-    part("desk", [status, round, paused, waiting_for, revealed, players], () =>
-      card("Host's desk", active ? running(table, view) : finished(table, view)),
-    ),
-    active && tool("Move the deadline", null, () => moving(table)),
-    closed &&
-      tool(`Reopen ${table.board.roundName.toLowerCase()} ${closed}`, null, () =>
-        reopening(table, closed),
+/** @param {Sight} hosts */
+export function drawDesk(hosts) {
+  const { table, view, briefing, game } = hosts;
+  /** @param {string} operation */
+  const can = (operation) => briefing.can.includes(operation);
+  const { round, reopenable_round: closed } = view;
+  /** @type {(label: string, question: string, path: string) => Child} */
+  const asking = (label, question, path) =>
+    button(label, async () => (await ask(question, label)) && table.asHost(path));
+  /** @param {string} file */
+  const save = async (file) => {
+    const answer = await call({ path: `${table.path}/${file}`, token: table.seat.hostToken });
+    download(answer.file, `${view.id}.${file.split(".")[1] ?? "json"}`);
+  };
+  const controls = [
+    can("close_round") && button(`Close ${game.round_name} ${round}`, () => close(hosts)),
+    can("pause_match") && button("Pause", () => table.asHost("/pause")),
+    can("resume_match") && button("Resume", () => table.asHost("/resume")),
+    can("preview_round") && button("Preview", () => preview(hosts)),
+    can("reveal_secrets") &&
+      asking("Reveal the secrets", "Show every secret to everybody, for good?", "/reveal"),
+    can("export_standings") && button("Standings (CSV)", () => save("export.csv")),
+    can("export_match") && button("Record (JSON)", () => save("export")),
+  ];
+  const deadline = text("New deadline", { input: "datetime-local" });
+  const reason = text("Why? Everybody sees this.");
+  const name = text("Name of the match", { default: view.name });
+  return card(
+    "Host's desk",
+    h("div.row", {}, controls),
+    can("move_deadline") &&
+      tool(hosts, "Move the deadline", { deadline }, (value) => [
+        "/deadline",
+        { round, deadline: new Date(value.deadline).toISOString() },
+        "PUT",
+      ]),
+    can("reopen_round") &&
+      tool(hosts, `Reopen ${game.round_name} ${closed}`, { reason }, (value) => [
+        "/reopen",
+        { round: closed, ...value },
+      ]),
+    drawPeople(hosts),
+    can("change_match") &&
+      view.status !== "finished" &&
+      tool(
+        hosts,
+        "Change the name or pace",
+        { name, schedule: scheduleField(view.schedule) },
+        (value) => ["", value, "PATCH"],
       ),
-    active && tool("Help a player", null, () => playerTools(table, view)),
-    tool("Links", null, () => links(table)),
-    tool("End or delete", active, () => ending(table, active)),
-  ];
-}
-
-function running(table, { round, paused, waiting_for: waiting }) {
-  const unit = table.board.roundName.toLowerCase();
-  const awaited = waiting?.length ? `Waiting for ${table.names(waiting)}.` : "Everybody has acted.";
-  const ask =
-    waiting?.length === 0 ? null : `Close ${unit} ${round}? Not everybody may have acted.`;
-  return [
-    h("p", {}, waiting ? awaited : "You play too, so who has acted is kept from you."),
-    h(
-      "div.row",
-      {},
-      button(`Close ${unit} ${round}`, () => table.host("/close-round", { round }), { ask }),
-      button(paused ? "Resume" : "Pause", () => table.host(paused ? "/resume" : "/pause")),
+    can("get_spectator_token") && drawSpectatorLinks(hosts),
+    fold(
+      "End or delete",
+      can("finish_match") && asking("End the match now", "End it for good?", "/finish"),
+      can("delete_match") && button("Delete the match", () => erase(table), { kind: "danger" }),
     ),
-  ];
-}
-
-function finished(table, view) {
-  const download = async (format) => {
-    const path = `${table.path}/export?format=${format}`;
-    const href = URL.createObjectURL((await call({ path, token: table.seat.hostToken })).blob);
-    h("a", { href, download: `${view.id}.${format}` }).click();
-  };
-  const ask = "Show every secret to everybody in the match? This cannot be undone.";
-  return [
-    view.state.secrets &&
-      !view.revealed &&
-      button("Reveal the secrets", () => table.host("/reveal"), { ask }),
-    h(
-      "div.row",
-      {},
-      button("Standings (CSV)", () => download("csv")),
-      button("Record (JSON)", () => download("json")),
-    ),
-  ];
-}
-
-function moving(table) {
-  const move = ({ deadline }) => {
-    const body = { round: table.hostView.round, deadline: new Date(deadline).toISOString() };
-    return table.host("/deadline", body, "PUT");
-  };
-  const input = h("input", { type: "datetime-local", name: "deadline", required: true });
-  return form("Move it", move, field("New deadline", input));
-}
-
-function reopening(table, round) {
-  const reopen = ({ reason }) => table.host("/reopen", { round, reason });
-  const input = h("input", { name: "reason", required: true });
-  return form("Reopen it", reopen, field("Why? Everybody sees this.", input));
-}
-
-function showLink(label, link) {
-  const dialog = h("dialog.card", { onclose: () => dialog.remove(), "aria-label": label });
-  dialog.append(
-    linkToCopy(label, link),
-    button("Done", () => dialog.close()),
   );
-  document.body.append(dialog);
-  dialog.showModal();
 }
 
-function links(table) {
-  const { hostToken } = table.seat;
-  const forSpectators = () =>
-    showLink("For spectators", tokenLink(table, table.seat.spectatorToken));
-  const replace = async () => {
-    seats.save(table.seatId, { spectatorToken: (await table.host("/spectator-token")).token });
-    forSpectators();
+/** @type {(hosts: Sight, label: string, fields: Record<string, Schema>, request: (value: Json) => [string, Json, string?]) => Child} */
+function tool({ table }, label, fields, request) {
+  const name = `${table.name}/desk/${label}`;
+  /** @param {Json} value */
+  const submit = async (value) => {
+    const [path, body, method = "POST"] = request(value);
+    await table.asHost(path, body, { method, draft: name });
+    drafts.sent(name, value);
   };
-  const elsewhere = () => showLink("Keep this private", tokenLink(table, hostToken));
-  return [
-    table.seat.spectatorToken && button("Spectator link", forSpectators),
-    button("New spectator link", replace, { ask: "Any older spectator link will stop working." }),
-    button("This desk on another device", elsewhere),
-  ];
+  return fold(label, drawForm({ name, label, schema: group(fields), submit }));
 }
 
-function ending(table, active) {
-  const erase = async () => {
-    await table.host("", undefined, "DELETE");
-    seats.forget(table.seatId);
-    location.hash = "";
-  };
-  return [
-    active && button("End the match now", () => table.host("/finish"), { ask: "End it for good?" }),
-    button("Delete the match", erase, { kind: "danger", ask: "Erase it for everybody?" }),
-  ];
-}
-
-function playerTools(table, view) {
-  if (view.blind_host && table.board.seatsHoldSecrets) {
-    const why = "You play too, so you may not hold another seat's link.";
-    return h("p", {}, `${why} Whoever runs this service can replace one, with the API key.`);
+/** @param {Sight} hosts */
+async function close({
+  table,
+  view: { round, waiting_for: waiting },
+  briefing: { headline },
+  game,
+}) {
+  const holds = () => table.host?.briefing?.headline === headline;
+  const label = `Close ${game.round_name} ${round}`;
+  if (
+    waiting?.length === 0 ||
+    (await ask(`${label}? Not everybody may have acted.`, label, holds))
+  ) {
+    await table.asHost("/close-round", { round, headline });
   }
-  const others = view.players.filter(({ id }) => id !== table.me);
-  const player = select(
-    {},
-    others.map(({ id, name }) => [id, name]),
+}
+
+/** @param {Sight} hosts */
+async function preview({ table, view }) {
+  const explanation = await get(`${table.path}/preview`, table.seat.hostToken);
+  const lines = table.board.explain?.(explanation) ?? [JSON.stringify(explanation, null, 1)];
+  /** @param {string} id */
+  const nameOf = (id) => view.players.find((player) => player.id === id)?.name ?? id;
+  await showDialog("If it closed now", () =>
+    paragraphs(lines.map((line) => line.replace(/\bp\d+\b/g, nameOf))),
   );
-  const chosen = () => table.name(player.value);
-  const handOver = async (path, body) => {
-    const { token } = await table.host(`/players/${player.value}/${path}`, body);
-    player.selectedOptions[0].textContent = chosen();
-    showLink(`Send this to ${chosen()} alone`, tokenLink(table, token));
-  };
-  const newLink = () => confirm(`${chosen()}'s old link will stop working.`) && handOver("token");
-  const substitute = ({ name }) =>
-    confirm(`Give ${chosen()}'s seat to ${name}?`) && handOver("substitute", { name });
-  const takeOut = () =>
-    confirm(`Take ${chosen()} out for good?`) &&
-    table.host(`/players/${player.value}`, undefined, "DELETE");
-  return [
-    field("Player", player),
-    h(
-      "div.row",
-      {},
-      !view.blind_host && button("Act for them", () => (location.hash += `&for=${player.value}`)),
-      button("New link", newLink),
-      table.board.playersCanLeave && button("Take out", takeOut),
+}
+
+/** @param {Sight} hosts */
+function drawSpectatorLinks({ table, view }) {
+  /** @param {Schemas["NewToken"]} answer */
+  const show = ({ token }) => showLink("For spectators", seats.tokenLink(view.id, token));
+  const replace = async () =>
+    (await ask("Any older spectator link will stop working.", "New spectator link")) &&
+    show(await table.asHost("/spectator-token"));
+  return fold(
+    "Spectators",
+    button("Spectator link", async () =>
+      show(await get(`${table.path}/spectator-token`, table.seat.hostToken)),
     ),
-    form("Substitute", substitute, nameField("The substitute's name")),
-  ];
+    button("New spectator link", replace),
+  );
+}
+
+/** @param {Sight["table"]} table */
+async function erase(table) {
+  if (!(await ask("Erase it for everybody?", "Delete"))) return;
+  await table.asHost("", undefined, { method: "DELETE" });
+  seats.shelf.delete(table.seat.id);
+  location.hash = "";
 }

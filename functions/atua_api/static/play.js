@@ -1,49 +1,112 @@
-// The web client's entry: the address's fragment chooses the screen.
+// The web client's entry. The address's fragment chooses the screen, which is drawn afresh from
+// the state whenever that changes.
 
-import { get, resume } from "./api.js";
-import { homeScreen, joinScreen } from "./entrance.js";
+import { failing } from "./api.js";
+import { render } from "./dom.js";
+import { homeScreen } from "./home.js";
+import { followLink, joinScreen } from "./joining.js";
 import { matchScreen } from "./match.js";
+import { pending, resume } from "./outbox.js";
 import * as seats from "./seats.js";
-import { card, h, showProblem, speak } from "./ui.js";
+import { changed, changes } from "./state.js";
+import { attempt, button, card, drawDialog, h, overlay, showProblem } from "./ui.js";
 
-const main = document.getElementById("screen");
+/** @typedef {{draw(): Child, isLive?(): boolean, isOutdated?(): boolean}} Screen */
+
+/** @type {Screen} */
+const WAITING = { draw: () => h("h1", {}, "One moment…") };
+let screen = WAITING;
 let leaving = new AbortController();
+let isDrawDue = false;
 
+/** @type {(fragment: URLSearchParams, signal: AbortSignal) => Promise<Screen | void>} */
 async function screenFor(fragment, signal) {
-  if (fragment.has("key")) {
-    if (!fragment.get("key").startsWith("atua_pub_")) {
-      throw new Error("This link needs a publishable key. Any other must stay out of browsers.");
-    }
-    localStorage.setItem("atua:key", fragment.get("key"));
+  const [key, seatId, code, matchId] = ["key", "seat", "join", "match"].map((name) =>
+    fragment.get(name),
+  );
+  if (key && !key.startsWith("atua_pub_")) {
+    throw new Error("This link needs a publishable key. Any other must stay out of browsers.");
   }
-  if (fragment.has("token")) {
-    const token = fragment.get("token");
-    const view = await get(`v1/matches/${encodeURIComponent(fragment.get("match"))}`, token);
-    const { role, player_id: player } = view.viewer;
-    return seats.open(view, player ?? role, role === "host" ? { hostToken: token } : { token });
+  if (key) localStorage.setItem("atua:key", key);
+  if (matchId && fragment.has("token")) return followLink(matchId, fragment.getAll("token"));
+  if (code) return joinScreen(code);
+  if (!seatId) return homeScreen(localStorage.getItem("atua:key"));
+  const seat = seats.shelf.get(seatId);
+  if (!seat) {
+    throw new Error(
+      "This address works only in the browser that it came from. There, “Move to another device” gives a link.",
+    );
   }
-  if (fragment.has("seat")) return matchScreen(fragment.get("seat"), fragment.get("for"), signal);
-  if (fragment.has("join")) return joinScreen(fragment.get("join"));
-  return homeScreen(localStorage.getItem("atua:key"));
+  return matchScreen(seat, fragment.get("for") ?? undefined, signal);
 }
 
 async function route() {
   leaving.abort();
-  const { signal } = (leaving = new AbortController());
-  const screen = await screenFor(new URLSearchParams(location.hash.slice(1)), signal).catch(
-    (error) => card("That did not work", h("p", {}, error.message), h("a", { href: "#" }, "Back")),
+  leaving = new AbortController();
+  const { signal } = leaving;
+  screen = WAITING;
+  document.title = "Atua";
+  overlay.dialog?.end();
+  showProblem("");
+  const next = await screenFor(new URLSearchParams(location.hash.slice(1)), signal).catch(
+    (error) => ({
+      draw: () => [
+        h("h1", {}, "That did not work"),
+        card(null, h("p", {}, error.message), h("a", { href: "#" }, "Home")),
+      ],
+    }),
   );
-  if (signal.aborted || !screen) return;
-  main.replaceChildren(screen);
-  main.focus({ preventScroll: true });
+  if (signal.aborted || !next) return;
+  screen = next;
   scrollTo(0, 0);
+  changed();
 }
 
-addEventListener("hashchange", () => {
-  showProblem("");
-  speak("");
-  route();
+function connection() {
+  if (failing.size || !navigator.onLine) {
+    return pending.entries().length ? "Not sent yet. Reconnecting…" : "Reconnecting…";
+  }
+  if (pending.entries().length) return "Sending…";
+  return screen.isLive?.() ? "Live" : "Connected";
+}
+
+function draw() {
+  isDrawDue = false;
+  if (screen.isOutdated?.()) route();
+  const state = connection();
+  const problem = overlay.problem && [
+    h("span", {}, overlay.problem),
+    button("OK", () => showProblem(""), { kind: "small" }),
+  ];
+  render(document.body, [
+    h(
+      "header.brand",
+      {},
+      h(
+        "a",
+        { href: "#" },
+        h("img", { src: "static/icon.svg", alt: "", width: 26, height: 26 }),
+        "Atua",
+      ),
+      h(
+        state.includes("Reconnecting") ? "span.away" : "span",
+        { key: "state", id: "connection", role: "status" },
+        state,
+      ),
+    ),
+    h("main.screen", { key: location.hash }, screen.draw()),
+    drawDialog(),
+    h("div.problem", { role: "alert" }, !overlay.dialog && problem),
+  ]);
+}
+
+changes.addEventListener("change", () => {
+  if (!isDrawDue) queueMicrotask(draw);
+  isDrawDue = true;
 });
-document.getElementById("problem").onclick = () => showProblem("");
-await resume(seats.keep).catch((error) => showProblem(error.message));
+for (const name of ["online", "offline"]) addEventListener(name, changed);
+addEventListener("hashchange", route);
+setInterval(changed, 1000); // For the countdown.
+document.documentElement.dataset.ready = "";
 route();
+attempt(resume);

@@ -1,49 +1,57 @@
 // The credentials that this browser holds. They live in its storage, never in the address.
 
-const PREFIX = "atua:seat:";
+import { Shelf } from "./state.js";
 
-/** `id` is "<match id>/<host, spectator or player id>". */
-export const load = (id) => JSON.parse(localStorage.getItem(PREFIX + id));
+/** @type {Shelf<Seat>} */
+export const shelf = new Shelf("seat");
 
-export function save(id, changes) {
-  localStorage.setItem(PREFIX + id, JSON.stringify({ ...load(id), ...changes, id }));
-}
-
-export const forget = (id) => localStorage.removeItem(PREFIX + id);
+/** @type {(id: string, changes: Partial<Seat>) => void} */
+export const save = (id, changes) =>
+  shelf.set(id, /** @type {Seat} */ ({ ...shelf.get(id), ...changes, id }));
 
 export const all = () =>
-  Object.keys(localStorage)
-    .filter((name) => name.startsWith(PREFIX))
-    .map((name) => load(name.slice(PREFIX.length)))
+  shelf
+    .entries()
+    .map(([, seat]) => seat)
     .sort((a, b) => b.since - a.since);
 
+/** @param {string} id */
 export const address = (id) => `#seat=${id}`;
 
+/** @param {string} fragment */
 export const pageLink = (fragment) => `${location.origin}${location.pathname}${fragment}`;
 
-export function open(match, role, credentials) {
-  const id = `${match.id}/${role}`;
-  const holder = match.players.find((player) => player.id === role)?.name ?? role;
-  save(id, {
-    matchId: match.id,
-    name: match.name ?? match.game,
-    holder,
-    since: Date.now(),
-    ...credentials,
-  });
+/** @type {(matchId: string, ...tokens: (string | undefined)[]) => string} */
+export const tokenLink = (matchId, ...tokens) =>
+  pageLink(`#match=${matchId}${tokens.map((token) => (token ? `&token=${token}` : "")).join("")}`);
+
+/** @type {(view: MatchView, role: string, credentials: Partial<Seat>) => string} */
+export function add(view, role, credentials) {
+  const id = `${view.id}/${role}`;
+  const holder = view.players.find((player) => player.id === role)?.name ?? role;
+  const name = view.name ?? view.game;
+  save(id, { matchId: view.id, name, holder, since: Date.now(), ...credentials });
+  return id;
+}
+
+/** @param {string} id */
+export function go(id) {
   // An address with a token in it must not stay in the history, nor one that leads straight here.
   if (/token=|join=/.test(location.hash)) location.replace(address(id));
   else location.assign(address(id));
 }
 
-/** Keeps the credentials in an answer, also one to a request that was made before a reload. */
+/**
+ * Keeps the credentials in an answer, also one to a request that was made before a reload.
+ * @type {(answer: Json, change: Change) => void}
+ */
 export function keep(answer, { purpose, hostSeat, code }) {
   if (purpose === "create") {
-    const { host_token: hostToken, spectator_token: spectatorToken } = answer;
-    open(answer.match, "host", { hostToken, spectatorToken });
+    go(add(answer.match, "host", { hostToken: answer.host_token }));
   } else if (purpose === "join" && hostSeat) {
-    save(hostSeat, { token: answer.token });
+    save(hostSeat, { token: answer.token, code });
+    go(hostSeat);
   } else if (purpose === "join") {
-    open(answer.match, answer.player_id, { token: answer.token, code });
+    go(add(answer.match, answer.player_id, { token: answer.token, code }));
   }
 }

@@ -1,109 +1,154 @@
-// Building the page. Text only ever goes in as text nodes, so no name can become markup.
+// The small parts that every screen is made of.
 
-export function h(tag, attributes = {}, ...children) {
-  const [name, ...classes] = tag.split(".");
-  const element = document.createElement(name);
-  element.classList.add(...classes);
-  for (const [key, value] of Object.entries(attributes)) {
-    if (key.startsWith("on")) element[key] = value;
-    else if (value === true) element.setAttribute(key, "");
-    else if (value !== false && value != null) element.setAttribute(key, value);
-  }
-  element.append(...children.flat(Infinity).filter((child) => child || child === 0));
-  return element;
+import { copyFrom, h } from "./dom.js";
+import { changed } from "./state.js";
+
+export { h };
+
+/** What is laid over the screen. */
+export const overlay = {
+  problem: "",
+  /** @type {{title: string, body: () => Child, holds: () => boolean, end: () => void} | null} */
+  dialog: null,
+};
+
+/** @param {string} text */
+export function showProblem(text) {
+  overlay.problem = text;
+  changed();
 }
 
+/** @type {(title: string | null, ...children: Child[]) => Tag} */
 export const card = (title, ...children) =>
-  h("section.card", {}, title && h("h2", {}, title), children);
+  h("section.card", { key: title }, title && h("h2", {}, title), children);
 
-export const field = (label, control) => h("label.field", {}, h("span", {}, label), control);
+/** @type {(title: string, ...children: Child[]) => Tag} */
+export const fold = (title, ...children) =>
+  h("details.tool", { key: title }, h("summary", {}, title), h("div.stack", {}, children));
 
-export const check = (label, attributes) =>
-  h("label.check", {}, h("input", { type: "checkbox", ...attributes }), h("span", {}, label));
+/** @type {(lines: string[]) => Tag[]} */
+export const paragraphs = (lines) => lines.map((line) => h("p", { dir: "auto" }, line));
 
-export const select = (attributes, options, chosen) =>
+/** @type {(count: number, noun: string) => string} */
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @param {string} word */
+export const capital = (word) => word.charAt(0).toUpperCase() + word.slice(1);
+
+/** @param {() => unknown} work Whatever goes wrong in it is shown. */
+export async function attempt(work) {
+  showProblem("");
+  try {
+    await work();
+  } catch (error) {
+    showProblem(/** @type {Error} */ (error).message);
+  }
+}
+
+/**
+ * A button with another label or `key` is another button, which a late tap cannot land on.
+ * @type {(label: string, work: () => unknown, more?: Record<string, Json>) => Tag}
+ */
+export const button = (label, work, { kind = "plain", key = "", ...more } = {}) =>
   h(
-    "select",
-    attributes,
-    options.map(([value, label]) => h("option", { value, selected: value === chosen }, label)),
+    `button.${kind}`,
+    { type: "button", key: label + key, onclick: () => attempt(work), ...more },
+    label,
   );
 
-/** A name, kept from reordering the text around it if it is written right to left. */
-export const named = (name) => `\u2068${name}\u2069`;
-
-export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
-
-export const listed = (names) => new Intl.ListFormat("en").format(names);
-
-export function showProblem(text) {
-  document.getElementById("problem").textContent = text;
+/** @type {(title: string, body: () => Child, holds?: () => boolean) => Promise<void>} */
+export function showDialog(title, body, holds = () => true) {
+  overlay.dialog?.end();
+  return new Promise((resolve) => {
+    const end = () => {
+      overlay.dialog = null;
+      changed();
+      resolve();
+    };
+    overlay.dialog = { title, body, holds, end };
+    changed();
+  });
 }
 
-export function speak(text) {
-  const region = document.getElementById("spoken");
-  if (region.textContent !== text) region.textContent = text;
-}
-
-/** Runs `work` once at a time, and shows what goes wrong. */
-function guarded(work) {
-  return async (event) => {
-    event.preventDefault();
-    const source = event.currentTarget;
-    if (source.getAttribute("aria-busy")) return;
-    source.setAttribute("aria-busy", "true");
-    showProblem("");
-    try {
-      await work(source);
-    } catch (error) {
-      showProblem(error.message);
-    } finally {
-      source.removeAttribute("aria-busy");
-    }
+/**
+ * Asks before something that cannot be taken back. The question is withdrawn once what it is about
+ * no longer `holds`.
+ * @type {(question: string, yes: string, holds?: () => boolean) => Promise<boolean>}
+ */
+export async function ask(question, yes, holds = () => true) {
+  let agreed = false;
+  const agree = () => {
+    agreed = holds();
+    overlay.dialog?.end();
   };
+  await showDialog(question, () => button(yes, agree, { kind: "primary" }), holds);
+  if (!agreed && !holds()) showProblem("Things changed while you were asked, so nothing was sent.");
+  return agreed;
 }
 
-export function button(label, work, { kind = "plain", ask, ...attributes } = {}) {
-  const onclick = guarded(() => (!ask || confirm(ask)) && work());
-  return h(`button.${kind}`, { type: "button", onclick, ...attributes }, label);
+export function drawDialog() {
+  const { dialog } = overlay;
+  if (!dialog) return null;
+  if (!dialog.holds()) return void dialog.end();
+  return h(
+    "dialog.card",
+    { key: dialog.title, onclose: dialog.end, "aria-labelledby": "dialog-title" },
+    h("h2", { id: "dialog-title", dir: "auto" }, dialog.title),
+    dialog.body(),
+    overlay.problem && h("strong.fault", { role: "alert" }, overlay.problem),
+    button("Back", dialog.end, { autofocus: true }),
+  );
 }
 
-export function form(submitLabel, work, ...children) {
-  const onsubmit = guarded((element) => work(Object.fromEntries(new FormData(element))));
-  return h("form", { onsubmit }, children, h("button.primary", {}, submitLabel));
-}
+let copied = "";
 
-/** A link to hand to somebody. The clipboard's API is missing on plain HTTP. */
+/** @type {(label: string, link: string) => Tag} */
 export function linkToCopy(label, link) {
-  const input = h("input", { readonly: true, value: link, onfocus: () => input.select() });
-  const copy = button("Copy", () => {
-    input.select();
-    if (document.execCommand("copy")) copy.textContent = "Copied";
-  });
-  return h("div.row.ends", {}, field(label, input), copy);
+  const copy = () => {
+    if (copyFrom(label)) copied = link;
+    changed();
+  };
+  return h(
+    "div.row.ends",
+    {},
+    h(
+      "label.field",
+      {},
+      h("span", {}, label),
+      h("input", { readonly: true, name: label, value: link }),
+    ),
+    h("button", { type: "button", onclick: copy }, copied === link ? "Copied" : "Copy"),
+  );
 }
 
-/** Part of a screen. It is drawn again only when `data` changes, so typing is never disturbed. */
-export const part = (key, data, draw) => ({ key, signature: JSON.stringify(data), draw });
-
-export function show(screen, parts) {
-  const focused = screen.contains(document.activeElement) && document.activeElement;
-  const wanted = parts.flat().filter(Boolean);
-  const kept = new Map();
-  for (const element of [...screen.children]) {
-    const same = (p) => p.key === element.dataset.part && p.signature === element.signature;
-    if (wanted.some(same)) kept.set(element.dataset.part, element);
-    else element.remove();
-  }
-  wanted.forEach(({ key, signature, draw }, index) => {
-    if (kept.has(key)) return;
-    const element = Object.assign(draw(), { signature });
-    element.dataset.part = key;
-    screen.insertBefore(element, screen.children[index] ?? null);
-  });
-  if (focused && !focused.isConnected) {
-    const twins = [...screen.querySelectorAll("button")];
-    const label = (element) => element.ariaLabel ?? element.textContent;
-    const twin = twins.find((other) => label(other) === label(focused));
-    (twin ?? screen).focus({ preventScroll: true });
-  }
-}
+/** @type {(caption: string, headings: string[], rows: Child[][]) => Tag} */
+export const table = (caption, headings, rows) =>
+  h(
+    "div.scrolls",
+    { tabindex: 0, role: "group", "aria-label": caption },
+    h(
+      "table",
+      {},
+      h(
+        "thead",
+        {},
+        h(
+          "tr",
+          {},
+          headings.map((text) => h("th", { scope: "col" }, text)),
+        ),
+      ),
+      h(
+        "tbody",
+        {},
+        rows.map(([first, ...cells]) =>
+          h(
+            "tr",
+            {},
+            h("th", { scope: "row" }, first),
+            cells.map((cell) => h("td", {}, cell)),
+          ),
+        ),
+      ),
+    ),
+  );

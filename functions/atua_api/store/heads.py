@@ -120,6 +120,10 @@ class Head(Model):
     def tell(self, entry: LogEntry, event: LoggedEvent) -> tuple[EventData, str]:
         """A logged event's data, and its text."""
 
+    @abstractmethod
+    def shut_out(self, person: PlayerId) -> str:
+        """Why their old token no longer works."""
+
     @property
     def rules(self) -> AnyGame | None:
         """Those of its game, if it has one and that is installed."""

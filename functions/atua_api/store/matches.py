@@ -82,6 +82,9 @@ class MatchHead(Head):
             return self.match.rules
         return None
 
+    def shut_out(self, person: PlayerId) -> str:
+        return words.shut_out(self.match, person)
+
     def require_rules(self) -> None:
         rules_of(self.match.game, self.match.rules_version)
 

@@ -78,7 +78,9 @@ async function boardgameIo(numPlayers) {
     const inbox = new Inbox();
     socket.on("update", (_, state) => inbox.put(state));
     inboxes.push(inbox);
-    moves.push(() => socket.emit("update", { type: "MAKE_MOVE", payload }, done++, matchID, playerID));
+    moves.push(() =>
+      socket.emit("update", { type: "MAKE_MOVE", payload }, done++, matchID, playerID),
+    );
   }
   const arrival = (inbox) => inbox.until((state) => state._stateID === done);
   return { moves, inboxes, arrival };
@@ -126,7 +128,8 @@ async function secondsToPush() {
 
 (async () => {
   let figure;
-  for (const _ of range(3)) figure = await (measure === "push" ? secondsToPush() : actionsASecond());
+  for (const _ of range(3))
+    figure = await (measure === "push" ? secondsToPush() : actionsASecond());
   console.log(figure);
   process.exit();
 })();

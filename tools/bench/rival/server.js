@@ -13,7 +13,9 @@ const game = {
   turn: { activePlayers: ActivePlayers.ALL },
   moves: {
     submit: {
-      move: ({ G, playerID }, orders) => void (G.seats[playerID].orders = orders),
+      move: ({ G, playerID }, orders) => {
+        G.seats[playerID].orders = orders;
+      },
       ignoreStaleStateID: true,
       client: false,
     },

@@ -85,6 +85,7 @@ class RoundExplained(EventData):
     destroyed: Charms
     charged: dict[PlayerId, int] = Field(description="Garnets paid for extra orders.")
     transfers: Transfers
+    scores: dict[PlayerId, int] | None = omitted_when_none("Had the match ended with this day.")
 
 
 def charms_told(

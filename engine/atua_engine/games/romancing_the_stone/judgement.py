@@ -23,14 +23,17 @@ class StoneResult(Result):
     standings: tuple[StoneStanding, ...]
 
 
-def judge(day: Day) -> Verdict[StoneState]:
-    state = day.state
-    scores = {
+def scores(state: StoneState) -> dict[PlayerId, int]:
+    return {
         # R12, R13
         player: (state.destroyed if seat.charms.empty else seat.charms).worth - seat.missed_rounds
         for player, seat in state.seats.items()
     }
-    result = rank(scores, day.settings.max_winners)
+
+
+def judge(day: Day) -> Verdict[StoneState]:
+    state = day.state
+    result = rank(scores(state), day.settings.max_winners)
     for standing in result.standings:
         balance = state.seats[standing.player_id].garnets + standing.garnets_won
         state = state.with_seat(standing.player_id, garnets=balance)

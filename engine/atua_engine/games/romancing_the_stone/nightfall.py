@@ -16,6 +16,7 @@ from atua_engine.games.romancing_the_stone.events import (
     charms_told,
     garnets_changed,
 )
+from atua_engine.games.romancing_the_stone.judgement import scores
 from atua_engine.games.romancing_the_stone.orders import Day, cost
 from atua_engine.games.romancing_the_stone.outcome import StoneOutcome
 from atua_engine.games.romancing_the_stone.state import Seat, StoneState
@@ -57,6 +58,7 @@ def close(day: Day) -> Closing[StoneState]:
         ),
         ends_match=somebody_is_empty or day.round >= day.settings.rounds,  # R11
         explanation=RoundExplained(
+            scores=scores(after),
             steps=steps,
             hands=night.hands,
             destroyed=night.pile,

@@ -1,7 +1,8 @@
 """The games on offer."""
 
+from datetime import datetime
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -11,10 +12,10 @@ from atua_api.http.paging import Page, Paging, short_list
 from atua_engine.catalogue import GAMES
 from atua_engine.errors import Refusal
 from atua_engine.game import AnyGame
-from atua_engine.game.schedule import Schedule
+from atua_engine.game.schedule import DailySchedule, Schedule, fixed_at_start
 from atua_engine.model import Model
 
-routes = Routes("Games", "/v1/games")
+routes = Routes("Games", "/v1")
 
 
 class GameInfo(Model):
@@ -34,16 +35,31 @@ class GameList(Page):
     data: list[GameInfo]
 
 
-@routes.add("GET", "public")
+@routes.add("GET /games", "public")
 def list_games(call: Call, query: Paging) -> GameList:
     """List the games"""
     return short_list(GameList, {game.id: _info(game) for game in GAMES.values()}, query)
 
 
-@routes.add("GET /{game}", "public", refusals=("not_found",))
+@routes.add("GET /games/{game}", "public", refusals=("not_found",))
 def get_game(call: Call) -> GameInfo:
     """Describe one game"""
     return _info(named_game(call))
+
+
+class DailyClose(DailySchedule):
+    type: Literal["daily"] = Field("daily", description="As in a match's `schedule`.")
+
+
+class FirstDeadline(Model):
+    deadline: datetime
+
+
+@routes.add("GET /first-deadline", "public")
+def get_first_deadline(call: Call, query: DailyClose) -> FirstDeadline:
+    """See when a daily match that started now would first close"""
+    now = call.runtime.now()
+    return FirstDeadline.model_validate({"deadline": fixed_at_start(query, now).deadline(now)})
 
 
 def named_game(call: Call) -> AnyGame:

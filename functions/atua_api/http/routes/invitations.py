@@ -1,12 +1,12 @@
 """Guests, who have a join code and no credential."""
 
-import re
 from datetime import datetime
 from functools import lru_cache
 
 from aws_lambda_powertools.event_handler import Response
 from pydantic import Field
 
+from atua_api.http import qr
 from atua_api.http.calls import Call
 from atua_api.http.operations import Routes
 from atua_api.http.routes.seats import Seated, seated
@@ -89,12 +89,4 @@ def get_invitation_qr(call: Call, query: JoinPage) -> Response[str]:
     return Response(200, "image/svg+xml", _qr_code(f"{query.page}#join={code}"))
 
 
-@lru_cache(maxsize=128)
-def _qr_code(link: str) -> str:
-    import zxingcpp  # Only this route needs it, so other cold starts do not pay for it.
-
-    svg = zxingcpp.create_barcode(link, zxingcpp.BarcodeFormat.QRCode, ec_level="L").to_svg()
-    # With no size of its own, it fills whatever it is put into.
-    return re.sub(
-        r'(?s).*<svg width="(\d+)" height="\d+"', r'<svg viewBox="0 0 \1 \1"', svg, count=1
-    )
+_qr_code = lru_cache(maxsize=128)(qr.as_svg)

@@ -2,23 +2,28 @@
 
 import re
 import sys
+from base64 import b64encode
 from functools import cache
+from hashlib import sha256
 from importlib.resources import files
 from typing import Literal
 
 from aws_lambda_powertools.event_handler import Response
+from pydantic import Field
 
+from atua_api.http import qr
 from atua_api.http.calls import Call
 from atua_api.http.operations import Routes
 from atua_api.http.routes.games import named_game
 from atua_engine.errors import Refusal
-from atua_engine.model import Model
+from atua_engine.model import Input, Model
 
 routes = Routes("Service")
 
 _STATIC = "atua_api.static"
 _SWAGGER_UI = "aws_lambda_powertools.event_handler.openapi.swagger_ui"
 _FILE_NAME = re.compile(r"[a-z][a-z.-]{0,40}\.(html|js|css|svg|yaml)")
+_BOARD = ("board.js", "board.css")
 _MEDIA_TYPES = {
     "html": "text/html",
     "js": "text/javascript",
@@ -30,6 +35,10 @@ _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; img-src 'self'"
 )
+
+
+class Link(Input):
+    link: str = Field(pattern=r"^https?://[!-~]+$", max_length=500)
 
 
 class Health(Model):
@@ -61,7 +70,16 @@ def get_docs(call: Call) -> Response[str]:
 def get_web_client(call: Call) -> Response[str]:
     """Play in a browser"""
     sockets = f"connect-src {call.runtime.live_url or ''}"
-    return _file(_STATIC, "play.html", policy=_POLICY.replace("connect-src", sockets.strip()))
+    inline = _text(_STATIC, "play.html").partition("<script>")[2].partition("</script>")[0]
+    script = f"script-src 'sha256-{b64encode(sha256(inline.encode()).digest()).decode()}'"
+    policy = _POLICY.replace("connect-src", sockets.strip()).replace("script-src", script)
+    return _file(_STATIC, "play.html", policy=f"{policy} blob:")
+
+
+@routes.add("POST /play/qr", "public", documented=False)
+def draw_link(call: Call, body: Link) -> Response[str]:
+    """For the web client's links, whose tokens must stay out of URLs and caches."""
+    return Response(200, "image/svg+xml", qr.as_svg(body.link))
 
 
 @routes.add("GET /", "public", documented=False)
@@ -79,7 +97,10 @@ def get_asset(call: Call) -> Response[str]:
 def get_board(call: Call) -> Response[str]:
     """A game's board for the web client lives in the game's own folder."""
     module = sys.modules[type(named_game(call)).__module__]
-    return _file(module.__package__ or "", call.path["file"])
+    package, name = module.__package__ or "", call.path["file"]
+    if name in _BOARD and not (package and (files(package) / name).is_file()):
+        return Response(200, _MEDIA_TYPES[name.partition(".")[2]], "")  # A game needs none.
+    return _file(package, name)
 
 
 def _file(package: str, name: str, policy: str = _POLICY) -> Response[str]:

@@ -7,7 +7,7 @@ from aws_lambda_powertools.event_handler import Response
 from atua_api.http.calls import Call, MatchCall
 from atua_api.http.dispatch import json_response
 from atua_api.http.operations import Routes
-from atua_api.service import queries
+from atua_api.service import credentials, queries
 from atua_api.service.commands import people
 from atua_api.service.cycle import Done
 from atua_api.store import items
@@ -106,6 +106,12 @@ def replace_player_token(call: MatchCall) -> Seated:
     The old one dies, and everybody is told.
     """
     return seated(call, call.execute(people.ReplacePlayerToken(player=call.path["player_id"])))
+
+
+@routes.add("GET /spectator-token", "host")
+def get_spectator_token(call: MatchCall) -> NewToken:
+    """Get the spectator token as it is now"""
+    return NewToken(token=credentials.of(call.runtime, call.visit.head, items.SPECTATOR))
 
 
 @routes.add("POST /spectator-token", "host", refusals=("not_allowed",))

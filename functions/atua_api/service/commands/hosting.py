@@ -9,7 +9,7 @@ from atua_api.service import access, history
 from atua_api.service.commands.base import MatchCommand, MatchVisit
 from atua_api.service.runtime import Runtime
 from atua_engine.game.shapes import RoundNumber
-from atua_engine.match import clock, lobby, options, replay, rounds
+from atua_engine.match import briefing, clock, lobby, options, replay, rounds
 from atua_engine.match.options import MatchChanges
 from atua_engine.match.state import Step
 from atua_engine.text import Sentence
@@ -24,9 +24,17 @@ class Start(MatchCommand):
 
 class CloseRound(MatchCommand):
     round: RoundNumber
+    headline: str | None = Field(
+        None,
+        description="From the briefing that the host saw. If it has changed, as when a statement"
+        " has just been announced, this is refused as `wrong_round`.",
+    )
 
     def step(self, runtime: Runtime, visit: MatchVisit) -> Step:
-        return rounds.close_by_host(visit.head.match, self.round, visit.now)
+        step = rounds.close_by_host(visit.head.match, self.round, visit.now)
+        if self.headline is not None:
+            briefing.require_headline(visit.head.match, visit.viewer, self.headline)
+        return step
 
 
 class ChangeMatch(MatchCommand):

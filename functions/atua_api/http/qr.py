@@ -1,0 +1,13 @@
+"""A link as a QR code."""
+
+import re
+
+
+def as_svg(link: str) -> str:
+    import zxingcpp  # Few requests need it, so other cold starts do not pay for it.
+
+    svg = zxingcpp.create_barcode(link, zxingcpp.BarcodeFormat.QRCode, ec_level="L").to_svg()
+    # With no size of its own, it fills whatever it is put into.
+    return re.sub(
+        r'(?s).*<svg width="(\d+)" height="\d+"', r'<svg viewBox="0 0 \1 \1"', svg, count=1
+    )

@@ -1,0 +1,31 @@
+// Time by the server's clock, since a phone's own may be wrong or be changed.
+
+let atZero = Date.now() - performance.now();
+
+export const now = () => atZero + performance.now();
+
+/** @param {string | null} date An answer's Date header, which is good to a second or two. */
+export function correct(date) {
+  const behind = Date.parse(date ?? "") + 500 - now();
+  if (Math.abs(behind) > 2000) atZero += behind;
+}
+
+/** @param {string} moment */
+export const dayAndTime = (moment) =>
+  new Date(moment).toLocaleString("en-GB", {
+    weekday: "short",
+    day: "numeric",
+    month: "short",
+    hour: "2-digit",
+    minute: "2-digit",
+  });
+
+/** @param {string} moment */
+export function timeLeft(moment) {
+  const seconds = Math.ceil((Date.parse(moment) - now()) / 1000);
+  if (seconds <= 0) return "Closing";
+  const [days, hours, minutes] = [86400, 3600, 60].map((unit) => Math.floor(seconds / unit));
+  if (days) return `${days} d ${hours % 24} h left`;
+  if (hours) return `${hours} h ${minutes % 60} min left`;
+  return `${minutes}:${String(seconds % 60).padStart(2, "0")} left`;
+}

@@ -1,0 +1,157 @@
+// The only module that touches elements. A screen is described as tags, and the page is patched
+// to match, so a control stays under the player's fingers. Text only ever goes in as text nodes.
+
+const SVG = new Set(["svg", "polyline", "line", "text", "circle"]);
+const LIVE_PROPERTIES = ["value", "checked"];
+// Longer than the gap in a double tap, and shorter than reading a new button takes.
+const SETTLING_MS = 500;
+
+/** @type {WeakMap<Node, Tag>} */
+const described = new WeakMap();
+/** @type {WeakMap<Element, ReturnType<typeof setTimeout>>} */
+const settling = new WeakMap();
+
+/**
+ * @param {string} selector A name and classes, such as "p.hint".
+ * @param {Record<string, Json>} attributes With `key` to tell a tag from its siblings.
+ * @param {Child[]} children
+ * @returns {Tag}
+ */
+export function h(selector, { key = "", ...attributes } = {}, ...children) {
+  const [name, ...classes] = selector.split(".");
+  if (classes.length) attributes.class = classes.join(" ");
+  return { name, key: `${name} ${key || selector}`, attributes, children: flatten(children) };
+}
+
+/** @type {(child: Child) => (Tag | string)[]} */
+function flatten(child) {
+  if (Array.isArray(child)) return child.flatMap(flatten);
+  if (typeof child === "number") return [String(child)];
+  return child && child !== true ? [child] : [];
+}
+
+/** @type {(root: HTMLElement, screen: Child) => void} */
+export function render(root, screen) {
+  const buttons = () => [...root.querySelectorAll("button")];
+  const before = new Map(buttons().map((button) => [button, button.offsetTop]));
+  const focused = document.activeElement;
+  patchChildren(root, flatten(screen));
+  for (const dialog of root.querySelectorAll("dialog")) if (!dialog.open) dialog.showModal();
+  for (const button of buttons()) {
+    const top = before.get(button);
+    if (top === undefined || Math.abs(top - button.offsetTop) > 8) letSettle(button);
+  }
+  if (focused && !focused.isConnected) {
+    /** @type {HTMLElement | null} */ (root.querySelector("[data-landing]"))?.focus({
+      preventScroll: true,
+    });
+  }
+}
+
+/** @param {Element} button One that has only just come to where it is, and so takes no tap yet. */
+function letSettle(button) {
+  clearTimeout(settling.get(button));
+  button.setAttribute("aria-disabled", "true");
+  settling.set(
+    button,
+    setTimeout(() => button.removeAttribute("aria-disabled"), SETTLING_MS),
+  );
+}
+
+addEventListener(
+  "click",
+  (event) => {
+    if (!(event.target instanceof Element && event.target.closest("[aria-disabled]"))) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
+
+// A browser says nothing of a bad field that is folded away.
+addEventListener("invalid", ({ target }) => unfold(/** @type {Element} */ (target)), true);
+
+/** @param {Element} field */
+function unfold(field) {
+  field.closest("details:not([open])")?.setAttribute("open", "");
+}
+
+/** @type {(parent: Element, wanted: (Tag | string)[]) => void} */
+function patchChildren(parent, wanted) {
+  const present = byKey([...parent.childNodes], (node) => described.get(node)?.key ?? "");
+  const next = byKey(wanted, (tag) => (typeof tag === "string" ? "" : tag.key));
+  for (const [key, node] of present) if (!next.has(key)) node.remove();
+  let place = parent.firstChild;
+  for (const [key, tag] of next) {
+    const node = present.get(key) ?? create(tag);
+    if (node === place) place = node.nextSibling;
+    else parent.insertBefore(node, place);
+    if (typeof tag !== "string") patch(/** @type {HTMLElement} */ (node), tag);
+    else if (node.textContent !== tag) node.textContent = tag;
+  }
+}
+
+/** @type {<T>(items: T[], keyOf: (item: T) => string) => Map<string, T>} */
+function byKey(items, keyOf) {
+  const counts = new Map();
+  return new Map(
+    items.map((item) => {
+      const key = keyOf(item);
+      counts.set(key, (counts.get(key) ?? 0) + 1);
+      return [`${key} ${counts.get(key)}`, item];
+    }),
+  );
+}
+
+/** @param {Tag | string} tag */
+function create(tag) {
+  if (typeof tag === "string") return document.createTextNode("");
+  return SVG.has(tag.name)
+    ? document.createElementNS("http://www.w3.org/2000/svg", tag.name)
+    : document.createElement(tag.name);
+}
+
+/** @type {(element: HTMLElement, tag: Tag) => void} */
+function patch(element, tag) {
+  const old = described.get(element)?.attributes ?? {};
+  described.set(element, tag);
+  for (const name of Object.keys({ ...old, ...tag.attributes })) {
+    const value = tag.attributes[name];
+    if (name.startsWith("on")) Reflect.set(element, name, value);
+    else if (value === old[name] || LIVE_PROPERTIES.includes(name)) continue;
+    else if (value === false || value == null) element.removeAttribute(name);
+    else element.setAttribute(name, value === true ? "" : value);
+  }
+  patchChildren(element, tag.children);
+  for (const name of LIVE_PROPERTIES) {
+    const value = tag.attributes[name];
+    if (name in tag.attributes && Reflect.get(element, name) !== value) {
+      Reflect.set(element, name, value);
+    }
+  }
+  if (tag.attributes["aria-invalid"] && !old["aria-invalid"]) {
+    unfold(element);
+    element.focus();
+  }
+}
+
+/** @type {(file: Blob, name: string) => void} */
+export function download(file, name) {
+  const link = Object.assign(document.createElement("a"), { download: name });
+  link.href = URL.createObjectURL(file);
+  link.click();
+}
+
+/** @param {string} href */
+export function addStyles(href) {
+  document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
+}
+
+/** @param {string} label That of a field. The clipboard's own API is missing on plain HTTP. */
+export function copyFrom(label) {
+  const fields = /** @type {NodeListOf<HTMLInputElement>} */ (
+    document.querySelectorAll("input[readonly]")
+  );
+  [...fields].findLast((field) => field.name === label)?.select();
+  return document.execCommand("copy");
+}

@@ -1,0 +1,11 @@
+// What the player has filled in and not yet sent.
+
+import { Shelf } from "./state.js";
+
+/** @type {Shelf<{label: string, value: Json, typed?: string}>} */
+export const shelf = new Shelf("draft");
+
+/** @type {(name: string, body: Json) => void} One that was changed meanwhile stays. */
+export function sent(name, body) {
+  if (JSON.stringify(shelf.get(name)?.value) === JSON.stringify(body)) shelf.delete(name);
+}

@@ -1,0 +1,137 @@
+// A schema as fields.
+
+import { chosen, fieldsOf, initial, isFixed } from "./schema.js";
+import { button, h } from "./ui.js";
+
+const LONGEST_LINE = 300;
+
+/**
+ * @typedef {object} Place One value in a form.
+ * @property {Json} value
+ * @property {(value: Json) => void} set
+ * @property {boolean} required
+ * @property {string} pointer
+ * @property {{pointer?: string, message: string}} [fault] The form's last refusal.
+ */
+
+/** @type {(schema: Schema, place: Place) => Child} */
+export function fields(schema, place) {
+  if (isFixed(schema)) return null;
+  if (schema.oneOf) return choice(schema, schema.oneOf, place);
+  if (schema.properties) return group(schema, place);
+  if (schema.items) return list(schema, schema.items, place);
+  return schema.type === "boolean" ? tick(schema, place) : input(schema, place);
+}
+
+/** @type {(place: Place, step: string | number, required: boolean) => Place} */
+function inside(place, step, required) {
+  const whole = place.value ?? {};
+  /** @param {Json} part */
+  const set = (part) => place.set(Object.assign(structuredClone(whole), { [step]: part }));
+  return { ...place, value: whole[step], set, required, pointer: `${place.pointer}/${step}` };
+}
+
+/** @type {(schema: Schema, place: Place) => Child} */
+function group(schema, place) {
+  const parts = fieldsOf(schema).map(([name, field]) =>
+    fields(field, inside(place, name, schema.required?.includes(name) ?? false)),
+  );
+  return schema.folded
+    ? h("details", {}, h("summary", {}, schema.title), h("div.stack", {}, parts))
+    : parts;
+}
+
+/** @type {(schema: Schema, place: Place, name: string, more: Json, ...inner: Child[]) => Tag} */
+function labelled(schema, { pointer, required, fault }, name, more, ...inner) {
+  const isBad = fault?.pointer === pointer;
+  return h(
+    "div.field",
+    { key: pointer },
+    h(
+      "label.field",
+      {},
+      h("span", {}, schema.title),
+      h(name, { required, "aria-invalid": isBad && "true", ...more }, inner),
+    ),
+    schema.description && h("small", {}, schema.description),
+    isBad && h("strong.fault", {}, fault?.message),
+  );
+}
+
+/** @type {(schema: Schema, entries: Schema[], place: Place) => Child} */
+function choice(schema, entries, place) {
+  const index = chosen(schema, place.value);
+  /** @param {{target: HTMLSelectElement}} event */
+  const onchange = ({ target }) =>
+    place.set(target.value ? initial(entries[Number(target.value)]) : undefined);
+  const options = [
+    h("option", { value: "" }, "Choose…"),
+    entries.map((entry, number) => h("option", { value: String(number) }, entry.title)),
+  ];
+  return [
+    labelled(schema, place, "select", { value: index < 0 ? "" : String(index), onchange }, options),
+    index >= 0 && fields(entries[index], place),
+  ];
+}
+
+/** @type {(schema: Schema, item: Schema, place: Place) => Child} */
+function list({ title, description, minItems = 0, maxItems = Infinity }, item, place) {
+  /** @type {Json[]} */
+  const values = place.value ?? [];
+  const small = { kind: "small" };
+  const rows = values.map((_, index) =>
+    h(
+      "div.stack.item",
+      {},
+      fields(item, inside({ ...place, value: values }, index, true)),
+      values.length > minItems &&
+        button("Remove", () => place.set(values.filter((_, other) => other !== index)), small),
+    ),
+  );
+  const add = () => place.set([...values, initial(item)]);
+  return h(
+    "fieldset",
+    { key: place.pointer },
+    h(minItems ? "legend.unseen" : "legend", {}, title),
+    rows,
+    description && h("small", {}, description),
+    values.length < maxItems && button(`Add to the ${title?.toLowerCase()}`, add, small),
+  );
+}
+
+/** @type {(schema: Schema, place: Place) => Child} */
+function tick({ title }, { value, set, pointer }) {
+  /** @param {{target: HTMLInputElement}} event */
+  const onchange = ({ target }) => set(target.checked);
+  const box = h("input", { type: "checkbox", checked: Boolean(value), onchange });
+  return h("label.check", { key: pointer }, box, h("span", {}, title));
+}
+
+/** @type {(schema: Schema, place: Place) => Child} */
+function input(schema, place) {
+  const isNumber = schema.type !== "string";
+  /** @param {{target: HTMLInputElement}} event */
+  const oninput = ({ target }) =>
+    place.set(target.value === "" ? undefined : isNumber ? Number(target.value) : target.value);
+  const shared = { value: String(place.value ?? ""), oninput, autocomplete: "off", dir: "auto" };
+  if (isNumber) {
+    const bounds = { type: "number", min: schema.minimum, max: schema.maximum };
+    return labelled(schema, place, "input", { ...shared, ...bounds });
+  }
+  const idea = schema.examples?.[0];
+  const hints = { ...shared, placeholder: idea && `Such as: ${idea}` };
+  if ((schema.maxLength ?? 0) > LONGEST_LINE) {
+    return labelled(schema, place, "textarea", { ...hints, rows: 5 });
+  }
+  const { suggestions } = schema;
+  const id = suggestions && place.pointer;
+  return [
+    labelled(schema, place, "input", { ...hints, type: schema.input, list: id }),
+    suggestions &&
+      h(
+        "datalist",
+        { id },
+        suggestions.map((value) => h("option", { value })),
+      ),
+  ];
+}

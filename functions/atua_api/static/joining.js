@@ -1,0 +1,91 @@
+// Getting into a match: by a code, an invitation, or a link with tokens.
+
+import { get, Problem } from "./api.js";
+import { drawForm } from "./forms.js";
+import { send } from "./outbox.js";
+import { group, text } from "./schema.js";
+import * as seats from "./seats.js";
+import { ask, card, counted, h, paragraphs } from "./ui.js";
+
+/** @param {string} code */
+const plain = (code) => code.toUpperCase().replace(/[^\p{L}\p{N}]/gu, "");
+
+/** @param {string} pasted A code, any Atua link, or a message that holds either. */
+export function fragmentFor(pasted) {
+  const link = pasted.match(/#((?:join|match|seat|key)=[\w%&=/-]+)/i)?.[1];
+  if (link) return link.replace(/^\w+/, (name) => name.toLowerCase());
+  // Two words can look like a code, but seldom with a hyphen and capitals or digits.
+  const found = pasted.normalize("NFKC").match(/\b[0-9a-z]{5}\p{Pd}[0-9a-z]{5}\b/giu) ?? [];
+  const code = found.find((each) => /\d|[A-Z]{2}/.test(each)) ?? found[0] ?? pasted.trim();
+  return `join=${encodeURIComponent(code)}`;
+}
+
+/** @type {(code: string, hostSeat?: Seat, question?: string) => Child} */
+export function drawJoinForm(code, hostSeat, question) {
+  const name = `join/${plain(code)}`;
+  /** @param {Json} body */
+  const submit = async (body) => {
+    if (question && !(await ask(question, "Join anyway"))) return false;
+    const path = `v1/invitations/${encodeURIComponent(code)}/join`;
+    return send(name, { path, body, draft: name, purpose: "join", hostSeat: hostSeat?.id, code });
+  };
+  return drawForm({
+    name,
+    label: "Join",
+    schema: group({ name: text("Your name") }),
+    submit,
+    once: true,
+  });
+}
+
+/** @param {Seat} seat Whether it is a player's, and its token still holds. */
+async function isPlayers({ token, matchId }) {
+  const view = token && (await get(`v1/matches/${matchId}`, token).catch(() => null));
+  return Boolean(view?.viewer?.player_id);
+}
+
+/** @type {(code: string) => Promise<import("./play.js").Screen | void>} */
+export async function joinScreen(code) {
+  /** @type {Schemas["Invitation"] | Problem} */
+  const invitation = await get(`v1/invitations/${encodeURIComponent(code)}`).catch(
+    (error) => error,
+  );
+  const mine = seats
+    .all()
+    .filter((seat) =>
+      invitation instanceof Problem
+        ? plain(seat.code ?? "") === plain(code)
+        : seat.matchId === invitation.match_id,
+    );
+  for (const seat of mine) if (await isPlayers(seat)) return seats.go(seat.id);
+  if (invitation instanceof Problem) throw invitation;
+
+  /** @type {GameInfo} */
+  const game = await get(`v1/games/${invitation.game}`);
+  const hostSeat = mine.find((seat) => seat.hostToken);
+  const unfair = "You host this match and see every secret, so playing in it is not fair.";
+  const question = hostSeat && !invitation.blind_host ? unfair : undefined;
+  return {
+    draw: () => [
+      h("h1", { dir: "auto" }, invitation.name ?? game.title),
+      card(
+        game.title,
+        paragraphs([game.summary, ...invitation.notices]),
+        h("p.hint", {}, `${counted(invitation.free_seats, "seat")} free.`),
+      ),
+      card(null, drawJoinForm(code, hostSeat, question)),
+    ],
+  };
+}
+
+/** @type {(matchId: string, tokens: string[]) => Promise<void>} A host who plays has two. */
+export async function followLink(matchId, tokens) {
+  const path = `v1/matches/${encodeURIComponent(matchId)}`;
+  /** @type {MatchView} */
+  const view = await get(path, tokens[0]);
+  const { role, player_id: player } = view.viewer;
+  const [hostToken, token] = role === "host" ? tokens : [undefined, ...tokens];
+  seats.go(
+    seats.add(view, player ?? role, { ...(token && { token }), ...(hostToken && { hostToken }) }),
+  );
+}

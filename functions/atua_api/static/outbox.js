@@ -1,0 +1,75 @@
+// Changes on their way. Each is stored until it has its answer, so a reload loses none.
+//
+// A slot holds one change. A later one takes its place, and waits only for a try that is already
+// under way, so a changed mind is never overtaken by the first thought.
+
+import { failing, pause, randomUuid, tryOnce } from "./api.js";
+import * as drafts from "./drafts.js";
+import * as seats from "./seats.js";
+import { changed, Shelf } from "./state.js";
+
+// After this the server may have forgotten the key, and a repeat would count twice.
+const REMEMBERED_MS = 23 * 3600 * 1000;
+
+/** @type {Shelf<Change>} */
+export const pending = new Shelf("pending");
+/** @type {Map<string, Promise<Json>>} */
+const running = new Map();
+
+/**
+ * Gives the answer to the slot's last change.
+ * @type {(slot: string, change: Change) => Promise<Json>}
+ */
+export function send(slot, change) {
+  const isRepeat =
+    JSON.stringify(pending.get(slot)?.body ?? 0) === JSON.stringify(change.body ?? 0);
+  if (!pending.get(slot) || !isRepeat) {
+    pending.set(slot, { method: "POST", key: randomUuid(), madeAt: Date.now(), ...change });
+  }
+  return run(slot);
+}
+
+/** Sends again what an earlier visit left unanswered, with the same keys. */
+export function resume() {
+  for (const [slot, { madeAt = 0 }] of pending.entries()) {
+    if (Date.now() - madeAt > REMEMBERED_MS) pending.delete(slot);
+  }
+  return Promise.all(pending.entries().map(([slot]) => run(slot)));
+}
+
+/** @param {string} slot */
+function run(slot) {
+  const end = () => {
+    running.delete(slot);
+    failing.delete(slot);
+    changed();
+  };
+  if (!running.has(slot)) running.set(slot, empty(slot).finally(end));
+  return /** @type {Promise<Json>} */ (running.get(slot));
+}
+
+/** @param {string} slot */
+async function empty(slot) {
+  for (let tries = 1; ; tries++) {
+    const change = pending.get(slot);
+    if (!change) return null; // Another tab has sent it.
+    const isLast = () => pending.get(slot)?.key === change.key;
+    try {
+      const answer = await tryOnce(change, 15_000);
+      if (answer) seats.keep(answer.data, change);
+      if (answer && isLast()) {
+        if (change.draft) drafts.sent(change.draft, change.body);
+        pending.delete(slot);
+        return answer.data;
+      }
+      if (answer) continue;
+    } catch (error) {
+      if (!isLast()) continue;
+      pending.delete(slot);
+      throw error;
+    }
+    failing.add(slot);
+    changed();
+    await pause(Math.min(500 * tries, 4000));
+  }
+}

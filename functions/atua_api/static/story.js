@@ -1,0 +1,128 @@
+// What happened, in the events' own words: the news at the top, and the whole history.
+
+import { dayAndTime } from "./clock.js";
+import { changed, Shelf } from "./state.js";
+import { button, card, h } from "./ui.js";
+
+// The headline and the clock say these.
+const SAID_ELSEWHERE = ["match_created", "round_opened", "clock_restarted"];
+const OF_THE_MOMENT = ["deadline_moved", "deadline_extended", "match_resumed"];
+const OUTLASTING_A_REOPENING = /^(player|token)_|^match_changed$/;
+const ROUNDS_AT_FIRST = 15;
+
+/** @type {Shelf<string>} The last event that each viewer has had before their eyes. */
+const lastSeen = new Shelf("seen");
+
+export class Story {
+  #roundsShown = ROUNDS_AT_FIRST;
+
+  /**
+   * @param {string} name The viewer's, in this browser's storage.
+   * @param {() => FeedEvent[]} events
+   */
+  constructor(name, events) {
+    this.name = name;
+    this.events = events;
+  }
+
+  get isNew() {
+    return !lastSeen.get(this.name);
+  }
+
+  markSeen(last = this.events().at(-1)) {
+    if (last) lastSeen.set(this.name, last.id);
+  }
+
+  /** The events that a later reopening took back. */
+  #undone() {
+    const undone = new Set();
+    let isUndoing = false;
+    for (const event of this.events().toReversed()) {
+      if (isUndoing && !OUTLASTING_A_REOPENING.test(event.type)) undone.add(event);
+      if (event.type === "round_closed") isUndoing = false;
+      if (event.type === "round_reopened") isUndoing = true;
+    }
+    return undone;
+  }
+
+  /**
+   * @param {{round?: number, paused?: boolean, awaited?: boolean}} now
+   * @param {string[]} shown The types of event that the screen shows in another way.
+   */
+  drawNews({ round, paused, awaited }, shown = []) {
+    const [all, undone, seen] = [this.events(), this.#undone(), lastSeen.get(this.name)];
+    const unseen = all.slice(all.findIndex(({ id }) => id === seen) + 1);
+    /** @type {(event: FeedEvent) => Json} */
+    const whose = ({ data }) => Reflect.get(data, "player_id");
+    /** @type {(event: FeedEvent, index: number) => boolean | undefined} */
+    const stillHolds = (event, index) => {
+      if (round && !event.round) return false; // The lobby is over.
+      if (event.type === "match_paused") return paused;
+      if (event.type === "deadline_near") return event.round === round && awaited;
+      if (OF_THE_MOMENT.includes(event.type)) return event.round === round && !paused;
+      if (event.type !== "actions_voided") return !undone.has(event);
+      const hasActedSince = unseen
+        .slice(index)
+        .some((e) => e.at !== event.at && whose(e) === whose(event));
+      return event.round === round && !hasActedSince;
+    };
+    const news = unseen
+      .filter(stillHolds)
+      .filter(({ type }) => ![...SAID_ELSEWHERE, ...shown].includes(type));
+    return (
+      news.length > 0 &&
+      h(
+        "section.news",
+        {},
+        h(
+          "div.row.ends",
+          {},
+          h("h2", {}, "Since you last looked"),
+          button("Got it", () => this.markSeen(), { kind: "small" }),
+        ),
+        h(
+          "div.scrolls",
+          { tabindex: 0, role: "log", "aria-label": "News" },
+          news.toReversed().map(({ id, text }) => h("p", { key: id, dir: "auto" }, text)),
+        ),
+      )
+    );
+  }
+
+  /** @param {(round: number) => string} title */
+  drawHistory(title) {
+    /** @type {Map<number, FeedEvent[]>} */
+    const rounds = new Map();
+    for (const event of this.events()) {
+      if (!rounds.has(event.round)) rounds.set(event.round, []);
+      rounds.get(event.round)?.unshift(event);
+    }
+    const [newestFirst, undone] = [[...rounds].sort(([a], [b]) => b - a), this.#undone()];
+    /** @param {FeedEvent} event */
+    const line = (event) =>
+      h(
+        undone.has(event) ? "li.undone" : "li",
+        { key: event.id },
+        h("small", {}, dayAndTime(event.at), undone.has(event) && " · undone"),
+        h("p", { dir: "auto" }, event.text),
+      );
+    const showMore = () => {
+      this.#roundsShown *= 3;
+      changed();
+    };
+    return card(
+      "History",
+      newestFirst
+        .slice(0, this.#roundsShown)
+        .map(([round, events], index) =>
+          h(
+            "details",
+            { key: `${round}`, open: index < 2 },
+            h("summary", {}, title(round)),
+            h("ul.plain", {}, events.map(line)),
+          ),
+        ),
+      rounds.size > this.#roundsShown && button("Show earlier", showMore, { kind: "small" }),
+    );
+  }
+}

@@ -1,0 +1,137 @@
+// One seat at one match: what it sees, and the ways in which it changes things.
+
+import { get, pause } from "./api.js";
+import { addStyles } from "./dom.js";
+import * as drafts from "./drafts.js";
+import { Follower } from "./follower.js";
+import { pending, send } from "./outbox.js";
+import { offers } from "./schema.js";
+import * as seats from "./seats.js";
+import { changed, changes } from "./state.js";
+import { Story } from "./story.js";
+import { ask } from "./ui.js";
+
+/**
+ * What a match's screen is drawn from, once it has all arrived.
+ * @typedef {{table: Table, view: MatchView, briefing: Briefing, game: GameInfo}} Sight
+ */
+
+export class Table {
+  /** @type {GameInfo | undefined} */
+  game;
+  /** @type {Board} */
+  board = {};
+  /** @type {string[]} What the player had drafted, and can no longer send. */
+  dropped = [];
+
+  /**
+   * @param {Seat} seat
+   * @param {string | undefined} actingFor
+   * @param {AbortSignal} signal
+   */
+  constructor(seat, actingFor, signal) {
+    const { token, hostToken } = seat;
+    this.seat = seat;
+    this.actingFor = actingFor;
+    this.path = `v1/matches/${seat.matchId}`;
+    /** @type {(access: Access) => Follower<MatchView>} */
+    const follow = (access) => new Follower(this.path, access, signal);
+    this.host = hostToken && !actingFor ? follow({ token: hostToken }) : undefined;
+    /** The player's or spectator's, else the host's. */
+    this.own =
+      (!token && this.host) ||
+      follow(actingFor ? { token: hostToken, player: actingFor } : { token });
+    this.name = `${seat.id}/${actingFor ?? ""}`;
+    this.story = new Story(this.name, () => this.own.events);
+    const looked = () => document.hidden && this.story.markSeen();
+    addEventListener("visibilitychange", looked, { signal });
+    changes.addEventListener("change", () => this.#keepUp(), { signal });
+  }
+
+  /** @returns {Sight | undefined} */
+  sight(follower = this.own) {
+    const [{ view, briefing }, { game }] = [follower, this];
+    return view && briefing && game && { table: this, view, briefing, game };
+  }
+
+  /** @type {(follower: Follower<MatchView>, action: Schemas["BriefingAction"]) => import("./forms.js").Form} */
+  formFor(follower, { type, label, path, schema, confirm }) {
+    const name = `${this.name}/${path}/${type}`;
+    /** @param {Json} body */
+    const submit = async (body) => {
+      const holds = () => this.#isOffered(name, body);
+      if (confirm && !(await ask(confirm, label, holds))) return false;
+      const looked = this.own.events.at(-1);
+      await this.change(name, {
+        path: `${this.path}/${path}`,
+        body,
+        draft: name,
+        ...follower.access,
+      });
+      this.dropped = [];
+      return this.story.markSeen(looked);
+    };
+    return { name, label, schema, submit, once: Boolean(confirm) };
+  }
+
+  /** @type {(slot: string, change: Change) => Promise<Json>} */
+  async change(slot, change) {
+    try {
+      return await send(slot, change);
+    } finally {
+      for (const follower of new Set([this.own, this.host])) follower?.refresh();
+    }
+  }
+
+  /** @type {(path: string, body?: Json, more?: Partial<Change>) => Promise<Json>} */
+  asHost(path, body, more = {}) {
+    const change = { path: this.path + path, body, token: this.seat.hostToken, ...more };
+    return this.change(more.draft ?? `${this.name}/${more.method}${path}`, change);
+  }
+
+  /** @type {(name: string, value: Json) => boolean} */
+  #isOffered(name, value) {
+    return [this.own, this.host]
+      .flatMap((follower) => follower?.briefing?.actions ?? [])
+      .some(
+        ({ path, type, schema }) =>
+          name === `${this.name}/${path}/${type}` && offers(schema, value),
+      );
+  }
+
+  #isLoading = false;
+
+  #keepUp() {
+    const { view } = this.own;
+    if (!view || (this.host && !this.host.view)) return;
+    if (!this.#isLoading) this.#load(view.game);
+    if (this.host && this.own !== this.host && this.own.ended && !this.host.ended) {
+      this.own = this.host; // A host who has lost their seat keeps the desk.
+      seats.save(this.seat.id, { token: undefined });
+    }
+    for (const [name, { label, value, typed }] of drafts.shelf.entries(`${this.name}/`)) {
+      const isOfAnAction = /actions\/\w+$/.test(name) && drafts.shelf.get(name);
+      if (!isOfAnAction || pending.get(name) || this.#isOffered(name, value)) continue;
+      const saved = typed ? ` You had written: “${typed}”` : "";
+      this.dropped.push(`Your unsent “${label}” is no longer possible, and was not sent.${saved}`);
+      drafts.shelf.delete(name);
+    }
+  }
+
+  /** @param {string} game */
+  async #load(game) {
+    this.#isLoading = true;
+    this.game = await get(`v1/games/${game}`);
+    changed();
+    // The game plays without its board meanwhile. A browser remembers a failed import by its URL.
+    for (let tries = 0; !this.own.signal.aborted; tries++) {
+      try {
+        this.board = await import(`./${game}/board.js?${tries}`);
+        addStyles(`static/${game}/board.css`);
+        return changed();
+      } catch {
+        await pause(1000 * 2 ** tries);
+      }
+    }
+  }
+}

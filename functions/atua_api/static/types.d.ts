@@ -1,0 +1,92 @@
+// Names for the contract's types, which `make lint` generates from openapi.yaml.
+
+type Schemas = import("../../../build/atua").components["schemas"];
+type MatchView = Schemas["MatchView"];
+type Briefing = Schemas["Briefing"];
+type GameInfo = Schemas["GameInfo"];
+type FeedEvent = Schemas["Event"];
+
+/** Whatever a form allows, or an answer whose caller names its type. */
+// biome-ignore lint/suspicious/noExplicitAny: JSON has no static shape
+type Json = any;
+
+/** The part of JSON Schema that a briefing's forms use, and hints that the page's own add. */
+interface Schema {
+  type?: string;
+  title?: string;
+  description?: string;
+  default?: Json;
+  examples?: string[];
+  const?: Json;
+  oneOf?: Schema[];
+  properties?: Record<string, Schema>;
+  required?: string[];
+  items?: Schema;
+  minItems?: number;
+  maxItems?: number;
+  minimum?: number;
+  maximum?: number;
+  maxLength?: number;
+  input?: "time" | "datetime-local";
+  suggestions?: string[];
+  folded?: boolean;
+}
+
+interface Access {
+  token?: string;
+  /** Whom a host is acting for. */
+  player?: string;
+}
+
+interface ApiRequest extends Access {
+  path: string;
+  method?: string;
+  body?: Json;
+  key?: string;
+  etag?: string;
+}
+
+/** A request that changes something, as it is stored until its answer comes. */
+interface Change extends ApiRequest {
+  madeAt?: number;
+  /** The name of the draft that it was made from. */
+  draft?: string;
+  purpose?: "create" | "join";
+  /** For a host who joins: the seat that gains the token. */
+  hostSeat?: string;
+  code?: string;
+}
+
+/** All that this browser holds of one match. */
+interface Seat {
+  /** The match's id, a slash, and "host", "spectator" or a player's id. */
+  id: string;
+  matchId: string;
+  name: string;
+  holder: string;
+  since: number;
+  token?: string;
+  hostToken?: string;
+  code?: string;
+  /** The tokens of the bots in a practice match. */
+  bots?: string[];
+}
+
+/** What a game's board.js may export. */
+interface Board {
+  draw?(view: Json, events: FeedEvent[]): Child;
+  /** The types of event that the board shows anyway, so they are no news. */
+  shown?: string[];
+  /** A preview as lines, with players' ids in them. */
+  explain?(preview: Json): string[];
+}
+
+interface Tag {
+  name: string;
+  key: string;
+  attributes: Record<string, Json>;
+  children: (Tag | string)[];
+}
+type Child = Tag | string | number | boolean | null | undefined | Child[];
+
+declare function SwaggerUIBundle(options: object): void;
