@@ -95,6 +95,7 @@ paths:
                 close_early: false
                 blind_host: false
                 revealed: false
+                settled: false
                 reopenable_round: null
                 waiting_for: null
                 state:
@@ -243,6 +244,7 @@ paths:
                 metadata:
                   channel: games
                 revealed: false
+                settled: false
                 reopenable_round: null
                 waiting_for:
                 - p2
@@ -529,6 +531,7 @@ paths:
                 close_early: false
                 blind_host: false
                 revealed: false
+                settled: false
                 reopenable_round: null
                 waiting_for: null
                 state:
@@ -762,6 +765,7 @@ paths:
                   blind_host: false
                   metadata: {}
                   revealed: false
+                  settled: false
                   reopenable_round: null
                   waiting_for: null
                   state: null
@@ -791,6 +795,14 @@ paths:
                 match_id: $response.body#/match/id
             list_events:
               operationId: list_events
+              parameters:
+                match_id: $response.body#/match/id
+            make_rematch:
+              operationId: make_rematch
+              parameters:
+                match_id: $response.body#/match/id
+            get_next_place:
+              operationId: get_next_place
               parameters:
                 match_id: $response.body#/match/id
             delete_match:
@@ -861,6 +873,10 @@ paths:
               operationId: close_round
               parameters:
                 match_id: $response.body#/match/id
+            act_as_host:
+              operationId: act_as_host
+              parameters:
+                match_id: $response.body#/match/id
             pause_match:
               operationId: pause_match
               parameters:
@@ -885,6 +901,10 @@ paths:
               operationId: finish_match
               parameters:
                 match_id: $response.body#/match/id
+            settle_match:
+              operationId: settle_match
+              parameters:
+                match_id: $response.body#/match/id
             reveal_secrets:
               operationId: reveal_secrets
               parameters:
@@ -895,6 +915,10 @@ paths:
                 match_id: $response.body#/match/id
             export_standings:
               operationId: export_standings
+              parameters:
+                match_id: $response.body#/match/id
+            export_round:
+              operationId: export_round
               parameters:
                 match_id: $response.body#/match/id
         '400':
@@ -993,6 +1017,332 @@ paths:
           $ref: '#/components/responses/method_not_allowed'
         '422':
           $ref: '#/components/responses/invalid_request'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/matches/{match_id}/rematch:
+    post:
+      operationId: make_rematch
+      tags:
+      - Matches
+      summary: Play again
+      description: After the end. It settles the match, and opens a lobby with the same game, settings
+        and people, less those whom the host removed. A blind host gets no token that would show a secret.
+      security:
+      - ApiKey: []
+      - HostToken: []
+      parameters:
+      - $ref: '#/components/parameters/match_id'
+      - $ref: '#/components/parameters/Idempotency-Key'
+      responses:
+        '201':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CreatedMatch'
+              example:
+                match:
+                  id: m_0741c7a87ce42c8218072e8c
+                  game: romancing-the-stone
+                  name: Season 3
+                  status: lobby
+                  paused: false
+                  round: 0
+                  deadline: null
+                  viewer:
+                    role: host
+                    player_id: null
+                  players:
+                  - id: p1
+                    name: Ana
+                    external_id: chat-81
+                  - id: p2
+                    name: Dee
+                  settings:
+                    seats: 2
+                    rounds: 2
+                    desirable: 5
+                    undesirable: 5
+                    extra_action_cost: 4
+                    max_winners: 4
+                    starting_garnets: 0
+                    order: random
+                    self_destroy_shields: false
+                    discard_joins_pile: false
+                    garnet_transfers: false
+                  schedule:
+                    type: daily
+                    at: '20:00'
+                    time_zone: UTC
+                  close_early: false
+                  blind_host: false
+                  remind_before:
+                  - 3600
+                  metadata:
+                    channel: games
+                  revealed: false
+                  settled: false
+                  reopenable_round: null
+                  waiting_for: null
+                  state: null
+                  legal_actions: []
+                  result: null
+                  join_code: G7VZR-GSPVY
+                host_token: atua_host_0_m_0741c7a87ce42c8218072e8c_c51e8b109c4ebedb5955b19a57bfc498
+                spectator_token: atua_spectator_0_m_0741c7a87ce42c8218072e8c_b6b53540a3cb013423a94d072b029c64
+                join_code: G7VZR-GSPVY
+                seats:
+                - player_id: p1
+                  token: atua_p1_0_m_0741c7a87ce42c8218072e8c_b4ace23ed1f43097d8cce01610f134c1
+                - player_id: p2
+                  token: atua_p2_0_m_0741c7a87ce42c8218072e8c_7b6879cdecdad015d6eba71b804275a0
+          links:
+            get_match:
+              operationId: get_match
+              parameters:
+                match_id: $response.body#/match/id
+            get_briefing:
+              operationId: get_briefing
+              parameters:
+                match_id: $response.body#/match/id
+            act:
+              operationId: act
+              parameters:
+                match_id: $response.body#/match/id
+            list_events:
+              operationId: list_events
+              parameters:
+                match_id: $response.body#/match/id
+            make_rematch:
+              operationId: make_rematch
+              parameters:
+                match_id: $response.body#/match/id
+            get_next_place:
+              operationId: get_next_place
+              parameters:
+                match_id: $response.body#/match/id
+            delete_match:
+              operationId: delete_match
+              parameters:
+                match_id: $response.body#/match/id
+            get_invitation:
+              operationId: get_invitation
+              parameters:
+                code: $response.body#/join_code
+            join:
+              operationId: join
+              parameters:
+                code: $response.body#/join_code
+            get_invitation_qr:
+              operationId: get_invitation_qr
+              parameters:
+                code: $response.body#/join_code
+            add_player:
+              operationId: add_player
+              parameters:
+                match_id: $response.body#/match/id
+            remove_player:
+              operationId: remove_player
+              parameters:
+                match_id: $response.body#/match/id
+                player_id: $response.body#/seats/0/player_id
+            rename_player:
+              operationId: rename_player
+              parameters:
+                match_id: $response.body#/match/id
+                player_id: $response.body#/seats/0/player_id
+            substitute_player:
+              operationId: substitute_player
+              parameters:
+                match_id: $response.body#/match/id
+                player_id: $response.body#/seats/0/player_id
+            replace_player_token:
+              operationId: replace_player_token
+              parameters:
+                match_id: $response.body#/match/id
+                player_id: $response.body#/seats/0/player_id
+            get_spectator_token:
+              operationId: get_spectator_token
+              parameters:
+                match_id: $response.body#/match/id
+            replace_spectator_token:
+              operationId: replace_spectator_token
+              parameters:
+                match_id: $response.body#/match/id
+            replace_host_token:
+              operationId: replace_host_token
+              parameters:
+                match_id: $response.body#/match/id
+            replace_join_code:
+              operationId: replace_join_code
+              parameters:
+                match_id: $response.body#/match/id
+            change_match:
+              operationId: change_match
+              parameters:
+                match_id: $response.body#/match/id
+            start_match:
+              operationId: start_match
+              parameters:
+                match_id: $response.body#/match/id
+            close_round:
+              operationId: close_round
+              parameters:
+                match_id: $response.body#/match/id
+            act_as_host:
+              operationId: act_as_host
+              parameters:
+                match_id: $response.body#/match/id
+            pause_match:
+              operationId: pause_match
+              parameters:
+                match_id: $response.body#/match/id
+            resume_match:
+              operationId: resume_match
+              parameters:
+                match_id: $response.body#/match/id
+            move_deadline:
+              operationId: move_deadline
+              parameters:
+                match_id: $response.body#/match/id
+            preview_round:
+              operationId: preview_round
+              parameters:
+                match_id: $response.body#/match/id
+            reopen_round:
+              operationId: reopen_round
+              parameters:
+                match_id: $response.body#/match/id
+            finish_match:
+              operationId: finish_match
+              parameters:
+                match_id: $response.body#/match/id
+            settle_match:
+              operationId: settle_match
+              parameters:
+                match_id: $response.body#/match/id
+            reveal_secrets:
+              operationId: reveal_secrets
+              parameters:
+                match_id: $response.body#/match/id
+            export_match:
+              operationId: export_match
+              parameters:
+                match_id: $response.body#/match/id
+            export_standings:
+              operationId: export_standings
+              parameters:
+                match_id: $response.body#/match/id
+            export_round:
+              operationId: export_round
+              parameters:
+                match_id: $response.body#/match/id
+        '400':
+          $ref: '#/components/responses/malformed_json'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/wrong_status.not_allowed.game_missing'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '422':
+          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/matches/{match_id}/next:
+    get:
+      operationId: get_next_place
+      tags:
+      - Matches
+      summary: Find your place in the rematch
+      description: Not for a token that was issued after the rematch was made, nor once the new place's
+        token has been replaced.
+      security:
+      - ApiKey: []
+      - HostToken: []
+      - PlayerToken: []
+      - SpectatorToken: []
+      parameters:
+      - $ref: '#/components/parameters/match_id'
+      - $ref: '#/components/parameters/Atua-Player'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NextPlace'
+              example:
+                match:
+                  id: m_0741c7a87ce42c8218072e8c
+                  game: romancing-the-stone
+                  name: Season 3
+                  status: lobby
+                  paused: false
+                  round: 0
+                  deadline: null
+                  viewer:
+                    role: host
+                    player_id: null
+                  players:
+                  - id: p1
+                    name: Ana
+                    external_id: chat-81
+                  - id: p2
+                    name: Dee
+                  settings:
+                    seats: 2
+                    rounds: 2
+                    desirable: 5
+                    undesirable: 5
+                    extra_action_cost: 4
+                    max_winners: 4
+                    starting_garnets: 0
+                    order: random
+                    self_destroy_shields: false
+                    discard_joins_pile: false
+                    garnet_transfers: false
+                  schedule:
+                    type: daily
+                    at: '20:00'
+                    time_zone: UTC
+                  close_early: false
+                  blind_host: false
+                  remind_before:
+                  - 3600
+                  metadata:
+                    channel: games
+                  revealed: false
+                  settled: false
+                  reopenable_round: null
+                  waiting_for: null
+                  state: null
+                  legal_actions: []
+                  result: null
+                  join_code: G7VZR-GSPVY
+                token: atua_host_0_m_0741c7a87ce42c8218072e8c_c51e8b109c4ebedb5955b19a57bfc498
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/game_missing'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -1114,6 +1464,7 @@ paths:
                   close_early: false
                   blind_host: false
                   revealed: false
+                  settled: false
                   reopenable_round: null
                   waiting_for: null
                   state: null
@@ -1182,7 +1533,8 @@ paths:
       operationId: add_player
       tags:
       - Seats
-      summary: Add a player in the lobby
+      summary: Add a player
+      description: In the lobby, and during play in a game that takes latecomers.
       security:
       - ApiKey: []
       - HostToken: []
@@ -1244,6 +1596,7 @@ paths:
                   blind_host: false
                   metadata: {}
                   revealed: false
+                  settled: false
                   reopenable_round: null
                   waiting_for: null
                   state: null
@@ -1332,6 +1685,7 @@ paths:
                 blind_host: false
                 metadata: {}
                 revealed: false
+                settled: false
                 reopenable_round: null
                 waiting_for: null
                 state: null
@@ -1419,6 +1773,7 @@ paths:
                 blind_host: false
                 metadata: {}
                 revealed: false
+                settled: false
                 reopenable_round: null
                 waiting_for:
                 - p2
@@ -1544,6 +1899,7 @@ paths:
                   metadata:
                     channel: games
                   revealed: false
+                  settled: false
                   reopenable_round: null
                   waiting_for:
                   - p2
@@ -1662,6 +2018,7 @@ paths:
                   metadata:
                     channel: games
                   revealed: false
+                  settled: false
                   reopenable_round: null
                   waiting_for:
                   - p2
@@ -1937,6 +2294,7 @@ paths:
                 blind_host: false
                 metadata: {}
                 revealed: false
+                settled: false
                 reopenable_round: null
                 waiting_for:
                 - p1
@@ -2056,6 +2414,7 @@ paths:
                 metadata:
                   channel: games
                 revealed: false
+                settled: false
                 reopenable_round: 1
                 waiting_for:
                 - p1
@@ -2100,6 +2459,99 @@ paths:
           $ref: '#/components/responses/method_not_allowed'
         '409':
           $ref: '#/components/responses/wrong_status.wrong_round.game_missing'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '422':
+          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/matches/{match_id}/host-actions:
+    post:
+      operationId: act_as_host
+      tags:
+      - Hosting
+      summary: Take one of the game's host actions
+      description: The host's briefing has a form for each.
+      security:
+      - ApiKey: []
+      - HostToken: []
+      parameters:
+      - $ref: '#/components/parameters/match_id'
+      - $ref: '#/components/parameters/Idempotency-Key'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AnyHostAction'
+            example:
+              type: judge
+              round: 1
+              winners:
+              - p1
+              garnets:
+                p1: 3
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MatchView'
+              example:
+                id: m_63ca828dd5f4b3b2e4b06ce6
+                game: sealed-orders
+                name: null
+                status: finished
+                paused: false
+                round: 1
+                deadline: null
+                viewer:
+                  role: host
+                  player_id: null
+                players:
+                - id: p1
+                  name: Ana
+                - id: p2
+                  name: Bo
+                settings:
+                  rules: null
+                  wait_for_host: true
+                schedule:
+                  type: daily
+                  at: '20:00'
+                  time_zone: UTC
+                close_early: false
+                blind_host: false
+                metadata: {}
+                revealed: false
+                settled: false
+                reopenable_round: 1
+                waiting_for: null
+                state:
+                  your_text: null
+                  texts: {}
+                legal_actions: []
+                result:
+                  winners:
+                  - p1
+                  losers: []
+                  garnets:
+                    p1: 3
+        '400':
+          $ref: '#/components/responses/malformed_json'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/wrong_status.wrong_round.not_allowed.game_missing.invalid_target.swap_on_cooldown.not_enough_garnets.not_your_turn.illegal_move'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
@@ -2168,6 +2620,7 @@ paths:
                 metadata:
                   channel: games
                 revealed: false
+                settled: false
                 reopenable_round: null
                 waiting_for:
                 - p2
@@ -2283,6 +2736,7 @@ paths:
                 metadata:
                   channel: games
                 revealed: false
+                settled: false
                 reopenable_round: null
                 waiting_for:
                 - p2
@@ -2406,6 +2860,7 @@ paths:
                 metadata:
                   channel: games
                 revealed: false
+                settled: false
                 reopenable_round: null
                 waiting_for:
                 - p2
@@ -2595,6 +3050,7 @@ paths:
                 metadata:
                   channel: games
                 revealed: false
+                settled: false
                 reopenable_round: null
                 waiting_for:
                 - p2
@@ -2709,6 +3165,7 @@ paths:
                 metadata:
                   channel: games
                 revealed: false
+                settled: true
                 reopenable_round: null
                 waiting_for: null
                 state:
@@ -2750,6 +3207,87 @@ paths:
                   - player_id: p2
                     score: -1
                     garnets_won: 2
+        '400':
+          $ref: '#/components/responses/malformed_json'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/wrong_status.game_missing'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '422':
+          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/matches/{match_id}/settle:
+    post:
+      operationId: settle_match
+      tags:
+      - Hosting
+      summary: Make the result final
+      description: After the end. It cannot be reopened then. `finish`, `reveal` and `rematch` settle
+        too.
+      security:
+      - ApiKey: []
+      - HostToken: []
+      parameters:
+      - $ref: '#/components/parameters/match_id'
+      - $ref: '#/components/parameters/Idempotency-Key'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MatchView'
+              example:
+                id: m_63ca828dd5f4b3b2e4b06ce6
+                game: sealed-orders
+                name: null
+                status: finished
+                paused: false
+                round: 1
+                deadline: null
+                viewer:
+                  role: host
+                  player_id: null
+                players:
+                - id: p1
+                  name: Ana
+                - id: p2
+                  name: Bo
+                settings:
+                  rules: null
+                  wait_for_host: true
+                schedule:
+                  type: daily
+                  at: '20:00'
+                  time_zone: UTC
+                close_early: false
+                blind_host: false
+                metadata: {}
+                revealed: false
+                settled: true
+                reopenable_round: null
+                waiting_for: null
+                state:
+                  your_text: null
+                  texts: {}
+                legal_actions: []
+                result:
+                  winners:
+                  - p1
+                  losers: []
+                  garnets:
+                    p1: 3
         '400':
           $ref: '#/components/responses/malformed_json'
         '401':
@@ -2830,6 +3368,7 @@ paths:
                 metadata:
                   channel: games
                 revealed: true
+                settled: true
                 reopenable_round: null
                 waiting_for: null
                 state:
@@ -3101,6 +3640,50 @@ paths:
           $ref: '#/components/responses/internal_error'
         '503':
           $ref: '#/components/responses/busy'
+  /v1/matches/{match_id}/round.csv:
+    get:
+      operationId: export_round
+      tags:
+      - Hosting
+      summary: Export what was handed in for a round, for a spreadsheet
+      description: Only for games that the host judges by it.
+      security:
+      - ApiKey: []
+      - HostToken: []
+      parameters:
+      - $ref: '#/components/parameters/match_id'
+      - name: round
+        in: query
+        required: false
+        description: Without it, the last that closed, or else the first.
+        schema:
+          maximum: 1000000
+          minimum: 1
+          type: integer
+      responses:
+        '200':
+          description: Done.
+          content:
+            text/csv:
+              schema:
+                type: string
+              example: "\uFEFFplayer_id,name…"
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/wrong_status.wrong_round.not_allowed.game_missing'
+        '422':
+          $ref: '#/components/responses/invalid_request'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
   /v1/games:
     get:
       operationId: list_games
@@ -3237,6 +3820,7 @@ paths:
                     at: null
                     time_zone: UTC
                   host_is_always_blind: false
+                  is_judged_by_host: false
                 has_more: true
                 next_cursor: romancing-the-stone
         '405':
@@ -3365,6 +3949,7 @@ paths:
                   at: null
                   time_zone: UTC
                 host_is_always_blind: false
+                is_judged_by_host: false
         '404':
           $ref: '#/components/responses/not_found'
         '405':
@@ -3921,6 +4506,15 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+    wrong_status.not_allowed.game_missing:
+      description: |-
+        - `wrong_status`: The match is not in a state for this.
+        - `not_allowed`: The game, its settings or a limit do not allow this.
+        - `game_missing`: The match's game is not installed here. It can still be deleted.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
     wrong_status.game_missing:
       description: |-
         - `wrong_status`: The match is not in a state for this.
@@ -3945,15 +4539,6 @@ components:
         - `match_full`: No seat is free.
         - `name_taken`: Somebody in the match has this name.
         - `external_id_taken`: Somebody in the match has this external id.
-        - `game_missing`: The match's game is not installed here. It can still be deleted.
-      content:
-        application/problem+json:
-          schema:
-            $ref: '#/components/schemas/Problem'
-    wrong_status.not_allowed.game_missing:
-      description: |-
-        - `wrong_status`: The match is not in a state for this.
-        - `not_allowed`: The game, its settings or a limit do not allow this.
         - `game_missing`: The match's game is not installed here. It can still be deleted.
       content:
         application/problem+json:
@@ -4388,6 +4973,7 @@ components:
       - $ref: '#/components/schemas/Veto'
       - $ref: '#/components/schemas/Skip'
       - $ref: '#/components/schemas/Leave'
+      - $ref: '#/components/schemas/Submit'
       discriminator:
         propertyName: type
         mapping:
@@ -4398,12 +4984,43 @@ components:
           veto: '#/components/schemas/Veto'
           skip: '#/components/schemas/Skip'
           leave: '#/components/schemas/Leave'
+          submit: '#/components/schemas/Submit'
     AnyEntry:
       anyOf:
       - $ref: '#/components/schemas/StoneEntry'
       - $ref: '#/components/schemas/Entry'
     AnyExplanation:
-      $ref: '#/components/schemas/RoundExplained'
+      anyOf:
+      - $ref: '#/components/schemas/RoundExplained'
+      - $ref: '#/components/schemas/TextsOpened'
+    AnyHostAction:
+      oneOf:
+      - $ref: '#/components/schemas/Correct'
+      - $ref: '#/components/schemas/HostVeto'
+      - $ref: '#/components/schemas/Tell'
+      - $ref: '#/components/schemas/Judge'
+      discriminator:
+        propertyName: type
+        mapping:
+          correct: '#/components/schemas/Correct'
+          veto: '#/components/schemas/HostVeto'
+          tell: '#/components/schemas/Tell'
+          judge: '#/components/schemas/Judge'
+    Arrival:
+      properties:
+        player_id:
+          type: string
+        after_leavers:
+          description: How many had left in this round by then.
+          type: integer
+        sits_out:
+          description: Whether its statement was already open.
+          type: boolean
+      required:
+      - player_id
+      - after_leavers
+      - sits_out
+      type: object
     Briefing:
       properties:
         headline:
@@ -4468,6 +5085,12 @@ components:
           - type: 'null'
           default: null
           description: 'A question to ask first: this cannot be taken back.'
+        ends_match:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          default: null
+          description: True for a host's action that ends the match.
       required:
       - type
       - label
@@ -4708,6 +5331,168 @@ components:
       - from_tile
       - to_tile
       - drink
+      type: object
+    Correct:
+      additionalProperties: false
+      description: Sets what is given of one seat. Only that player learns whose, what and why.
+      properties:
+        type:
+          const: correct
+          type: string
+        round:
+          maximum: 1000000
+          minimum: 0
+          type: integer
+        player_id:
+          maxLength: 137
+          type: string
+        reason:
+          description: 1 to 280 code points once trimmed and in NFC; line breaks become spaces.
+          maxLength: 280
+          minLength: 1
+          type: string
+        charms:
+          anyOf:
+          - $ref: '#/components/schemas/CorrectedCharms'
+          - type: 'null'
+          default: null
+        garnets:
+          anyOf:
+          - maximum: 10000
+            minimum: 0
+            type: integer
+          - type: 'null'
+          default: null
+        missed_rounds:
+          anyOf:
+          - maximum: 50
+            minimum: 0
+            type: integer
+          - type: 'null'
+          default: null
+      required:
+      - type
+      - round
+      - player_id
+      - reason
+      type: object
+    CorrectedCharms:
+      additionalProperties: false
+      properties:
+        desirable:
+          anyOf:
+          - maximum: 50
+            minimum: 0
+            type: integer
+          - type: 'null'
+          default: null
+        undesirable:
+          anyOf:
+          - maximum: 50
+            minimum: 0
+            type: integer
+          - type: 'null'
+          default: null
+      type: object
+    Correction:
+      description: What the host added to a seat, or took from it.
+      properties:
+        player_id:
+          type: string
+        desirable:
+          type: integer
+        undesirable:
+          type: integer
+        garnets:
+          type: integer
+        missed_rounds:
+          type: integer
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Null in an export for somebody else.
+      required:
+      - player_id
+      - desirable
+      - undesirable
+      - garnets
+      - missed_rounds
+      - reason
+      type: object
+    CorrectionMade:
+      description: The host corrected some seat. Public.
+      properties: {}
+      type: object
+    CorrectionMadeEvent:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: correction_made
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/CorrectionMade'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      type: object
+    CorrectionMadeWebhook:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: correction_made
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/CorrectionMade'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
+        match_id:
+          type: string
+        from_publishable_key:
+          type: boolean
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      - audience
+      - match_id
+      - from_publishable_key
+      - metadata
       type: object
     CreatedMatch:
       properties:
@@ -5229,12 +6014,14 @@ components:
       - $ref: '#/components/schemas/MatchFinishedEvent'
       - $ref: '#/components/schemas/MatchPausedEvent'
       - $ref: '#/components/schemas/MatchResumedEvent'
+      - $ref: '#/components/schemas/MatchSettledEvent'
       - $ref: '#/components/schemas/MatchStartedEvent'
       - $ref: '#/components/schemas/PlayerDismissedEvent'
       - $ref: '#/components/schemas/PlayerJoinedEvent'
       - $ref: '#/components/schemas/PlayerRemovedEvent'
       - $ref: '#/components/schemas/PlayerRenamedEvent'
       - $ref: '#/components/schemas/PlayerSubstitutedEvent'
+      - $ref: '#/components/schemas/RematchMadeEvent'
       - $ref: '#/components/schemas/RoundClosedEvent'
       - $ref: '#/components/schemas/RoundOpenedEvent'
       - $ref: '#/components/schemas/RoundReopenedEvent'
@@ -5243,12 +6030,17 @@ components:
       - $ref: '#/components/schemas/OrdersSubmittedEvent'
       - $ref: '#/components/schemas/CharmsToldEvent'
       - $ref: '#/components/schemas/GarnetsChangedEvent'
+      - $ref: '#/components/schemas/CorrectionMadeEvent'
+      - $ref: '#/components/schemas/SeatCorrectedEvent'
       - $ref: '#/components/schemas/RoundExplainedEvent'
       - $ref: '#/components/schemas/StatementAnnouncedEvent'
       - $ref: '#/components/schemas/AnswerGivenEvent'
       - $ref: '#/components/schemas/AnswerChangedEvent'
       - $ref: '#/components/schemas/TurnSkippedEvent'
       - $ref: '#/components/schemas/PlayerLeftEvent'
+      - $ref: '#/components/schemas/TextSubmittedEvent'
+      - $ref: '#/components/schemas/HostToldEvent'
+      - $ref: '#/components/schemas/TextsOpenedEvent'
       - $ref: '#/components/schemas/LaterEvent'
       discriminator:
         propertyName: type
@@ -5263,12 +6055,14 @@ components:
           match_finished: '#/components/schemas/MatchFinishedEvent'
           match_paused: '#/components/schemas/MatchPausedEvent'
           match_resumed: '#/components/schemas/MatchResumedEvent'
+          match_settled: '#/components/schemas/MatchSettledEvent'
           match_started: '#/components/schemas/MatchStartedEvent'
           player_dismissed: '#/components/schemas/PlayerDismissedEvent'
           player_joined: '#/components/schemas/PlayerJoinedEvent'
           player_removed: '#/components/schemas/PlayerRemovedEvent'
           player_renamed: '#/components/schemas/PlayerRenamedEvent'
           player_substituted: '#/components/schemas/PlayerSubstitutedEvent'
+          rematch_made: '#/components/schemas/RematchMadeEvent'
           round_closed: '#/components/schemas/RoundClosedEvent'
           round_opened: '#/components/schemas/RoundOpenedEvent'
           round_reopened: '#/components/schemas/RoundReopenedEvent'
@@ -5277,12 +6071,17 @@ components:
           orders_submitted: '#/components/schemas/OrdersSubmittedEvent'
           charms_told: '#/components/schemas/CharmsToldEvent'
           garnets_changed: '#/components/schemas/GarnetsChangedEvent'
+          correction_made: '#/components/schemas/CorrectionMadeEvent'
+          seat_corrected: '#/components/schemas/SeatCorrectedEvent'
           round_explained: '#/components/schemas/RoundExplainedEvent'
           statement_announced: '#/components/schemas/StatementAnnouncedEvent'
           answer_given: '#/components/schemas/AnswerGivenEvent'
           answer_changed: '#/components/schemas/AnswerChangedEvent'
           turn_skipped: '#/components/schemas/TurnSkippedEvent'
           player_left: '#/components/schemas/PlayerLeftEvent'
+          text_submitted: '#/components/schemas/TextSubmittedEvent'
+          host_told: '#/components/schemas/HostToldEvent'
+          texts_opened: '#/components/schemas/TextsOpenedEvent'
           later: '#/components/schemas/LaterEvent'
     EventList:
       properties:
@@ -5303,12 +6102,14 @@ components:
       oneOf:
       - $ref: '#/components/schemas/RomancingTheStoneExport'
       - $ref: '#/components/schemas/INeverExport'
+      - $ref: '#/components/schemas/SealedOrdersExport'
       - $ref: '#/components/schemas/LaterExport'
       discriminator:
         propertyName: game
         mapping:
           romancing-the-stone: '#/components/schemas/RomancingTheStoneExport'
           i-never: '#/components/schemas/INeverExport'
+          sealed-orders: '#/components/schemas/SealedOrdersExport'
           later: '#/components/schemas/LaterExport'
     Failure:
       properties:
@@ -5407,6 +6208,9 @@ components:
           - $ref: '#/components/schemas/ManualSchedule'
         host_is_always_blind:
           type: boolean
+        is_judged_by_host:
+          description: If so, the host cannot be blind.
+          type: boolean
       required:
       - id
       - title
@@ -5418,6 +6222,7 @@ components:
       - settings_schema
       - default_schedule
       - host_is_always_blind
+      - is_judged_by_host
       type: object
     GameList:
       properties:
@@ -5451,6 +6256,7 @@ components:
           - transfer
           - winnings
           - round_reopened
+          - correction
           type: string
         counterparty:
           anyOf:
@@ -5594,6 +6400,128 @@ components:
           type: string
       required:
       - status
+      type: object
+    HostMessage:
+      properties:
+        to:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          description: Null for everybody.
+        text:
+          type: string
+      required:
+      - to
+      - text
+      type: object
+    HostTold:
+      description: A message from the host. Public, or for those in `to` and the host.
+      properties:
+        to:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+        text:
+          type: string
+      required:
+      - to
+      - text
+      type: object
+    HostToldEvent:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: host_told
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/HostTold'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      type: object
+    HostToldWebhook:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: host_told
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/HostTold'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
+        match_id:
+          type: string
+        from_publishable_key:
+          type: boolean
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      - audience
+      - match_id
+      - from_publishable_key
+      - metadata
+      type: object
+    HostVeto:
+      additionalProperties: false
+      description: Strikes out the open statement, as a player's veto does.
+      properties:
+        type:
+          const: veto
+          type: string
+        round:
+          maximum: 1000000
+          minimum: 0
+          type: integer
+        statement:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: From the offer. After a reopening a round can have another statement, and with
+            this a late request is refused as `wrong_round` instead of counting for that one.
+      required:
+      - type
+      - round
       type: object
     INeverExport:
       description: All that is needed to replay a match. Closes that were undone are left out.
@@ -5796,6 +6724,15 @@ components:
           description: For the host only.
         revealed:
           type: boolean
+        settled:
+          description: Whether the result is final, so that nothing can reopen it.
+          type: boolean
+        next_match_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: Its rematch.
         reopenable_round:
           anyOf:
           - type: integer
@@ -5840,7 +6777,7 @@ components:
           - type: string
           - type: 'null'
           default: null
-          description: For the host only, in the lobby.
+          description: For the host only, while it works.
         expires_at:
           anyOf:
           - format: date-time
@@ -5863,6 +6800,7 @@ components:
       - close_early
       - blind_host
       - revealed
+      - settled
       - reopenable_round
       - waiting_for
       - state
@@ -5980,13 +6918,55 @@ components:
       oneOf:
       - $ref: '#/components/schemas/RomancingTheStoneInvitation'
       - $ref: '#/components/schemas/INeverInvitation'
+      - $ref: '#/components/schemas/SealedOrdersInvitation'
       - $ref: '#/components/schemas/LaterInvitation'
       discriminator:
         propertyName: game
         mapping:
           romancing-the-stone: '#/components/schemas/RomancingTheStoneInvitation'
           i-never: '#/components/schemas/INeverInvitation'
+          sealed-orders: '#/components/schemas/SealedOrdersInvitation'
           later: '#/components/schemas/LaterInvitation'
+    Judge:
+      additionalProperties: false
+      description: Closes the round and ends the match, with this result.
+      properties:
+        type:
+          const: judge
+          type: string
+        round:
+          maximum: 1000000
+          minimum: 0
+          type: integer
+        winners:
+          items:
+            maxLength: 137
+            type: string
+          maxItems: 20
+          type: array
+        losers:
+          default: []
+          items:
+            maxLength: 137
+            type: string
+          maxItems: 20
+          type: array
+        garnets:
+          additionalProperties:
+            maximum: 10000
+            minimum: 0
+            type: integer
+          default: {}
+          description: Prizes.
+          maxProperties: 20
+          propertyNames:
+            maxLength: 137
+          type: object
+      required:
+      - type
+      - round
+      - winners
+      type: object
     LaterEvent:
       description: Of a kind that this contract does not have. Pass over it.
       type: object
@@ -6002,15 +6982,18 @@ components:
             - answer_given
             - charms_told
             - clock_restarted
+            - correction_made
             - deadline_extended
             - deadline_moved
             - deadline_near
             - garnets_changed
+            - host_told
             - match_changed
             - match_created
             - match_finished
             - match_paused
             - match_resumed
+            - match_settled
             - match_started
             - orders_submitted
             - player_dismissed
@@ -6019,12 +7002,16 @@ components:
             - player_removed
             - player_renamed
             - player_substituted
+            - rematch_made
             - round_closed
             - round_explained
             - round_opened
             - round_reopened
+            - seat_corrected
             - secrets_revealed
             - statement_announced
+            - text_submitted
+            - texts_opened
             - token_replaced
             - turn_skipped
         at:
@@ -6066,6 +7053,7 @@ components:
             enum:
             - i-never
             - romancing-the-stone
+            - sealed-orders
         rules_version:
           default: 1
           description: The version of the game's rules.
@@ -6154,6 +7142,7 @@ components:
             enum:
             - i-never
             - romancing-the-stone
+            - sealed-orders
         name:
           anyOf:
           - type: string
@@ -6208,6 +7197,7 @@ components:
             enum:
             - i-never
             - romancing-the-stone
+            - sealed-orders
         name:
           anyOf:
           - type: string
@@ -6268,6 +7258,15 @@ components:
           description: For the host only.
         revealed:
           type: boolean
+        settled:
+          description: Whether the result is final, so that nothing can reopen it.
+          type: boolean
+        next_match_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: Its rematch.
         reopenable_round:
           anyOf:
           - type: integer
@@ -6304,7 +7303,7 @@ components:
           - type: string
           - type: 'null'
           default: null
-          description: For the host only, in the lobby.
+          description: For the host only, while it works.
         expires_at:
           anyOf:
           - format: date-time
@@ -6327,6 +7326,7 @@ components:
       - close_early
       - blind_host
       - revealed
+      - settled
       - reopenable_round
       - waiting_for
       - state
@@ -6364,15 +7364,18 @@ components:
             - answer_given
             - charms_told
             - clock_restarted
+            - correction_made
             - deadline_extended
             - deadline_moved
             - deadline_near
             - garnets_changed
+            - host_told
             - match_changed
             - match_created
             - match_finished
             - match_paused
             - match_resumed
+            - match_settled
             - match_started
             - orders_submitted
             - player_dismissed
@@ -6381,12 +7384,16 @@ components:
             - player_removed
             - player_renamed
             - player_substituted
+            - rematch_made
             - round_closed
             - round_explained
             - round_opened
             - round_reopened
+            - seat_corrected
             - secrets_revealed
             - statement_announced
+            - text_submitted
+            - texts_opened
             - token_replaced
             - turn_skipped
         at:
@@ -6757,6 +7764,7 @@ components:
           anyOf:
           - $ref: '#/components/schemas/StoneResult'
           - $ref: '#/components/schemas/NeverResult'
+          - $ref: '#/components/schemas/SealedResult'
       required:
       - ended_by
       - result
@@ -6855,6 +7863,7 @@ components:
           enum:
           - host
           - inactivity
+          - judging
           type: string
       required:
       - paused_by
@@ -7010,6 +8019,80 @@ components:
       - from_publishable_key
       - metadata
       type: object
+    MatchSettled:
+      description: The result is final. `finish` and a reveal make it so without this event. Public.
+      properties: {}
+      type: object
+    MatchSettledEvent:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: match_settled
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/MatchSettled'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      type: object
+    MatchSettledWebhook:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: match_settled
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/MatchSettled'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
+        match_id:
+          type: string
+        from_publishable_key:
+          type: boolean
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      - audience
+      - match_id
+      - from_publishable_key
+      - metadata
+      type: object
     MatchStarted:
       description: Play begins. Public.
       properties:
@@ -7017,6 +8100,7 @@ components:
           anyOf:
           - $ref: '#/components/schemas/StoneOpening'
           - $ref: '#/components/schemas/NeverOpening'
+          - $ref: '#/components/schemas/NoOpening'
       required:
       - opening
       type: object
@@ -7123,12 +8207,14 @@ components:
       oneOf:
       - $ref: '#/components/schemas/RomancingTheStoneMatchView'
       - $ref: '#/components/schemas/INeverMatchView'
+      - $ref: '#/components/schemas/SealedOrdersMatchView'
       - $ref: '#/components/schemas/LaterMatchView'
       discriminator:
         propertyName: game
         mapping:
           romancing-the-stone: '#/components/schemas/RomancingTheStoneMatchView'
           i-never: '#/components/schemas/INeverMatchView'
+          sealed-orders: '#/components/schemas/SealedOrdersMatchView'
           later: '#/components/schemas/LaterMatchView'
     MoveDeadline:
       additionalProperties: false
@@ -7240,11 +8326,16 @@ components:
           - random
           - listed
           type: string
+        late_joining:
+          default: false
+          description: Guests can join during play
+          type: boolean
       required:
       - coins
       - rating
       - drinks
       - order
+      - late_joining
       type: object
     NeverSettingsInput:
       additionalProperties: false
@@ -7279,6 +8370,10 @@ components:
           - random
           - listed
           type: string
+        late_joining:
+          default: false
+          description: Guests can join during play
+          type: boolean
       type: object
     NeverStanding:
       properties:
@@ -7294,7 +8389,7 @@ components:
       - moves
       type: object
     NeverStood:
-      description: The statement and its answers, and who left. A vetoed round keeps only who left.
+      description: The statement and its answers, and who left or came. A vetoed round keeps only those.
       properties:
         statement:
           anyOf:
@@ -7310,6 +8405,11 @@ components:
           type: array
         vetoed:
           type: boolean
+        arrivals:
+          default: []
+          items:
+            $ref: '#/components/schemas/Arrival'
+          type: array
       required:
       - statement
       - answers
@@ -7459,11 +8559,13 @@ components:
       oneOf:
       - $ref: '#/components/schemas/RomancingTheStoneNewMatch'
       - $ref: '#/components/schemas/INeverNewMatch'
+      - $ref: '#/components/schemas/SealedOrdersNewMatch'
       discriminator:
         propertyName: game
         mapping:
           romancing-the-stone: '#/components/schemas/RomancingTheStoneNewMatch'
           i-never: '#/components/schemas/INeverNewMatch'
+          sealed-orders: '#/components/schemas/SealedOrdersNewMatch'
     NewName:
       additionalProperties: false
       properties:
@@ -7498,6 +8600,19 @@ components:
           type: string
       required:
       - url
+      type: object
+    NextPlace:
+      properties:
+        match:
+          $ref: '#/components/schemas/MatchView'
+        token:
+          type: string
+      required:
+      - match
+      - token
+      type: object
+    NoOpening:
+      properties: {}
       type: object
     OrdersSubmitted:
       description: A player's orders now stand. For them and the host.
@@ -7642,6 +8757,12 @@ components:
           - type: string
           - type: 'null'
           default: null
+        joined_late:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          default: null
+          description: True for somebody who came during play.
       required:
       - id
       - name
@@ -8213,6 +9334,84 @@ components:
       - id
       - external_id
       type: object
+    RematchMade:
+      description: There is a new lobby, and `get_next_place` gives everybody their place in it. Public.
+      properties:
+        match_id:
+          type: string
+      required:
+      - match_id
+      type: object
+    RematchMadeEvent:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: rematch_made
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/RematchMade'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      type: object
+    RematchMadeWebhook:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: rematch_made
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/RematchMade'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
+        match_id:
+          type: string
+        from_publishable_key:
+          type: boolean
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      - audience
+      - match_id
+      - from_publishable_key
+      - metadata
+      type: object
     Reopen:
       additionalProperties: false
       properties:
@@ -8430,6 +9629,15 @@ components:
           description: For the host only.
         revealed:
           type: boolean
+        settled:
+          description: Whether the result is final, so that nothing can reopen it.
+          type: boolean
+        next_match_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: Its rematch.
         reopenable_round:
           anyOf:
           - type: integer
@@ -8468,7 +9676,7 @@ components:
           - type: string
           - type: 'null'
           default: null
-          description: For the host only, in the lobby.
+          description: For the host only, while it works.
         expires_at:
           anyOf:
           - format: date-time
@@ -8491,6 +9699,7 @@ components:
       - close_early
       - blind_host
       - revealed
+      - settled
       - reopenable_round
       - waiting_for
       - state
@@ -8878,10 +10087,12 @@ components:
           anyOf:
           - $ref: '#/components/schemas/StoneStood'
           - $ref: '#/components/schemas/NeverStood'
+          - $ref: '#/components/schemas/SealedRound'
         outcome:
           anyOf:
           - $ref: '#/components/schemas/StoneOutcome'
           - $ref: '#/components/schemas/NeverOutcome'
+          - $ref: '#/components/schemas/SealedOutcome'
       required:
       - round
       - closed_at
@@ -8948,6 +10159,551 @@ components:
           type: integer
         data:
           $ref: '#/components/schemas/RoundReopened'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
+        match_id:
+          type: string
+        from_publishable_key:
+          type: boolean
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      - audience
+      - match_id
+      - from_publishable_key
+      - metadata
+      type: object
+    SealedOrdersExport:
+      description: All that is needed to replay a match. Closes that were undone are left out.
+      properties:
+        format:
+          const: 1
+          default: 1
+          type: integer
+        id:
+          type: string
+        game:
+          type: string
+          const: sealed-orders
+        rules_version:
+          default: 1
+          description: The version of the game's rules.
+          minimum: 1
+          type: integer
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+        created_at:
+          format: date-time
+          type: string
+        settings:
+          $ref: '#/components/schemas/SealedSettings'
+        schedule:
+          discriminator:
+            mapping:
+              daily: '#/components/schemas/DailySchedule'
+              interval: '#/components/schemas/IntervalSchedule'
+              manual: '#/components/schemas/ManualSchedule'
+            propertyName: type
+          oneOf:
+          - $ref: '#/components/schemas/DailySchedule'
+          - $ref: '#/components/schemas/IntervalSchedule'
+          - $ref: '#/components/schemas/ManualSchedule'
+        players:
+          items:
+            $ref: '#/components/schemas/Player'
+          type: array
+        opening:
+          $ref: '#/components/schemas/NoOpening'
+        rounds:
+          items:
+            $ref: '#/components/schemas/RoundRecord'
+          type: array
+        unfinished_round:
+          anyOf:
+          - $ref: '#/components/schemas/SealedRound'
+          - type: 'null'
+          description: What stood in the open round when the host finished the match, if they did.
+        interventions:
+          items:
+            $ref: '#/components/schemas/Intervention'
+          type: array
+        result:
+          $ref: '#/components/schemas/SealedResult'
+        metadata:
+          anyOf:
+          - additionalProperties:
+              type: string
+            type: object
+          - type: 'null'
+          default: null
+          description: For the host only.
+      required:
+      - format
+      - id
+      - game
+      - rules_version
+      - name
+      - created_at
+      - settings
+      - schedule
+      - players
+      - opening
+      - rounds
+      - unfinished_round
+      - interventions
+      - result
+      type: object
+    SealedOrdersInvitation:
+      description: What a guest would be joining.
+      properties:
+        match_id:
+          type: string
+        game:
+          type: string
+          const: sealed-orders
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+        settings:
+          $ref: '#/components/schemas/SealedSettings'
+        schedule:
+          discriminator:
+            mapping:
+              daily: '#/components/schemas/DailySchedule'
+              interval: '#/components/schemas/IntervalSchedule'
+              manual: '#/components/schemas/ManualSchedule'
+            propertyName: type
+          oneOf:
+          - $ref: '#/components/schemas/DailySchedule'
+          - $ref: '#/components/schemas/IntervalSchedule'
+          - $ref: '#/components/schemas/ManualSchedule'
+        blind_host:
+          type: boolean
+        free_seats:
+          type: integer
+        notices:
+          description: What to show a guest before they join.
+          items:
+            type: string
+          type: array
+        expires_at:
+          anyOf:
+          - format: date-time
+            type: string
+          - type: 'null'
+          default: null
+          description: When a lobby from a publishable key is erased, unless something changes in it first.
+      required:
+      - match_id
+      - game
+      - name
+      - settings
+      - schedule
+      - blind_host
+      - free_seats
+      - notices
+      type: object
+    SealedOrdersMatchView:
+      description: A match as one caller may see it.
+      properties:
+        id:
+          type: string
+        game:
+          type: string
+          const: sealed-orders
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+        status:
+          enum:
+          - lobby
+          - active
+          - finished
+          type: string
+        paused:
+          type: boolean
+        round:
+          type: integer
+        deadline:
+          anyOf:
+          - format: date-time
+            type: string
+          - type: 'null'
+        viewer:
+          $ref: '#/components/schemas/ViewerInfo'
+        players:
+          items:
+            $ref: '#/components/schemas/PlayerInfo'
+          type: array
+        settings:
+          $ref: '#/components/schemas/SealedSettings'
+        schedule:
+          discriminator:
+            mapping:
+              daily: '#/components/schemas/DailySchedule'
+              interval: '#/components/schemas/IntervalSchedule'
+              manual: '#/components/schemas/ManualSchedule'
+            propertyName: type
+          oneOf:
+          - $ref: '#/components/schemas/DailySchedule'
+          - $ref: '#/components/schemas/IntervalSchedule'
+          - $ref: '#/components/schemas/ManualSchedule'
+        close_early:
+          type: boolean
+        blind_host:
+          type: boolean
+        remind_before:
+          anyOf:
+          - items:
+              type: integer
+            type: array
+          - type: 'null'
+          default: null
+          description: If the host chose the reminders.
+        metadata:
+          anyOf:
+          - additionalProperties:
+              type: string
+            type: object
+          - type: 'null'
+          default: null
+          description: For the host only.
+        revealed:
+          type: boolean
+        settled:
+          description: Whether the result is final, so that nothing can reopen it.
+          type: boolean
+        next_match_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: Its rematch.
+        reopenable_round:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          description: The close that the host can still undo.
+        waiting_for:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          description: Who has yet to act in this round. Null where that is secret from this caller.
+        state:
+          anyOf:
+          - $ref: '#/components/schemas/SealedView'
+          - type: 'null'
+        legal_actions:
+          items:
+            $ref: '#/components/schemas/SubmitOffer'
+          type: array
+        result:
+          anyOf:
+          - $ref: '#/components/schemas/SealedResult'
+          - type: 'null'
+        join_code:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: For the host only, while it works.
+        expires_at:
+          anyOf:
+          - format: date-time
+            type: string
+          - type: 'null'
+          default: null
+          description: When a lobby from a publishable key is erased, unless something changes in it first.
+      required:
+      - id
+      - game
+      - name
+      - status
+      - paused
+      - round
+      - deadline
+      - viewer
+      - players
+      - settings
+      - schedule
+      - close_early
+      - blind_host
+      - revealed
+      - settled
+      - reopenable_round
+      - waiting_for
+      - state
+      - legal_actions
+      - result
+      type: object
+    SealedOrdersNewMatch:
+      additionalProperties: false
+      properties:
+        game:
+          type: string
+          const: sealed-orders
+        name:
+          anyOf:
+          - description: 1 to 40 code points once trimmed and in NFC; no control characters.
+            maxLength: 40
+            minLength: 1
+            type: string
+          - type: 'null'
+          default: null
+        players:
+          default: []
+          items:
+            $ref: '#/components/schemas/Entry'
+          maxItems: 100
+          type: array
+        settings:
+          $ref: '#/components/schemas/SealedSettingsInput'
+        schedule:
+          anyOf:
+          - discriminator:
+              mapping:
+                daily: '#/components/schemas/DailyScheduleInput'
+                interval: '#/components/schemas/IntervalSchedule'
+                manual: '#/components/schemas/ManualSchedule'
+              propertyName: type
+            oneOf:
+            - $ref: '#/components/schemas/DailyScheduleInput'
+            - $ref: '#/components/schemas/IntervalSchedule'
+            - $ref: '#/components/schemas/ManualSchedule'
+          - type: 'null'
+          default: null
+          description: Without it, the game's own.
+        close_early:
+          default: false
+          description: Close a round once all have acted, which tells players that they have.
+          type: boolean
+        blind_host:
+          default: false
+          description: Keep secrets from the host token until the end, so the host can play.
+          type: boolean
+        metadata:
+          anyOf:
+          - additionalProperties:
+              maxLength: 256
+              type: string
+            description: Your own notes. Only the host and webhooks get them.
+            maxProperties: 20
+            propertyNames:
+              maxLength: 40
+              minLength: 1
+            type: object
+          - type: 'null'
+          default: null
+        remind_before:
+          anyOf:
+          - description: Seconds before a deadline at which to remind those who have yet to act. Without
+              it, once, with a quarter of the time left.
+            items:
+              maximum: 31622400
+              minimum: 1
+              type: integer
+            maxItems: 5
+            type: array
+          - type: 'null'
+          default: null
+      required:
+      - game
+      type: object
+    SealedOutcome:
+      properties:
+        silent:
+          items:
+            type: string
+          type: array
+      required:
+      - silent
+      type: object
+    SealedResult:
+      properties:
+        winners:
+          items:
+            type: string
+          type: array
+        losers:
+          default: []
+          items:
+            type: string
+          type: array
+        garnets:
+          additionalProperties:
+            type: integer
+          default: {}
+          type: object
+      required:
+      - winners
+      - losers
+      - garnets
+      type: object
+    SealedRound:
+      description: What has been done in a round.
+      properties:
+        texts:
+          additionalProperties:
+            $ref: '#/components/schemas/SealedText'
+          default: {}
+          type: object
+        messages:
+          default: []
+          items:
+            $ref: '#/components/schemas/HostMessage'
+          type: array
+        verdict:
+          anyOf:
+          - $ref: '#/components/schemas/SealedResult'
+          - type: 'null'
+          default: null
+      required:
+      - texts
+      - messages
+      - verdict
+      type: object
+    SealedSettings:
+      additionalProperties: false
+      properties:
+        rules:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: The rules of your game, which everybody sees
+          maxLength: 5000
+        wait_for_host:
+          default: true
+          description: Pause after each round, until you resume
+          type: boolean
+      required:
+      - rules
+      - wait_for_host
+      type: object
+    SealedSettingsInput:
+      additionalProperties: false
+      properties:
+        rules:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: The rules of your game, which everybody sees
+          maxLength: 5000
+        wait_for_host:
+          default: true
+          description: Pause after each round, until you resume
+          type: boolean
+      type: object
+    SealedText:
+      properties:
+        text:
+          type: string
+        entered_by:
+          anyOf:
+          - enum:
+            - host
+            - api_key
+            type: string
+          - type: 'null'
+      required:
+      - text
+      - entered_by
+      type: object
+    SealedView:
+      properties:
+        your_text:
+          anyOf:
+          - $ref: '#/components/schemas/SealedText'
+          - type: 'null'
+        texts:
+          anyOf:
+          - additionalProperties:
+              $ref: '#/components/schemas/SealedText'
+            type: object
+          - type: 'null'
+          default: null
+          description: Of this round, for the host.
+      required:
+      - your_text
+      type: object
+    SeatCorrected:
+      description: Whose seat was corrected, how and why. For that player and the host.
+      properties:
+        player_id:
+          type: string
+        correction:
+          $ref: '#/components/schemas/Correction'
+        orders_voided:
+          description: Whether they could no longer be paid for.
+          type: boolean
+      required:
+      - player_id
+      - correction
+      - orders_voided
+      type: object
+    SeatCorrectedEvent:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: seat_corrected
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/SeatCorrected'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      type: object
+    SeatCorrectedWebhook:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: seat_corrected
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/SeatCorrected'
         text:
           description: Plain English, the same for all who may see the event.
           type: string
@@ -9523,7 +11279,7 @@ components:
       - garnets_won
       type: object
     StoneStood:
-      description: The orders that stood, who entered them for a player, and the day's transfers.
+      description: The orders that stood, who entered them for a player, the transfers and corrections.
       properties:
         orders:
           additionalProperties:
@@ -9556,6 +11312,11 @@ components:
               type: integer
             type: object
           type: object
+        corrections:
+          default: []
+          items:
+            $ref: '#/components/schemas/Correction'
+          type: array
       required:
       - orders
       - entered_by
@@ -9579,6 +11340,41 @@ components:
       - order
       - you
       - secrets
+      type: object
+    Submit:
+      additionalProperties: false
+      description: Replaces any text that you handed in for this round.
+      properties:
+        type:
+          const: submit
+          type: string
+        round:
+          maximum: 1000000
+          minimum: 0
+          type: integer
+        text:
+          maxLength: 2000
+          minLength: 1
+          type: string
+      required:
+      - type
+      - round
+      - text
+      type: object
+    SubmitOffer:
+      properties:
+        type:
+          const: submit
+          default: submit
+          type: string
+        round:
+          type: integer
+        max_length:
+          type: integer
+      required:
+      - type
+      - round
+      - max_length
       type: object
     SubmitOrders:
       additionalProperties: false
@@ -9665,6 +11461,211 @@ components:
       required:
       - type
       - target
+      type: object
+    Tell:
+      additionalProperties: false
+      description: A message from the host.
+      properties:
+        type:
+          const: tell
+          type: string
+        round:
+          maximum: 1000000
+          minimum: 0
+          type: integer
+        to:
+          anyOf:
+          - items:
+              maxLength: 137
+              type: string
+            maxItems: 20
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: Without it, everybody.
+        text:
+          maxLength: 2000
+          minLength: 1
+          type: string
+      required:
+      - type
+      - round
+      - text
+      type: object
+    TextSubmitted:
+      description: A player's text now stands. For them and the host.
+      properties:
+        player_id:
+          type: string
+        text:
+          type: string
+        entered_by:
+          anyOf:
+          - enum:
+            - host
+            - api_key
+            type: string
+          - type: 'null'
+      required:
+      - player_id
+      - text
+      - entered_by
+      type: object
+    TextSubmittedEvent:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: text_submitted
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/TextSubmitted'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      type: object
+    TextSubmittedWebhook:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: text_submitted
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/TextSubmitted'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
+        match_id:
+          type: string
+        from_publishable_key:
+          type: boolean
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      - audience
+      - match_id
+      - from_publishable_key
+      - metadata
+      type: object
+    TextsOpened:
+      description: All the texts of a round. For the host at its close, and for all after a reveal.
+      properties:
+        texts:
+          additionalProperties:
+            $ref: '#/components/schemas/SealedText'
+          type: object
+        silent:
+          items:
+            type: string
+          type: array
+      required:
+      - texts
+      - silent
+      type: object
+    TextsOpenedEvent:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: texts_opened
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/TextsOpened'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      type: object
+    TextsOpenedWebhook:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: texts_opened
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/TextsOpened'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
+        match_id:
+          type: string
+        from_publishable_key:
+          type: boolean
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      - audience
+      - match_id
+      - from_publishable_key
+      - metadata
       type: object
     TokenReplaced:
       description: A seat has a new token. Public.
@@ -9885,10 +11886,14 @@ components:
           type: integer
         winnings:
           type: integer
+        corrections:
+          default: 0
+          type: integer
       required:
       - gifts
       - extra_orders
       - winnings
+      - corrections
       type: object
     Update:
       description: 'From Atua: at once, and then whenever this viewer''s feed, view or briefing changes.'
@@ -10001,12 +12006,14 @@ components:
       - $ref: '#/components/schemas/MatchFinishedWebhook'
       - $ref: '#/components/schemas/MatchPausedWebhook'
       - $ref: '#/components/schemas/MatchResumedWebhook'
+      - $ref: '#/components/schemas/MatchSettledWebhook'
       - $ref: '#/components/schemas/MatchStartedWebhook'
       - $ref: '#/components/schemas/PlayerDismissedWebhook'
       - $ref: '#/components/schemas/PlayerJoinedWebhook'
       - $ref: '#/components/schemas/PlayerRemovedWebhook'
       - $ref: '#/components/schemas/PlayerRenamedWebhook'
       - $ref: '#/components/schemas/PlayerSubstitutedWebhook'
+      - $ref: '#/components/schemas/RematchMadeWebhook'
       - $ref: '#/components/schemas/RoundClosedWebhook'
       - $ref: '#/components/schemas/RoundOpenedWebhook'
       - $ref: '#/components/schemas/RoundReopenedWebhook'
@@ -10015,12 +12022,17 @@ components:
       - $ref: '#/components/schemas/OrdersSubmittedWebhook'
       - $ref: '#/components/schemas/CharmsToldWebhook'
       - $ref: '#/components/schemas/GarnetsChangedWebhook'
+      - $ref: '#/components/schemas/CorrectionMadeWebhook'
+      - $ref: '#/components/schemas/SeatCorrectedWebhook'
       - $ref: '#/components/schemas/RoundExplainedWebhook'
       - $ref: '#/components/schemas/StatementAnnouncedWebhook'
       - $ref: '#/components/schemas/AnswerGivenWebhook'
       - $ref: '#/components/schemas/AnswerChangedWebhook'
       - $ref: '#/components/schemas/TurnSkippedWebhook'
       - $ref: '#/components/schemas/PlayerLeftWebhook'
+      - $ref: '#/components/schemas/TextSubmittedWebhook'
+      - $ref: '#/components/schemas/HostToldWebhook'
+      - $ref: '#/components/schemas/TextsOpenedWebhook'
       - $ref: '#/components/schemas/LaterWebhook'
       discriminator:
         propertyName: type
@@ -10035,12 +12047,14 @@ components:
           match_finished: '#/components/schemas/MatchFinishedWebhook'
           match_paused: '#/components/schemas/MatchPausedWebhook'
           match_resumed: '#/components/schemas/MatchResumedWebhook'
+          match_settled: '#/components/schemas/MatchSettledWebhook'
           match_started: '#/components/schemas/MatchStartedWebhook'
           player_dismissed: '#/components/schemas/PlayerDismissedWebhook'
           player_joined: '#/components/schemas/PlayerJoinedWebhook'
           player_removed: '#/components/schemas/PlayerRemovedWebhook'
           player_renamed: '#/components/schemas/PlayerRenamedWebhook'
           player_substituted: '#/components/schemas/PlayerSubstitutedWebhook'
+          rematch_made: '#/components/schemas/RematchMadeWebhook'
           round_closed: '#/components/schemas/RoundClosedWebhook'
           round_opened: '#/components/schemas/RoundOpenedWebhook'
           round_reopened: '#/components/schemas/RoundReopenedWebhook'
@@ -10049,12 +12063,17 @@ components:
           orders_submitted: '#/components/schemas/OrdersSubmittedWebhook'
           charms_told: '#/components/schemas/CharmsToldWebhook'
           garnets_changed: '#/components/schemas/GarnetsChangedWebhook'
+          correction_made: '#/components/schemas/CorrectionMadeWebhook'
+          seat_corrected: '#/components/schemas/SeatCorrectedWebhook'
           round_explained: '#/components/schemas/RoundExplainedWebhook'
           statement_announced: '#/components/schemas/StatementAnnouncedWebhook'
           answer_given: '#/components/schemas/AnswerGivenWebhook'
           answer_changed: '#/components/schemas/AnswerChangedWebhook'
           turn_skipped: '#/components/schemas/TurnSkippedWebhook'
           player_left: '#/components/schemas/PlayerLeftWebhook'
+          text_submitted: '#/components/schemas/TextSubmittedWebhook'
+          host_told: '#/components/schemas/HostToldWebhook'
+          texts_opened: '#/components/schemas/TextsOpenedWebhook'
           later: '#/components/schemas/LaterWebhook'
     WebhookList:
       properties:

@@ -127,12 +127,29 @@ def record() -> dict[str, Example]:
         "reveal_secrets",
         "export_match",
         "export_standings",
+        "make_rematch",
+        "get_next_place",
         "delete_match",
     ):
         call(name)
+    _record_judging(call)
     call("list_webhooks")
     call("delete_webhook")
     return call.examples
+
+
+def _record_judging(call: _Recorder) -> None:
+    game = next(game for game in GAMES.values() if game.is_judged_by_host)
+    kept = dict(call.examples)
+    players = [{"name": "Ana"}, {"name": "Bo"}]
+    call.path["match_id"] = call("create_match", {"game": game.id, "players": players})["match"][
+        "id"
+    ]
+    call("start_match")
+    call("export_round")
+    call("act_as_host", {"type": "judge", "round": 1, "winners": ["p1"], "garnets": {"p1": 3}})
+    call("settle_match")
+    call.examples |= kept
 
 
 def contract() -> str:

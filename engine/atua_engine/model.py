@@ -1,7 +1,7 @@
 """The base classes of everything that is stored, shown or accepted."""
 
 from functools import partial
-from operator import is_
+from operator import is_, not_
 from typing import Any, Literal, NewType, Self
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -13,6 +13,7 @@ PlayerId = NewType("PlayerId", str)
 Json = dict[str, Any]
 Status = Literal["lobby", "active", "finished"]
 CloseCause = Literal["deadline", "host", "players"]
+PauseCause = Literal["host", "inactivity", "judging"]
 # Who acted in a player's name. None, where it is allowed, is the player.
 Proxy = Literal["host", "api_key"]
 
@@ -44,3 +45,8 @@ class Input(Model):
 def omitted_when_none(description: str) -> Any:
     """An optional field that is left out, not written as null."""
     return Field(None, description=description, exclude_if=partial(is_, None))
+
+
+def omitted_when_empty() -> Any:
+    """A tuple that is left out while there is nothing in it."""
+    return Field((), exclude_if=not_)

@@ -32,6 +32,18 @@ def _on_one_line(pasted: str) -> str:
     return _CONTROL.sub("", spaced).strip()
 
 
+def _with_plain_breaks(pasted: str) -> str:
+    lines = _DIRECTION.sub("", pasted).splitlines()
+    return "\n".join(
+        "\t".join(_CONTROL.sub("", cell) for cell in line.split("\t")) for line in lines
+    ).strip()
+
+
+def keeping_lines(limit: int) -> AfterValidator:
+    """For `Annotated[str, …]`: a text of up to this many characters, with its line breaks."""
+    return _typed(limit, _with_plain_breaks)
+
+
 def _typed(limit: int, tidy: Callable[[str], str] = str) -> AfterValidator:
     def clean(typed: str) -> str:
         text = tidy(_without_leading_padding(_without_leading_padding(typed)[::-1])[::-1])
@@ -40,7 +52,7 @@ def _typed(limit: int, tidy: Callable[[str], str] = str) -> AfterValidator:
             text = normal  # It can also be longer, and what fitted as typed must still fit.
         if len(text) > limit:
             raise ValueError(f"must have at most {limit} characters")
-        if control := _CONTROL.search(text):
+        if tidy is str and (control := _CONTROL.search(text)):
             raise ValueError(f"must not hold the control character U+{ord(control[0]):04X}")
         if is_blank(text):
             raise ValueError("must not be blank")

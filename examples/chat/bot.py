@@ -9,6 +9,8 @@ import httpx
 
 from chat import Chat, fill_in
 
+HOSTS_COMMANDS = ("start", "close", "resume", "desk", "reveal", "settle", "rematch")
+
 
 class Bot:
     def __init__(self, api: httpx.Client, chat: Chat) -> None:
@@ -35,7 +37,7 @@ class Bot:
             elif command == "join" and self.match:
                 self.call("POST", f"{self.match}/players", {"name": person, "external_id": person})
                 self.players.add(person)
-            elif command in ("start", "close", "resume", "reveal") and person == self.host:
+            elif command in HOSTS_COMMANDS and person == self.host:
                 self.run(command)
             elif command in ("look", "act") and person in (self.host, *self.players):
                 self.brief(person, acting=command == "act")
@@ -50,13 +52,16 @@ class Bot:
         self.players = {player["external_id"] for player in created["match"]["players"]}
 
     def run(self, command: str) -> None:
+        if command == "desk":
+            return self.brief(self.host, acting=True, at_desk=True)
         view = self.call("GET", self.match)
         bodies = {"start": {"seats": len(view["players"])}, "close": {"round": view["round"]}}
         path = "close-round" if command == "close" else command
-        self.call("POST", f"{self.match}/{path}", bodies.get(command))
+        answer = self.call("POST", f"{self.match}/{path}", bodies.get(command))
+        return self.open(answer, self.host) if command == "rematch" else None
 
-    def brief(self, person: str, acting: bool) -> None:
-        seat = person if person in self.players else ""  # A host who plays is briefed as a player.
+    def brief(self, person: str, acting: bool, at_desk: bool = False) -> None:
+        seat = person if person in self.players and not at_desk else ""
         briefing = self.call("GET", f"{self.match}/briefing", person=seat)
         if acting and briefing["actions"]:
             choices = [{"title": each["label"], "const": each} for each in briefing["actions"]]

@@ -28,7 +28,12 @@ def fill_in(chat: Chat, person: str, form: dict[str, Any]) -> Any:
         menu = "".join(f"\n{n}. {choice['title']}" for n, choice in enumerate(choices, start=1))
         return fill_in(chat, person, choices[number(form["title"] + menu, 1, len(choices)) - 1])
     if form["type"] == "object":
-        return {name: fill_in(chat, person, field) for name, field in form["properties"].items()}
+        return {
+            name: fill_in(chat, person, field)
+            for name, field in form["properties"].items()
+            if name in form["required"]
+            or number(f"{field['title']}: 0 to leave out, 1 to give", 0, 1)
+        }
     if form["type"] == "array":
         count = number(
             f"{form['title']}: how many?", form.get("minItems", 0), form.get("maxItems", 9)

@@ -62,7 +62,13 @@ def test_the_bot_plays_every_game_and_tells_each_person_their_own_feed(server, g
     for _ in range(300):
         if "close_round" not in briefing("")["can"]:
             break
-        if awaited := [person for person in PLAYERS if briefing(person)["awaited"]]:
+        if GAMES[game].is_judged_by_host and bot.call("GET", bot.match)["round"] > 2:
+            room.fresh, room.several = True, False
+            bot.hear("Host", "desk")
+            room.whispered["Host"] = [
+                w for w in room.whispered["Host"] if "nothing was done" not in w
+            ]
+        elif awaited := [person for person in PLAYERS if briefing(person)["awaited"]]:
             room.fresh, room.several = True, len(briefing(awaited[0])["actions"]) > 1
             bot.hear(awaited[0], "act")
         else:
@@ -81,6 +87,8 @@ def test_the_bot_plays_every_game_and_tells_each_person_their_own_feed(server, g
     for person in PLAYERS:
         assert sorted(room.said + room.whispered[person]) == feed(person)
     assert sorted(room.said + room.whispered["Host"]) == feed("")
+    bot.hear("Host", "rematch")
+    assert "3 players in the lobby" in briefing("Ana")["headline"]
     bot.hear("Ana", "look")
     assert room.whispered["Ana"][-1].startswith(briefing("Ana")["headline"])
 

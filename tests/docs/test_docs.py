@@ -46,7 +46,9 @@ def test_the_readmes_match(server, tmp_path):
 def test_the_hosting_guide(server, tmp_path):
     output = follow("docs/hosting.md", server, tmp_path)
     assert {'["p3"]', '"host"', "Dee swaps hands with Ana."} <= set(output)
-    assert output[-1].startswith("Verified: 2 round")
+    assert "The host has made a correction." in output and '"lobby"' in output
+    verified = [line for line in output if line.startswith("Verified: 2 round")]
+    assert ["host's word" in line for line in verified] == [False, True]
     assert "Dee" in (tmp_path / "standings.csv").read_text("utf-8")
     assert server.call("GET", "/v1/matches", server.key).ok["data"] == []
 

@@ -11,6 +11,7 @@ CALLERS = "key host blind_host player spectator publishable other_match other_ow
 NOBODY = ["none", "forged", "revoked_key", "revoked_token", "revoked_elsewhere"]
 M = "/v1/matches/{match_id}"
 ORDERS = {"type": "submit_orders", "round": 2, "orders": [OWN_BAD]}
+CORRECTION = {"type": "correct", "round": 2, "player_id": "p1", "reason": "x", "garnets": 4}
 DEADLINE = {"round": 2, "deadline": "2027-02-01T00:00:00Z"}
 
 
@@ -73,6 +74,11 @@ ROWS = {
     f"POST {M}/host-token": ("active", None, "200 403 403 403 403 403 404 404"),
     f"POST {M}/reveal": ("finished", None, "200 200 200 403 403 403 404 404"),
     f"GET {M}/export": ("finished", None, "200 200 200 403 403 403 404 404"),
+    f"POST {M}/host-actions": ("active", CORRECTION, "200 200 403 403 403 403 404 404"),
+    f"GET {M}/round.csv": ("active", None, "409 409 403 403 403 403 404 404"),
+    f"POST {M}/settle": ("finished", None, "409 409 409 403 403 403 404 404"),
+    f"POST {M}/rematch": ("finished", None, "201 201 201 403 403 403 404 404"),
+    f"GET {M}/next": ("finished", None, "404 404 404 404 404 403 404 404"),
     f"DELETE {M}": ("active", None, "204 204 204 403 403 403 404 404"),
 }
 

@@ -176,14 +176,17 @@ STAGES = {
     "active": ["/start"],
     "paused after a close": ["/start", "/close-round", "/pause"],
     "finished": ["/start", "/finish"],
+    "played again": ["/start", "/finish", "/rematch"],
     "revealed": ["/start", "/finish", "/reveal"],
 }
 
 
 def body_for(operation, match, who):
     round = match.view("key")["round"]
+    correction = {"type": "correct", "round": round, "player_id": "p1", "reason": "x", "garnets": 3}
     return {
         "act": next(iter(match.forms(who)), None) or {"type": "leave"},
+        "act_as_host": correction if match.game == STONE else {"type": "veto", "round": round},
         "start_match": {"seats": 3},
         "close_round": {"round": round},
         "reopen_round": {"round": round - 1 if round else 0, "reason": "x"},

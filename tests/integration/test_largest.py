@@ -83,3 +83,38 @@ def test_50_days_of_400_orders_fit_in_every_item_page_and_export(api):
         page = match.call("spectator", "GET", f"/events?limit=200&after={cursor}")
         assert lambda_size(page.text) < LAMBDA_ANSWER / 3
         cursor, more = page.ok["next_cursor"], page.ok["has_more"]
+
+
+def test_the_most_that_sealed_orders_takes_fits_in_every_item_commit_and_export(api):
+    api.checks_contract, rng, items, commits = False, Random(0), [], []
+
+    def noise(length):
+        return "".join(chr(rng.randrange(0x20000, 0x2A6D0)) for _ in range(length))
+
+    match = api.sealed(20, settings={"rules": noise(5000)})
+    transact = api.table.table.transact
+
+    def measured(writes):
+        puts = (attributes(write.item)["body"] for write in writes if isinstance(write, Put))
+        sizes = [len(body.get("B") or body["S"].encode()) for body in puts]
+        items.extend(sizes)
+        commits.append(sum(sizes))
+        transact(writes)
+
+    api.table.table.transact = measured
+    for round in range(1, 101):
+        [form] = match.briefing("p1")["actions"]
+        longest = form["schema"]["properties"]["text"]["maxLength"]
+        assert longest == (2000 if round <= 16 else 50)
+        for player in match.seats:
+            assert match.act(player, "submit", round, text=noise(longest)).ok
+        while match.host_act("tell", round, to=match.seats, text=noise(2000)).status == 200:
+            pass
+        match.close(round)
+    assert match.post("/reveal").ok
+    assert len(match.events("p1", "texts_opened")) == 100
+    assert max(items) < 0.8 * DYNAMODB_ITEM and max(commits) < 4_000_000
+    spare = lambda_size("".join(note.model_dump_json() for note in longest_interventions()))
+    assert (
+        4_000_000 < lambda_size(match.call("host", "GET", "/export").text) < LAMBDA_ANSWER - spare
+    )

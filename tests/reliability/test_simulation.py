@@ -1,4 +1,4 @@
-"""Both games through the real handlers, with faults at the table, against a model.
+"""Every game through the real handlers, with faults at the table, against a model.
 
 The model is the engine in memory, given each command exactly once. Whatever goes wrong on the way,
 the stored match and its feed must stay equal to the model's.
@@ -24,7 +24,7 @@ from atua_engine.errors import Refusal
 from atua_engine.match import clock, lobby, replay, rounds
 from atua_engine.people import Person
 from atua_engine.testing import HOST, Referee
-from tests.support import NEVER, STONE
+from tests.support import NEVER, SEALED, STONE
 from tests.support.client import Hosted
 from tests.support.service import embedded_service
 
@@ -32,11 +32,11 @@ STEPS = int(os.environ.get("ATUA_SOAK_STEPS", 3000))
 SETTINGS = {
     STONE: {"seats": 3, "rounds": 4, "starting_garnets": 9, "garnet_transfers": True},
     NEVER: {"coins": 1},
+    SEALED: {},
 }
 OPTIONS = {
     "schedule": {"type": "interval", "seconds": 600},
     "close_early": True,
-    "blind_host": True,
 }
 WEIGHTS = {"leave": 1, "veto": 40}
 SURVIVABLE = ["fine", "throttled", "request lost", "answer lost", "race"]
@@ -58,13 +58,14 @@ class Table:
 
     def __init__(self, api, game, key):
         players = [{"name": name} for name in ("Ana", "Bo", "Cy")]
-        wanted = {"game": game, "players": players, "settings": SETTINGS[game], **OPTIONS}
+        options = OPTIONS | {"blind_host": game != SEALED}
+        wanted = {"game": game, "players": players, "settings": SETTINGS[game], **options}
         self.api, self.create = (
             api,
             partial(api.call, "POST", "/v1/matches", api.key, wanted, once=key),
         )
         self.match = Hosted(api, self.create().ok).started()
-        self.model = Referee(game, 3, SETTINGS[game], **OPTIONS)
+        self.model = Referee(game, 3, SETTINGS[game], **options)
         self.model.match, self.model.notices = api.runtime.streams.load(self.match.id).match, []
         self.cursor = self.match.poll("key", "")[1]
 
@@ -121,8 +122,14 @@ class Table:
                 lambda m: lobby.substitute(m.match, "p2", Person(name=name)),
             ),
         }
+        if self.model.match.game == NEVER and len(self.model.players) < 6:
+            entry = self.model.match.rules.shapes.entry(name=name)
+            commands["/players"] = ({"name": name}, lambda m: lobby.add_player(m.match, entry))
+        if offered := self.model.briefing()["actions"]:
+            action = fill_in(rng.choice(offered)["schema"], rng)
+            commands["/host-actions"] = (action, lambda m: m.host_step(action))
         path = rng.choice(list(commands))
-        if path == "/reopen" and rng.random() < 0.5:
+        if path == "/reopen" and self.model.match.blind_host and rng.random() < 0.5:
             body = commands[path][0]
             return (
                 "host",
@@ -199,6 +206,8 @@ class Simulation(RuleBasedStateMachine):
 
         answer = self.despite(plan, skew, attempt, race)
         assert [answer.code] == (expected or [table.expect(in_model)])
+        if answer.code is None and path in ("/host-actions", "/players"):
+            tally[path] += 1
         if "token" in answer.json:
             table.match.tokens[answer.json["player_id"]] = answer.json["token"]
 
@@ -308,4 +317,5 @@ def test_nothing_is_lost_or_doubled_whatever_goes_wrong(monkeypatch):
             break
     print(*(f"\n{count:>8} {what}" for what, count in sorted(tally.items())))
     assert all(tally[f"{fault} at a commit"] for fault in SURVIVABLE[1:] + CRASHES)
+    assert tally["/host-actions"] and tally["/players"]
     assert tally["fresh deadlines"] and tally["removed players shut out"]

@@ -7,7 +7,7 @@ from functools import cached_property
 from random import Random
 
 from atua_engine.bots import fill_in
-from tests.support import NEVER, STONE
+from tests.support import NEVER, SEALED, STONE
 from tests.support.contract import check_answer
 
 OWN_BAD = {"type": "destroy_own", "prefer": "undesirable"}
@@ -94,6 +94,9 @@ class Client:
         settings = {"order": "listed", **(settings or {})}
         return self.lobby(NEVER, players, settings=settings, **options).started()
 
+    def sealed(self, players=3, **options):
+        return self.lobby(SEALED, players, **options).started()
+
 
 class Hosted:
     """One match. `who` is "key", "host", "spectator" or a player id."""
@@ -135,6 +138,9 @@ class Hosted:
     def act(self, who, type, round, *, once=None, player=None, **fields):
         action = {"type": type, **({"round": round} if round else {}), **fields}
         return self.post("/actions", action, who, once=once, player=player)
+
+    def host_act(self, type, round, *, who="host", **fields):
+        return self.post("/host-actions", {"type": type, "round": round, **fields}, who)
 
     def order(self, who, round, *orders, **options):
         return self.act(who, "submit_orders", round, orders=orders or [OWN_BAD], **options)

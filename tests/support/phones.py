@@ -109,3 +109,14 @@ def news(page):
 
 def without_socket(page):
     page.route_web_socket(re.compile(""), lambda socket: None)  # It opens, and says nothing.
+
+
+def create(page, title):
+    open_fold(page, f"Host {title}")
+    press(page, "Create the match")
+    return page.get_by_label("Join link").input_value()
+
+
+def join(page, name):
+    page.get_by_label("Your name").fill(name)
+    press(page, "Join")

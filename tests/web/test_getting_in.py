@@ -7,23 +7,14 @@ from tests.support import NEVER, STONE
 from tests.support.phones import (
     agree,
     button,
+    create,
+    join,
     open_fold,
     press,
     shown,
 )
 
 pytestmark = pytest.mark.web
-
-
-def create(page, title):
-    open_fold(page, f"Host {title}")
-    press(page, "Create the match")
-    return page.get_by_label("Join link").input_value()
-
-
-def join(page, name):
-    page.get_by_label("Your name").fill(name)
-    press(page, "Join")
 
 
 def paste(page, text):

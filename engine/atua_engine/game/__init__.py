@@ -5,6 +5,7 @@ from atua_engine.events import EventData, Notice, public, secret
 from atua_engine.game import forms
 from atua_engine.game.english import counted, lines, listed, ordinal, quoted, sentences
 from atua_engine.game.forms import Form
+from atua_engine.game.hosting import Hosting
 from atua_engine.game.moves import Closing, Move, Position, Verdict
 from atua_engine.game.recording import Recorder
 from atua_engine.game.repairs import Repairs
@@ -22,7 +23,7 @@ from atua_engine.game.shapes import (
 )
 from atua_engine.game.words import Scene, Section, Sight, Words
 from atua_engine.people import PlayerRef
-from atua_engine.text import MAX_SENTENCE, Sentence
+from atua_engine.text import MAX_SENTENCE, Sentence, keeping_lines
 
 __all__ = [
     "MAX_SENTENCE",
@@ -34,6 +35,7 @@ __all__ = [
     "EventData",
     "Form",
     "Game",
+    "Hosting",
     "IntervalSchedule",
     "ManualSchedule",
     "Move",
@@ -57,6 +59,7 @@ __all__ = [
     "Words",
     "counted",
     "forms",
+    "keeping_lines",
     "lines",
     "listed",
     "ordinal",

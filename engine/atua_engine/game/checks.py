@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from atua_engine.game.hosting import Hosting
 from atua_engine.game.repairs import Repairs
 from atua_engine.game.rules import AnyGame
 from atua_engine.game.shapes import Result, RoundAction, RoundOffer, type_of
@@ -19,7 +20,9 @@ def faults(game: AnyGame) -> Iterator[str]:
         yield "its id must be lower-case letters, digits and hyphens"
     if not shapes.action:
         yield "it has no action"
-    for action in shapes.action:
+    if bool(shapes.host_action) == (type(game.hosting) is Hosting):
+        yield "host actions and a `Hosting` of its own go together"
+    for action in (*shapes.action, *shapes.host_action):
         if not type_of(action):
             yield f'the action {action.__name__} needs a field such as `type: Literal["pick"]`'
         if shapes.offer == (RoundOffer,) and not issubclass(action, RoundAction):

@@ -23,6 +23,7 @@ class Form:
     description: str | None = None
     confirm: str | None = None
     """A question to ask first, for what cannot be taken back."""
+    ends_match: bool = False
 
 
 def fixed(value: str | int | bool) -> Json:

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from atua_engine.events import EventData, Notice
 from atua_engine.game.shapes import Result
-from atua_engine.model import Input, Model, PlayerId
+from atua_engine.model import CloseCause, Input, Model, PlayerId
 
 SettingsT = TypeVar("SettingsT", bound=Input)
 StateT = TypeVar("StateT", bound=Model)
@@ -32,6 +32,8 @@ class Move(Generic[StateT]):
     notices: Sequence[Notice] = ()
     closes_round: bool = False
     restarts_clock: bool = False
+    cause: CloseCause = "players"
+    """Of the close, if it closes the round."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +46,8 @@ class Closing(Generic[StateT]):
     notices: Sequence[Notice] = ()
     abandoned: bool = False
     """Nobody is playing any more, so the match should pause."""
+    awaits_host: bool = False
+    """The match pauses, so that the host can judge the round."""
     struck: bool = False
     """What was said in this round must be kept nowhere, so it cannot be reopened."""
 

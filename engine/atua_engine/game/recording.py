@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from typing import Generic, TypeVar
 
 from atua_engine.game.moves import Position, SettingsT, StateT
-from atua_engine.model import Model
+from atua_engine.model import Model, PlayerId
 
 RecordT = TypeVar("RecordT", bound=Model)
 
@@ -21,3 +21,7 @@ class Recorder(ABC, Generic[SettingsT, StateT, RecordT]):
     @abstractmethod
     def replay(self, at: Position[SettingsT, StateT], record: RecordT) -> StateT:
         """Takes a round from its opening to that record, refusing what the rules forbid."""
+
+    def shown_to(self, record: RecordT, player: PlayerId | None) -> RecordT:
+        """For a player's or spectator's export: without what no reveal opens. It must replay."""
+        return record

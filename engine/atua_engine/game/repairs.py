@@ -38,3 +38,15 @@ class Repairs(Generic[SettingsT, StateT]):
     def dismiss(self, state: StateT, player: PlayerId, by: Proxy) -> Move[StateT]:
         """The host takes a player out during play."""
         raise Refusal("wrong_status", "Nobody can leave this game once it is under way.")
+
+    @property
+    def can_seat_late(self) -> bool:
+        return type(self).seat_late is not Repairs.seat_late
+
+    def seat_late(self, state: StateT, player: PlayerId) -> StateT:
+        """Somebody joins during play."""
+        raise Refusal("wrong_status", "The match is under way.", hint="This works in the lobby.")
+
+    def invites_late(self, settings: SettingsT) -> bool:
+        """Whether the join code goes on working during play."""
+        return False

@@ -8,6 +8,7 @@ from typing import Any, Generic
 from typing_extensions import TypeVar
 
 from atua_engine.events import Notice
+from atua_engine.game.hosting import Hosting
 from atua_engine.game.moves import Closing, Move, Position, SettingsT, StateT, Verdict
 from atua_engine.game.recording import Recorder
 from atua_engine.game.repairs import Repairs
@@ -30,11 +31,14 @@ class Game(ABC, Generic[SettingsT, StateT, ActionT]):
 
     words: Words[SettingsT, Any] = Words()
     repairs: Repairs[SettingsT, StateT] = Repairs()
+    hosting: Hosting[SettingsT, StateT] = Hosting()
     recorder: Recorder[SettingsT, StateT, Any] | None = None
 
     players: range = range(2, 21)
     default_schedule: Schedule = ManualSchedule.model_construct(type="manual")
     host_is_always_blind: bool = False
+    is_judged_by_host: bool = False
+    """The result is the host's word, so they cannot be blind."""
     waiting_is_public: bool = False
     """Whether everybody may know who has yet to act."""
     seats_hold_secrets: bool = True

@@ -38,6 +38,10 @@ class RoundAction(Action):
     round: RoundNumber
 
 
+class HostAction(RoundAction):
+    """Stands for any game's, where a route or the contract needs one name for them."""
+
+
 class Offer(Model):
     """An entry of `legal_actions`. Its `type` is that of its action."""
 
@@ -62,6 +66,7 @@ class Shapes:
     """What one viewer is shown of that."""
     action: tuple[type[Action], ...]
     events: tuple[type[EventData], ...] = ()
+    host_action: tuple[type[RoundAction], ...] = ()
     settings: type[Input] = NoSettings
     entry: type[Entry] = Entry
     opening: type[Model] = NoOpening
@@ -83,8 +88,21 @@ class Shapes:
 
     @cached_property
     def any_action(self) -> TypeAdapter[Action]:
-        union: Any = reduce(or_, self.action)
-        return TypeAdapter(Annotated[union, Field(discriminator="type")])
+        return _any_of(self.action)
+
+    @cached_property
+    def host_action_types(self) -> dict[str, type[RoundAction]]:
+        return {type_of(action): action for action in self.host_action}
+
+    @cached_property
+    def any_host_action(self) -> TypeAdapter[RoundAction]:
+        return _any_of(self.host_action or (HostAction,))
+
+
+def _any_of(actions: tuple[type[Action], ...]) -> TypeAdapter[Any]:
+    union: Any = reduce(or_, actions)
+    tagged: Any = Annotated[union, Field(discriminator="type")]
+    return TypeAdapter(tagged if type_of(actions[0]) else union)
 
 
 def type_of(action: type[Action]) -> str:

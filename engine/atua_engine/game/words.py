@@ -114,8 +114,11 @@ class Words(Generic[SettingsT, ViewT]):
 
     def form(self, sight: Sight[SettingsT, ViewT], offer: Any, action: type[Action]) -> Form:
         """Whatever it allows must be accepted. By default it follows the action's model."""
-        optional = [name for name, field in action.model_fields.items() if not field.is_required()]
-        return Form(_plain(offer.type), fields_of(action), optional=optional)
+        return _form_for(offer.type, action)
+
+    def host_form(self, sight: Sight[SettingsT, ViewT], type: str, action: Any) -> Form:
+        """`action` is the model of the host action of this type."""
+        return _form_for(type, action)
 
     def not_done(self, action: Action) -> str:
         """Ends a refusal, after "so"."""
@@ -124,6 +127,19 @@ class Words(Generic[SettingsT, ViewT]):
     def sheet(self, view: ViewT, result: Result) -> Sequence[Json]:
         """Rows for the host's spreadsheet, each with a `player_id`. Others are added bare."""
         return [row.model_dump() for row in getattr(result, "standings", ())]
+
+    @property
+    def has_round_sheet(self) -> bool:
+        return type(self).round_sheet is not Words.round_sheet
+
+    def round_sheet(self, record: Any) -> Sequence[Json]:
+        """Rows for the host's spreadsheet of one round, from its record. Each has a `player_id`."""
+        return ()
+
+
+def _form_for(type: str, action: type[Action]) -> Form:
+    optional = [name for name, field in action.model_fields.items() if not field.is_required()]
+    return Form(_plain(type), fields_of(action), optional=optional)
 
 
 def _plain(name: str) -> str:

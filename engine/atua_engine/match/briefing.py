@@ -9,7 +9,7 @@ from pydantic import Field
 from atua_engine.errors import Refusal
 from atua_engine.events import Viewer
 from atua_engine.game import Action, Form, Scene, Section, Sight, counted, forms, lines, sentences
-from atua_engine.match import views, words
+from atua_engine.match import host_actions, views, words
 from atua_engine.match.rounds import within_allowance
 from atua_engine.match.state import Match
 from atua_engine.match.views import MatchView
@@ -22,6 +22,7 @@ class BriefingAction(Model):
     path: str = Field(description="Where to post it, under the briefing's own parent.")
     form: Json = Field(serialization_alias="schema", description="A JSON Schema of the whole body.")
     confirm: str | None = omitted_when_none("A question to ask first: this cannot be taken back.")
+    ends_match: bool | None = omitted_when_none("True for a host's action that ends the match.")
 
     model_config = {"serialize_by_alias": True}
 
@@ -37,7 +38,9 @@ class Briefing(Model):
     can: list[str] = Field(description="The operation ids that this caller may use here now.")
 
 
-def briefing(match: Match, view: MatchView, can: Sequence[str] = ()) -> Briefing:
+def briefing(
+    match: Match, view: MatchView, can: Sequence[str] = (), *, blind: bool = False
+) -> Briefing:
     """Of `match`, only what is public is used."""
     notices = words.notices(match)
     shared: Json = {"deadline": view.deadline, "notices": notices, "can": list(can)}
@@ -69,7 +72,7 @@ def briefing(match: Match, view: MatchView, can: Sequence[str] = ()) -> Briefing
         headline=headline,
         awaited=sight.awaited,
         sections=[section for section in sections if section.lines],
-        actions=list(_actions(match, view, sight)),
+        actions=list(_actions(match, view, sight, blind)),
         unavailable=[] if view.result or not sight.me else _unavailable(match, sight),
         **shared,
     )
@@ -93,7 +96,14 @@ def offered(form: Form, type: str, path: str, fixed: Json) -> BriefingAction:
     consts = {name: forms.fixed(value) for name, value in fixed.items()}
     more = {"description": form.description} if form.description else {}
     schema = forms.group(form.label, {**consts, **form.fields, **consts}, form.optional, **more)
-    return BriefingAction(type=type, label=form.label, path=path, form=schema, confirm=form.confirm)
+    return BriefingAction(
+        type=type,
+        label=form.label,
+        path=path,
+        form=schema,
+        confirm=form.confirm,
+        ends_match=form.ends_match or None,
+    )
 
 
 def _lobby(view: MatchView, notices: list[str]) -> tuple[str, list[Section]]:
@@ -137,7 +147,12 @@ def _waiting(match: Match, view: MatchView, sight: Sight[Any, Any]) -> list[str]
     )
 
 
-def _actions(match: Match, view: MatchView, sight: Sight[Any, Any]) -> Iterator[BriefingAction]:
+def _actions(
+    match: Match, view: MatchView, sight: Sight[Any, Any], blind: bool
+) -> Iterator[BriefingAction]:
+    for type in host_actions.offers(match, blind=blind) if view.viewer.role == "host" else ():
+        form = match.rules.words.host_form(sight, type, match.rules.shapes.host_action_types[type])
+        yield offered(form, type, "host-actions", {"type": type, "round": view.round})
     for offer in view.legal_actions:
         action = match.rules.shapes.action_types[offer.type]
         form = match.rules.words.form(sight, offer, action)

@@ -7,7 +7,7 @@ from atua_engine.events import EventData
 from atua_engine.game import AnyGame
 from atua_engine.game.schedule import Schedule
 from atua_engine.match.parts import Introduction, MatchResult, Opening, Summary
-from atua_engine.model import CloseCause, Json, PlayerId
+from atua_engine.model import CloseCause, Json, MatchId, PauseCause, PlayerId
 
 
 class MatchCreated(EventData):
@@ -151,7 +151,7 @@ class MatchPaused(EventData):
     """The clock stopped. Players can still act. Public."""
 
     type = "match_paused"
-    paused_by: Literal["host", "inactivity"]
+    paused_by: PauseCause
 
 
 class MatchResumed(EventData):
@@ -173,6 +173,19 @@ class SecretsRevealed(EventData):
     """The host opened the secrets. Each round's explanation follows, now for all. Public."""
 
     type = "secrets_revealed"
+
+
+class MatchSettled(EventData):
+    """The result is final. `finish` and a reveal make it so without this event. Public."""
+
+    type = "match_settled"
+
+
+class RematchMade(EventData):
+    """There is a new lobby, and `get_next_place` gives everybody their place in it. Public."""
+
+    type = "rematch_made"
+    match_id: MatchId
 
 
 SHARED = {event.type: event for event in EventData.__subclasses__() if event.__module__ == __name__}

@@ -6,7 +6,7 @@ from random import Random
 
 from pydantic import Field, StrictBool, ValidationError
 
-from atua_engine.errors import Refusal
+from atua_engine.errors import Invalid, Refusal
 from atua_engine.events import public
 from atua_engine.game import AnyGame, Entry
 from atua_engine.game.schedule import Schedule, fixed_at_start
@@ -51,6 +51,8 @@ class NewMatch(Input):
 
 def create(match_id: MatchId, wanted: NewMatch, now: datetime) -> Step:
     rules = rules_of(wanted.game)
+    if wanted.blind_host and rules.is_judged_by_host:
+        raise Invalid({"/blind_host": "must be false, since the host judges this game"})
     match = Match(
         id=match_id,
         game=wanted.game,
@@ -88,8 +90,13 @@ def free_seats(match: Match) -> int:
 
 @or_else("nobody was seated")
 def add_player(match: Match, entry: Entry) -> Step:
-    match.require("lobby")
-    return _seat(Step(match), entry)
+    match.require(*(("lobby", "active") if match.rules.repairs.can_seat_late else ("lobby",)))
+    step = _seat(Step(match), entry)
+    if match.status == "lobby":
+        return step
+    late = step.match.players[-1].but(joined_late=True)
+    state = match.rules.repairs.seat_late(match.state, late.id)
+    return step.changing(players=(*match.players, late), state=state)
 
 
 @or_else("nobody was removed")
@@ -174,6 +181,7 @@ def roster(rules: AnyGame, players: Sequence[Player]) -> dict[PlayerId, Entry]:
             {**(player.model_extra or {}), "name": player.id}
         ).but(name=player.name, external_id=player.external_id)
         for player in players
+        if not player.joined_late
     }
 
 

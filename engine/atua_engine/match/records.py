@@ -12,7 +12,8 @@ from atua_engine.model import CloseCause, Json, Model, PlayerId, Proxy
 
 
 class PlayedAction(Model):
-    player_id: PlayerId
+    player_id: PlayerId | None
+    """None for the host."""
     action: Json
     entered_by: Proxy | None
 
@@ -55,10 +56,23 @@ def replay(
             at, state=rules.recorder.replay(at, rules.recorder.model.model_validate(record))
         )
     for played in PlayedActions.model_validate(record).actions:
-        action = rules.shapes.any_action.validate_python(played.action)
-        if played.player_id not in players:
+        player, shapes = played.player_id, rules.shapes
+        action = (shapes.any_action if player else shapes.any_host_action).validate_python(
+            played.action
+        )
+        if player is not None and player not in players:
             raise Refusal("not_found", f"{played.player_id} has no seat.")
         if isinstance(action, RoundAction) and action.round != at.round:
             raise Refusal("wrong_round", f"It holds an action of round {action.round}.")
-        at = replace(at, state=rules.act(at, played.player_id, action, played.entered_by).state)
+        move = (
+            rules.act(at, player, action, played.entered_by)
+            if player
+            else rules.hosting.act(at, action)
+        )
+        at = replace(at, state=move.state)
     return at
+
+
+def shown_to(rules: AnyGame, record: Model | Json, player: PlayerId | None) -> Model | Json:
+    recorder = rules.recorder
+    return recorder.shown_to(recorder.model.model_validate(record), player) if recorder else record

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, ValidationError
@@ -19,7 +20,7 @@ from atua_engine.match.parts import GamePart, MatchResult, Opening, Settings, ru
 from atua_engine.match.records import RoundRecord
 from atua_engine.match.refusals import or_else
 from atua_engine.match.state import Match, Player, Step
-from atua_engine.model import Json, MatchId, Model, omitted_when_none
+from atua_engine.model import Json, MatchId, Model, PlayerId, omitted_when_none
 
 
 class Intervention(Model):
@@ -81,9 +82,15 @@ def export(
     )
 
 
-def without_external_ids(record: Export) -> Export:
-    """For players and spectators."""
-    return record.but(players=tuple(p.but(external_id=None) for p in record.players), metadata=None)
+def shown_to(record: Export, player: PlayerId | None) -> Export:
+    """For a player or a spectator."""
+    shown = partial(records.shown_to, rules_of(record.game), player=player)
+    return record.but(
+        players=tuple(p.but(external_id=None) for p in record.players),
+        metadata=None,
+        rounds=tuple(each.but(stood=shown(each.stood)) for each in record.rounds),
+        unfinished_round=record.unfinished_round and shown(record.unfinished_round),
+    )
 
 
 def verify(record: Export) -> list[Closing[Any]]:

@@ -28,7 +28,7 @@ from atua_engine.match.state import (
     Step,
     Undoable,
 )
-from atua_engine.model import CloseCause, PlayerId, Proxy
+from atua_engine.model import CloseCause, PauseCause, PlayerId, Proxy
 
 MAX_ACTIONS = 200
 # A round's actions must fit into one stored item, if the game keeps them all. Seats share this.
@@ -72,7 +72,7 @@ def within_allowance(match: Match, player: PlayerId, action_type: str) -> bool:
 def make_move(step: Step, move: Move[Any], now: datetime) -> Step:
     step = step.changing(state=move.state).telling(*move.notices)
     if move.closes_round:
-        return close(step, "players", now)
+        return close(step, move.cause, now)
     if move.restarts_clock:
         step = _restart_clock(step, now)
     return close_if_all_acted(step, now)
@@ -113,10 +113,9 @@ def close(step: Step, cause: CloseCause, now: datetime) -> Step:
         step = step.telling(secret(closing.explanation))
     if closing.ends_match:
         return _judge(step, "rules")
-    if closing.abandoned:
-        step = step.changing(paused=True, paused_by="inactivity").telling(
-            public(MatchPaused(paused_by="inactivity"))
-        )
+    if closing.abandoned or (closing.awaits_host and not match.paused):
+        why: PauseCause = "inactivity" if closing.abandoned else "judging"
+        step = step.changing(paused=True, paused_by=why).telling(public(MatchPaused(paused_by=why)))
     return open_next(step, now)
 
 
@@ -260,8 +259,8 @@ def _judge(step: Step, ended_by: Literal["rules", "host"]) -> Step:
 
 
 def _bar_to_reopening(match: Match) -> str | None:
-    if match.revealed or match.ended_by == "host":
-        return "The host has finished the match or revealed its secrets."
+    if match.settled:
+        return "The match is settled, and its result final."
     if match.undoable is None:
         return (
             "Only one close can be undone."

@@ -12,7 +12,7 @@ from atua_engine.game import AnyGame, Position
 from atua_engine.game.schedule import Schedule
 from atua_engine.match.parts import MatchResult, Opening, Settings, State, rules_of
 from atua_engine.match.records import PlayedAction, PlayedActions, RoundRecord
-from atua_engine.model import MatchId, Model, PlayerId, Status
+from atua_engine.model import MatchId, Model, PauseCause, PlayerId, Status, omitted_when_none
 from atua_engine.people import EXTERNAL
 
 # Keeps the export of the longest match within one Lambda answer.
@@ -27,6 +27,7 @@ class Player(Model):
     id: PlayerId
     name: str
     external_id: str | None = None
+    joined_late: bool | None = omitted_when_none("True for somebody who came during play.")
 
 
 class Undoable(Model):
@@ -81,10 +82,12 @@ class Match(Model):
     result: MatchResult | None = None
     ended_by: Literal["rules", "host"] | None = None
     revealed: bool = False
+    made_final: bool = False
+    next_match_id: MatchId | None = None
     interventions: int = 0
 
     paused: bool = False
-    paused_by: Literal["host", "inactivity"] | None = None
+    paused_by: PauseCause | None = None
     countdown: Countdown | None = None
     """Kept through a pause, when it closes nothing, so that resuming can go back to it."""
     left_at_pause: timedelta = timedelta(0)
@@ -108,6 +111,17 @@ class Match(Model):
     def position(self) -> Position[Any, Any]:
         assert self.state is not None and self.rules_version is not None, "it has not started"
         return Position(self.settings, self.round, self.state, self.rules_version, self.names)
+
+    @property
+    def settled(self) -> bool:
+        """Whether its result is final."""
+        return self.made_final or self.revealed or self.ended_by == "host"
+
+    @property
+    def takes_guests(self) -> bool:
+        """Whether its join code works."""
+        is_open = self.status == "active" and self.rules.repairs.invites_late(self.settings)
+        return is_open or self.status == "lobby"
 
     @property
     def open_round(self) -> Model:

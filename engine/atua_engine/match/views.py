@@ -46,6 +46,8 @@ class MatchView(Model):
     remind_before: tuple[int, ...] | None = omitted_when_none("If the host chose the reminders.")
     metadata: dict[str, str] | None = omitted_when_none("For the host only.")
     revealed: bool
+    settled: bool = Field(description="Whether the result is final, so that nothing can reopen it.")
+    next_match_id: MatchId | None = omitted_when_none("Its rematch.")
     reopenable_round: int | None = Field(description="The close that the host can still undo.")
     waiting_for: list[PlayerId] | None = Field(
         description="Who has yet to act in this round. Null where that is secret from this caller."
@@ -53,7 +55,7 @@ class MatchView(Model):
     state: Annotated[Model, GamePart("view", parsed=False)] | None
     legal_actions: list[Annotated[Offer, GamePart("offer", parsed=False)]]
     result: MatchResult | None
-    join_code: str | None = omitted_when_none("For the host only, in the lobby.")
+    join_code: str | None = omitted_when_none("For the host only, while it works.")
     expires_at: datetime | None = omitted_when_none(EXPIRY)
 
 
@@ -100,11 +102,13 @@ def view(
         remind_before=match.remind_before,
         metadata=match.metadata if is_host else None,
         revealed=match.revealed,
+        settled=match.settled,
+        next_match_id=match.next_match_id,
         reopenable_round=reopenable(match, blind=viewer.blind),
         waiting_for=waiting_for,
         state=state,
         legal_actions=offers,
         result=match.result,
-        join_code=join_code if is_host and match.status == "lobby" else None,
+        join_code=join_code if is_host and match.takes_guests else None,
         expires_at=expires_at,
     )

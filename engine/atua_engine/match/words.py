@@ -61,6 +61,8 @@ def no_deadline(round: str) -> str:
 def paused(round: str, by: str | None) -> str:
     if by == "inactivity":
         why = "The match is paused, because everybody in turn has let their time run out."
+    elif by == "judging":
+        why = "The match is paused while the host judges."
     elif by == "host":
         why = "The host has paused the match."
     else:
@@ -134,6 +136,10 @@ def _of_play(rules: AnyGame, scene: Scene[Any], data: EventData) -> str | None:
             )
         case events.MatchFinished():
             return "\n".join(words.ended(scene, data.result, by_host=data.ended_by == "host"))
+        case events.MatchSettled():
+            return "The result is final."
+        case events.RematchMade():
+            return "The host has opened a rematch."
         case events.SecretsRevealed():
             return "The host has opened the secrets to everybody."
     return None

@@ -40,6 +40,8 @@ def positions(
 def player_move(referee: Referee, rng: Random) -> None:
     """Mostly what the round waits for, and sometimes anything else that is offered."""
     waiting = referee.view()["waiting_for"]
+    if not waiting and rng.random() < 0.3 and host_move(referee, rng, ending=True):
+        return
     if not waiting:
         referee.close()
         return
@@ -50,11 +52,23 @@ def player_move(referee: Referee, rng: Random) -> None:
     referee.take(referee.step_for(player, fill_in(form, rng)))
 
 
+def host_move(referee: Referee, rng: Random, *, ending: bool) -> bool:
+    """Whether one of the host's actions was taken. A host's form may allow what is refused."""
+    offered = [a for a in referee.briefing()["actions"] if a.get("ends_match", False) == ending]
+    with suppress(Refusal):
+        return bool(
+            offered and referee.take(referee.host_step(fill_in(rng.choice(offered)["schema"], rng)))
+        )
+    return False
+
+
 def host_or_player_move(referee: Referee, rng: Random) -> None:
     match, player = referee.match, rng.choice(referee.players)
     referee.now = now = referee.now + timedelta(minutes=rng.choice([0, 0, 1, 7]))
     if step := clock.tick(match, now):
         referee.take(step)
+    elif rng.random() < 0.05:
+        host_move(referee, rng, ending=False)
     elif rng.random() < 0.75:
         player_move(referee, rng)
     else:
@@ -67,6 +81,12 @@ def host_or_player_move(referee: Referee, rng: Random) -> None:
             (9, lambda: lobby.substitute(match, player, Person(name=f"Stand-in {rng.random()}"))),
             (9, lambda: lobby.replace_token(match, player)),
             (1, lambda: lobby.remove_player(match, player, "host", now)),
+            (
+                3,
+                lambda: lobby.add_player(
+                    match, match.rules.shapes.entry(name=f"Late {rng.random()}")
+                ),
+            ),
             (1, lambda: rounds.finish(match)),
         ]
         [(_, command)] = rng.choices(commands, [weight for weight, _ in commands])

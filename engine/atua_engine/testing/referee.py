@@ -12,7 +12,7 @@ import pytest
 from atua_engine.errors import Refusal
 from atua_engine.events import Notice, Viewer
 from atua_engine.game import Closing, Scene
-from atua_engine.match import clock, events, lobby, replay, rounds, views, words
+from atua_engine.match import clock, events, host_actions, lobby, replay, rounds, views, words
 from atua_engine.match.briefing import briefing
 from atua_engine.match.lobby import NewMatch
 from atua_engine.match.records import RoundRecord
@@ -93,6 +93,13 @@ class Referee:
             fields = {"round": self.match.round, **fields}
         return self.take(self.step_for(player, {"type": type, **fields}))
 
+    def host_step(self, action: Json) -> Step:
+        parsed = self.match.rules.shapes.any_host_action.validate_python(action)
+        return host_actions.act(self.match, parsed, self.now)
+
+    def host_act(self, type: str, **fields: Any) -> Step:
+        return self.take(self.host_step({"type": type, "round": self.match.round, **fields}))
+
     def close(self) -> Step:
         return self.take(rounds.close_by_host(self.match, self.match.round, self.now))
 
@@ -113,7 +120,9 @@ class Referee:
         return views.view(self.match, viewer).model_dump(mode="json")
 
     def briefing(self, viewer: Viewer = HOST) -> Json:
-        return briefing(self.match, views.view(self.match, viewer)).model_dump(mode="json")
+        return briefing(self.match, views.view(self.match, viewer), blind=viewer.blind).model_dump(
+            mode="json"
+        )
 
     def forms(self, player: str) -> dict[str, Json]:
         """The schema of each action that this player is offered, by its type."""

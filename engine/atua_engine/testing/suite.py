@@ -15,7 +15,7 @@ from atua_engine.game import AnyGame
 from atua_engine.match import replay, rounds
 from atua_engine.model import Json, PlayerId
 from atua_engine.testing.random_play import host_or_player_move, player_move, positions, started
-from atua_engine.testing.referee import BLIND_HOST, HOST, SPECTATOR, Referee, seat
+from atua_engine.testing.referee import BLIND_HOST, HOST, SPECTATOR, Referee, refused, seat
 
 _FORM_KEYWORDS = {
     *("type", "title", "description", "default", "examples", "const", "oneOf", "properties"),
@@ -119,6 +119,22 @@ class GameSuite:
         )
         assert len(referee.verify()) == len(closes) - len(reopenings)
         assert (referee.match.deadline, referee.match.paused) == (None, False)
+        for reader in (None, referee.players[0]):
+            shown = replay.shown_to(replay.Export.model_validate(referee.export()), reader)
+            replay.verify(replay.Export.model_validate_json(shown.model_dump_json()))
+
+    def test_a_host_action_is_for_its_round_and_for_a_blind_host_only_if_the_game_says_so(
+        self,
+    ) -> None:
+        rng = Random(0)
+        referee = started(self.game, rng)
+        for _ in positions(referee, rng, player_move):
+            offered = {a["type"]: a["schema"] for a in referee.briefing()["actions"]}
+            blind = {a["type"] for a in referee.briefing(BLIND_HOST)["actions"]}
+            assert blind == set(offered) & set(self.game.hosting.blind_actions)
+            for form in offered.values():
+                with refused("wrong_round"):
+                    referee.host_step(fill_in(form, rng) | {"round": referee.match.round + 1})
 
 
 def _check_words(said: list[str]) -> None:

@@ -12,6 +12,7 @@ from atua_engine.model import Json
 
 # Method, path, headers and body, to status and body.
 Transport = Callable[[str, str, dict[str, str], bytes], tuple[int, bytes]]
+_ROUNDS_BEFORE_JUDGING = 3
 _NAMES = ("Ana", "Bo", "Cy", "Dee", "Eli", "Fay", "Gus", "Hana", "Ivo")
 
 
@@ -68,10 +69,22 @@ class BotMatch:
         while view["status"] == "active" and view["round"] == round:
             if view["waiting_for"]:
                 self._act(self.tokens[view["waiting_for"][0]])
-            else:
+            elif round < _ROUNDS_BEFORE_JUDGING or not self._judge():
                 self.host("POST", "/close-round", {"round": round})
             view = self.host("GET")
         return view
+
+    def _judge(self) -> bool:
+        """Where the host can end the match, they do, with another player in each of its lists."""
+        for action in self.host("GET", "/briefing")["actions"]:
+            if action.get("ends_match"):
+                body = fill_in(action["schema"], self.rng)
+                lists = (name for name, value in body.items() if isinstance(value, list))
+                drawn = self.rng.sample(list(self.tokens), len(self.tokens))
+                body |= {name: [player] for name, player in zip(lists, drawn, strict=False)}
+                self.host("POST", f"/{action['path']}", body)
+                return True
+        return False
 
     def _act(self, token: str) -> None:
         awaited = self.client.call("GET", f"{self.path}/briefing", token)["actions"][0]

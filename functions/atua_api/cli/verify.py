@@ -7,6 +7,7 @@ import click
 from pydantic import ValidationError
 
 from atua_engine.match import replay
+from atua_engine.match.parts import rules_of
 
 
 @click.command()
@@ -23,4 +24,10 @@ def verify(file: BinaryIO) -> None:
         replay.verify(export)
     except replay.Discrepancy as discrepancy:
         raise click.ClickException(f"Does not verify at {discrepancy}") from None
-    click.echo(f"Verified: {len(export.rounds)} round(s) and the result follow from the rules.")
+    if rules_of(export.game).is_judged_by_host:
+        click.echo(
+            f"Verified: {len(export.rounds)} round(s) follow the rules."
+            " The result is the host's word."
+        )
+    else:
+        click.echo(f"Verified: {len(export.rounds)} round(s) and the result follow from the rules.")

@@ -18,6 +18,7 @@ from atua_api.live import messages
 from atua_api.webhooks.delivery import WebhookEvent
 from atua_engine.catalogue import GAMES
 from atua_engine.game import Action, AnyGame
+from atua_engine.game.shapes import HostAction
 from atua_engine.model import Json, Model
 
 _HOSTS = ["ApiKey", "HostToken"]
@@ -197,8 +198,8 @@ def _failures(operation: Operation, schemas: Schemas) -> Json:
     if "token" in getattr(_answer_model(operation), "model_fields", ()):
         codes.add("unauthorized")  # A repeat, after its token was replaced.
     meanings = [(*problems.CODES[code], code) for code in problems.CODES if code in codes]
-    if operation.takes("body") is Action:
-        own = (item for game in schemas.games for item in game.refusals.items())
+    if operation.takes("body") in (Action, HostAction):
+        own = dict(item for game in schemas.games for item in game.refusals.items()).items()
         meanings += [(problems.RULES_STATUS, meaning, code) for code, meaning in own]
 
     failures = {}

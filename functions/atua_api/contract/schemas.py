@@ -11,12 +11,13 @@ from atua_api.webhooks.delivery import WebhookEvent
 from atua_engine.catalogue import is_built_in
 from atua_engine.events import EventData
 from atua_engine.game import Action, AnyGame, Entry
+from atua_engine.game.shapes import HostAction
 from atua_engine.match import events
 from atua_engine.match.records import outcome_model, record_model
 from atua_engine.model import Json, Model
 
 _PREFIX = "#/components/schemas/"
-_INPUT_SHAPES = ("settings", "entry", "action")
+_INPUT_SHAPES = ("settings", "entry", "action", "host_action")
 _OUTPUT_SHAPES = (
     *("settings", "opening", "view", "offer", "record", "outcome", "result", "summary"),
     "introduction",
@@ -78,10 +79,15 @@ class Schemas:
 
     def of(self, model: type[Model], mode: JsonSchemaMode) -> Json:
         """The bases that games extend stand for the union of what the games make of them."""
-        shape = {Action: "action", Entry: "entry", EventData: "explanation"}.get(model)
+        shape = {
+            Action: "action",
+            HostAction: "host_action",
+            Entry: "entry",
+            EventData: "explanation",
+        }.get(model)
         if shape is None:
             return reference(self._names["", model, mode])
-        name = f"Any{shape.title()}"
+        name = f"Any{shape.title().replace('_', '')}"
         self.by_name[name] = self._union(self.games, shape, mode)
         return reference(name)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from atua_api.service import cycle, queries
 from atua_api.service.access import Claim
 from atua_api.service.commands.base import MatchCommand, MatchVisit
-from atua_api.service.cycle import Done
+from atua_api.service.cycle import Command, Done
 from atua_api.service.runtime import Runtime
 from atua_api.store.items import ApiKey
 from atua_api.store.matches import MatchHead
@@ -43,7 +43,7 @@ class MatchCall(Call):
 
     visit: MatchVisit
 
-    def execute(self, command: MatchCommand) -> Done[MatchHead]:
+    def execute(self, command: Command) -> Done[MatchHead]:
         return cycle.execute(self.runtime, self.visit, command, self.idempotency_key)
 
     def view_after(self, command: MatchCommand) -> MatchView:

@@ -15,6 +15,7 @@ from atua_api.service import access, cycle
 from atua_api.service.access import Claim
 from atua_api.service.runtime import Runtime
 from atua_engine.game import Action, Entry
+from atua_engine.game.shapes import HostAction
 from atua_engine.model import Input, Model, StreamId
 
 # A first poll has no cursor yet. A blank filter is refused, since it would select everything.
@@ -91,6 +92,8 @@ def _validator(model: type[Input], call: Call) -> Callable[[Any], Input]:
     """An action and a roster entry have the shape that the match's game gives them."""
     if isinstance(call, MatchCall) and model is Action:
         return call.visit.head.match.rules.shapes.any_action.validate_python
+    if isinstance(call, MatchCall) and model is HostAction:
+        return call.visit.head.match.rules.shapes.any_host_action.validate_python
     if isinstance(call, MatchCall) and model is Entry:
         return call.visit.head.match.rules.shapes.entry.model_validate
     return model.model_validate

@@ -10,8 +10,8 @@ from aws_lambda_powertools.event_handler import Response
 from atua_engine.match.state import Match, Player
 from atua_engine.model import Json
 
-# A spreadsheet that splits at semicolons starts a cell after each one, quoted or not.
-_FORMULA = re.compile(r"(^|;)(?=[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])")
+# A spreadsheet that splits at semicolons starts a cell after each, and after each line break.
+_FORMULA = re.compile(r"(^|[;\n])(?=(?:[^\S\n]|\")*[=+\-@\uff1d\uff0b\uff0d\uff20])")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}+"
 # Read as a number, date or truth value, "007" would lose its zeros and a long id its last digits.
 _NOT_TEXT = re.compile(
@@ -23,15 +23,20 @@ def standings(match: Match, *, for_host: bool) -> list[Json]:
     match.require("finished")
     assert match.result is not None
     view = match.rules.view(match.state, None, secrets=True, over=True)
-    rows = {row["player_id"]: row for row in match.rules.words.sheet(view, match.result)}
+    rows = for_each_player(match, match.rules.words.sheet(view, match.result), for_host=for_host)
+    return [row | {"winner": row["player_id"] in match.result.winners} for row in rows]
+
+
+def for_each_player(match: Match, given: Iterable[Json], *, for_host: bool) -> list[Json]:
+    """A game's rows with who each is about, and a bare one for whoever has none."""
+    rows = {row["player_id"]: row for row in given}
     rows |= {player.id: {} for player in match.players if player.id not in rows}
 
     def person(player: Player) -> Json:
         known_as = {"external_id": player.external_id} if for_host else {}
         return {"player_id": player.id, "name": player.name, **known_as}
 
-    winners = match.result.winners
-    return [person(match.player(p)) | row | {"winner": p in winners} for p, row in rows.items()]
+    return [person(match.player(player)) | row for player, row in rows.items()]
 
 
 def csv_download(rows: Iterable[Json], name: str, columns: Sequence[str] = ()) -> Response[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from atua_api.service.access import Who, passes_as
 from atua_api.service.commands.base import MatchVisit
-from atua_engine.match import lobby
+from atua_engine.match import host_actions, lobby
 from atua_engine.match.views import MatchView
 
 
@@ -27,13 +27,19 @@ def _operations(visit: MatchVisit, view: MatchView) -> Iterator[tuple[str, Who, 
         ("list_events", "anyone", True),
     )
     yield "act", "player", view.legal_actions
+    yield "get_next_place", "anyone", match.next_match_id and not visit.proxy
     yield "export_match", "reader_of_secrets", over
     yield "export_standings", "reader_of_secrets", over
     if visit.viewer.role != "host":
         yield "remove_player", "player", in_lobby
         return
+    is_seating = in_lobby or (active and rules.repairs.can_seat_late)
+    yield "act_as_host", "host", host_actions.offers(match, blind=visit.viewer.blind)
+    yield "export_round", "sighted_host", not in_lobby and rules.words.has_round_sheet
+    yield "settle_match", "host", over and not match.settled
+    yield "make_rematch", "host", over and not match.next_match_id
     yield "change_match", "host", True
-    yield "add_player", "token_giving_host", in_lobby and lobby.free_seats(match)
+    yield "add_player", "token_giving_host", is_seating and lobby.free_seats(match)
     yield (
         "remove_player",
         "host",
@@ -45,7 +51,7 @@ def _operations(visit: MatchVisit, view: MatchView) -> Iterator[tuple[str, Who, 
     yield "get_spectator_token", "host", True
     yield "replace_spectator_token", "host", True
     yield "replace_host_token", "key", True
-    yield "replace_join_code", "host", in_lobby
+    yield "replace_join_code", "host", match.takes_guests
     yield "start_match", "host", in_lobby and lobby.can_start(match)
     yield "close_round", "host", active
     yield "pause_match", "host", active and not match.paused

@@ -133,7 +133,7 @@ class _Visits(Generic[H]):
 
 
 def _commit(runtime: Runtime, visit: Visit[H], plan: Plan, key: RequestKey | None) -> Done[H]:
-    head = plan.changes[0].head
+    head = [c.head for c in plan.changes if c.head.id == plan.changes[0].head.id][-1]
     generations = {holder: head.generations.get(holder, 0) for holder in plan.granted}
     receipt = receipts.issue(key, head.id, generations, visit.now)
     runtime.streams.commit(plan.changes, [*receipt, *plan.also])

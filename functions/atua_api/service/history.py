@@ -5,10 +5,12 @@ from atua_api.store import items
 from atua_api.store.matches import MatchHead
 from atua_api.store.store import LostRace
 from atua_api.store.table import Key
+from atua_engine.errors import Refusal
 from atua_engine.match import replay
-from atua_engine.match.records import RoundRecord
+from atua_engine.match.records import RoundRecord, record_model
 from atua_engine.match.replay import Export, Intervention
 from atua_engine.match.state import BeforeClose
+from atua_engine.model import Model
 
 
 def before_last_close(runtime: Runtime, head: MatchHead) -> BeforeClose | None:
@@ -25,6 +27,19 @@ def closed_rounds(runtime: Runtime, head: MatchHead) -> list[RoundRecord]:
     if len(records) != match.round - (match.ended_by == "host"):
         raise LostRace  # The last commit is still landing.
     return records
+
+
+def what_stood(runtime: Runtime, head: MatchHead, round: int) -> Model:
+    """The record of a closed round, or of the open one."""
+    match = head.match
+    if stored := runtime.store.get(items.round_key(head.id, round), RoundRecord):
+        return record_model(match.rules).model_validate(stored.stood)
+    _require_unchanged(runtime, head)
+    if round != match.round:
+        raise Refusal(
+            "wrong_round", f"{match.rules.words.round_name.capitalize()} {round} has not begun."
+        )
+    return match.open_round
 
 
 def export(runtime: Runtime, head: MatchHead) -> Export:

@@ -8,9 +8,11 @@ from random import Random
 from atua_api.service import allowances
 from atua_api.service.vault import Vault
 from atua_api.store import items
+from atua_api.store.heads import Head
 from atua_api.store.items import ApiKey, Owner, Tally
 from atua_api.store.store import Store, parse, put
 from atua_api.store.table import Delete, Key, Put
+from atua_engine.errors import Refusal
 
 DEFAULT_DAILY_LIMIT = 100
 _KEY = re.compile(r"atua_(key|pub)_[0-9a-f]{48}")
@@ -67,6 +69,18 @@ def count_a_match(store: Store, key: ApiKey, now: datetime) -> list[Put]:
         return []
     refusal = f"This publishable key can create {key.daily_limit} matches a day."
     return [allowances.use_one(store, key.id, key.daily_limit, now, refusal)]
+
+
+def count_a_descendant(store: Store, head: Head, now: datetime, *, by_key: bool) -> list[Put]:
+    """As `count_a_match`, for one that is made from this stream."""
+    if head.publishable_key_id is None:
+        return []
+    start = head.publishable_key_id.removeprefix("key_")
+    if key := next(store.under(items.API_KEYS, start, ApiKey), None):
+        return count_a_match(store, key, now)
+    if by_key:
+        return []
+    raise Refusal("forbidden", "The publishable key that this came from has been revoked.")
 
 
 def _save(store: Store, text: str, owner: str, now: datetime, daily_limit: int | None) -> str:

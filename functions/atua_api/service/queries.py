@@ -13,17 +13,19 @@ from atua_engine.match.views import MatchView
 
 def view(runtime: Runtime, visit: MatchVisit) -> MatchView:
     head = visit.head
-    code = credentials.of(runtime, head, items.GUESTS) if head.match.status == "lobby" else None
+    code = credentials.of(runtime, head, items.GUESTS) if head.match.takes_guests else None
     return views.view(head.match, visit.viewer, code, head.expires_at)
 
 
 def briefing(visit: MatchVisit, view: MatchView) -> Briefing:
-    return briefings.briefing(visit.head.match, view, abilities.of(visit, view))
+    return briefings.briefing(
+        visit.head.match, view, abilities.of(visit, view), blind=visit.viewer.blind
+    )
 
 
 def export(runtime: Runtime, visit: MatchVisit) -> Export:
     whole = cycle.read(runtime, visit, lambda current: history.export(runtime, current.head))
-    return whole if visit.viewer.role == "host" else replay.without_external_ids(whole)
+    return whole if visit.viewer.role == "host" else replay.shown_to(whole, visit.viewer.player_id)
 
 
 def is_awaited(visit: MatchVisit) -> bool:

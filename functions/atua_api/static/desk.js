@@ -5,6 +5,7 @@ import { download } from "./dom.js";
 import * as drafts from "./drafts.js";
 import { drawForm } from "./forms.js";
 import { showLink } from "./links.js";
+import { drawInvitation } from "./lobby.js";
 import { scheduleField } from "./pace.js";
 import { drawPeople } from "./people.js";
 import { group, text } from "./schema.js";
@@ -34,6 +35,11 @@ export function drawDesk(hosts) {
     can("preview_round") && button("Preview", () => preview(hosts)),
     can("reveal_secrets") &&
       asking("Reveal the secrets", "Show every secret to everybody, for good?", "/reveal"),
+    can("settle_match") &&
+      asking("Make the result final", "It can never be reopened then.", "/settle"),
+    can("make_rematch") &&
+      asking("Play again", "Move everybody to a new lobby? This result is then final.", "/rematch"),
+    can("export_round") && button(`Last ${game.round_name} (CSV)`, () => save("round.csv")),
     can("export_standings") && button("Standings (CSV)", () => save("export.csv")),
     can("export_match") && button("Record (JSON)", () => save("export")),
   ];
@@ -55,6 +61,9 @@ export function drawDesk(hosts) {
         { round: closed, ...value },
       ]),
     drawPeople(hosts),
+    view.status === "active" &&
+      view.join_code &&
+      fold("Invite a latecomer", drawInvitation(hosts, view.join_code)),
     can("change_match") &&
       view.status !== "finished" &&
       tool(

@@ -76,6 +76,9 @@ function choice(schema, entries, place) {
 
 /** @type {(schema: Schema, item: Schema, place: Place) => Child} */
 function list({ title, description, minItems = 0, maxItems = Infinity }, item, place) {
+  const least = place.required ? minItems : 0;
+  /** @param {Json[]} rest */
+  const shorten = (rest) => place.set(rest.length || place.required ? rest : undefined);
   /** @type {Json[]} */
   const values = place.value ?? [];
   const small = { kind: "small" };
@@ -84,18 +87,18 @@ function list({ title, description, minItems = 0, maxItems = Infinity }, item, p
       "div.stack.item",
       {},
       fields(item, inside({ ...place, value: values }, index, true)),
-      values.length > minItems &&
-        button("Remove", () => place.set(values.filter((_, other) => other !== index)), small),
+      values.length > least &&
+        button("Remove", () => shorten(values.filter((_, other) => other !== index)), small),
     ),
   );
   const add = () => place.set([...values, initial(item)]);
   return h(
     "fieldset",
     { key: place.pointer },
-    h(minItems ? "legend.unseen" : "legend", {}, title),
+    h(least ? "legend.unseen" : "legend", {}, title),
     rows,
     description && h("small", {}, description),
-    values.length < maxItems && button(`Add to the ${title?.toLowerCase()}`, add, small),
+    values.length < maxItems && button(`Add ${item.title?.toLowerCase()}`, add, small),
   );
 }
 

@@ -87,6 +87,7 @@ export function drawForm(form, ...more) {
   return h(
     "form",
     { key: form.name, onsubmit },
+    form.schema.description && h("p.hint", {}, form.schema.description),
     fields(form.schema, place(form, draftOf(form), keep)),
     more,
     h("button.primary", { key: form.label + subject(form), disabled }, form.label),

@@ -100,19 +100,21 @@ export function newMatchSchema(game) {
     game: { const: game.id },
     name: text("Name of the match", { default: game.title }),
     schedule: scheduleField(isParty ? PARTY : game.default_schedule),
-    ...(!game.host_is_always_blind && { blind_host: blind }),
-    settings: settingsField(game, {}),
+    ...(!game.host_is_always_blind && !game.is_judged_by_host && { blind_host: blind }),
+    settings: settingsField(game, isParty ? game.short_match : {}),
   });
 }
 
 /** @type {(game: GameInfo, usual: Json) => Schema} */
 function settingsField(game, usual) {
   const fields = fieldsOf(game.settings_schema).map(([name, given]) => {
-    const { description, title, enum: values, ...field } = /** @type {Json} */ (given);
+    const { description, title, enum: values, anyOf, ...rest } = /** @type {Json} */ (given);
+    const field = { ...anyOf?.[0], ...rest }; // The other branch of an optional one is null.
     const shared = { default: usual[name] ?? field.default, title: description ?? title };
     const options = values?.map((/** @type {Json} */ v) => [v, String(v).replaceAll("_", " ")]);
     return [name, options ? choice(shared.title, options, shared) : { ...field, ...shared }];
   });
   const optional = fields.filter(([, field]) => !field.default).map(([name]) => name);
-  return group(Object.fromEntries(fields), optional, { title: "Settings", folded: true });
+  const isOpen = fields.length <= 5;
+  return group(Object.fromEntries(fields), optional, { title: "Settings", folded: !isOpen });
 }

@@ -6,6 +6,7 @@ import { drawForm, drawQuickForm, quickChoice } from "./forms.js";
 import { drawOwnLink } from "./links.js";
 import { drawLobby } from "./lobby.js";
 import { playBots } from "./practice.js";
+import { followRematch, moveOn } from "./rematch.js";
 import { fieldsOf, initial, isFixed } from "./schema.js";
 import * as seats from "./seats.js";
 import { changed } from "./state.js";
@@ -17,6 +18,7 @@ import { button, capital, card, fold, h, paragraphs, showDialog } from "./ui.js"
 /** @type {(seat: Seat, actingFor: string | undefined, signal: AbortSignal) => import("./play.js").Screen} */
 export function matchScreen(seat, actingFor, signal) {
   const table = new Table(seat, actingFor, signal);
+  if (!actingFor) followRematch(table, signal);
   if (seat.bots) playBots(table.path, seat.bots, signal);
   return {
     isLive: () => table.own.isLive,
@@ -80,13 +82,15 @@ function drawMatch(sight) {
         button("OK", dismiss, { kind: "small" }),
       ),
     !isLobby && table.story.drawNews({ ...view, awaited: briefing.awaited }, table.board.shown),
+    view.next_match_id &&
+      button("Go to the rematch", () => moveOn(table.seat), { kind: "primary" }),
     isLobby && drawLobby(sight, hosts),
     drawActions(sight, table.own),
     isNewcomer && card("About this match", paragraphs(briefing.notices)),
     view.state && table.board.draw?.(view, table.own.events),
     !isLobby && briefing.sections.map(drawSection),
     briefing.unavailable.length > 0 && h("div.hint", {}, paragraphs(briefing.unavailable)),
-    hosts && table.host && table.host !== table.own && drawActions(hosts, table.host),
+    hosts && table.host && table.host !== table.own && drawActions(hosts, table.host, briefing),
     hosts && drawDesk(hosts),
     !isNewcomer && fold("About this match", paragraphs(briefing.notices)),
     !table.actingFor && drawOwnLink(table.seat),
@@ -129,10 +133,11 @@ function drawChips({ table, view, briefing: { deadline }, game }) {
   );
 }
 
-/** @type {(sight: Sight, follower: Table["own"]) => Child} */
-function drawActions({ table, briefing }, follower) {
+/** @type {(sight: Sight, follower: Table["own"], besides?: Briefing) => Child} */
+function drawActions({ table, briefing }, follower, besides) {
   const [open, buttons] = /** @type {Child[][]} */ ([[], []]);
   briefing.actions.forEach((action, index) => {
+    if (besides?.actions.some(({ type }) => type === action.type)) return; // One Veto is enough.
     const form = table.formFor(follower, action);
     const question = quickChoice(form.schema);
     const isAwaited = briefing.awaited && index === 0;

@@ -29,7 +29,7 @@ export async function practise(game, key) {
       settings: game.short_match,
       schedule: { type: "manual" },
       close_early: true,
-      blind_host: true,
+      blind_host: !game.is_judged_by_host,
     });
     const tokens = [];
     for (const name of ["Newcomer", ...BOTS]) {

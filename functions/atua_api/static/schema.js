@@ -24,7 +24,15 @@ export function initial(schema) {
   if (isFixed(schema)) return schema.const;
   if (schema.default != null) return structuredClone(schema.default);
   if (schema.oneOf?.length === 1) return initial(schema.oneOf[0]);
-  if (schema.properties) return eachField(schema, initial);
+  if (schema.properties) {
+    const optionalLists = fieldsOf(schema).filter(
+      ([name, f]) => f.items && !schema.required?.includes(name),
+    );
+    return {
+      ...eachField(schema, initial),
+      ...Object.fromEntries(optionalLists.map(([name]) => [name])),
+    };
+  }
   if (schema.items)
     return Array(schema.minItems ?? 0)
       .fill(schema.items)

@@ -73,6 +73,8 @@ class Head(Model):
 
     owner: Owner
     from_publishable_key: bool = False
+    publishable_key_id: str | None = None
+    """Whose allowance counts what is made from this stream."""
     version: int = 0
     """Counts secret commits too, so it never leaves the server."""
     epoch: int = 0
@@ -131,6 +133,12 @@ class Head(Model):
 
     def require_rules(self) -> None:
         """Refuses if it needs a game that is not installed."""
+
+    @property
+    def lineage(self) -> Json:
+        """The fields that a stream made from this one takes over."""
+        names = ("owner", "from_publishable_key", "publishable_key_id")
+        return {name: getattr(self, name) for name in names}
 
     @property
     def key(self) -> Key:

@@ -1,5 +1,6 @@
 """A match as a stream: its head, and what it keeps for reopening and export."""
 
+import zlib
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
@@ -13,13 +14,15 @@ from atua_api.store.store import Store, put
 from atua_api.store.streams import Change
 from atua_api.store.table import Delete, Key, Write
 from atua_engine.errors import Refusal
-from atua_engine.events import EventData
+from atua_engine.events import EventData, Notice
 from atua_engine.game import AnyGame, Scene
 from atua_engine.match import events, words
 from atua_engine.match.parts import rules_of
 from atua_engine.match.replay import Intervention
 from atua_engine.match.state import Match, Step
 from atua_engine.model import MatchId, Model, PlayerId
+
+_ENTRY_BYTES = 300_000
 
 
 class MatchHead(Head):
@@ -30,6 +33,10 @@ class MatchHead(Head):
     """The log entries of the last closed round: more than one if it was reopened."""
     names_changed_at: tuple[int, ...] = ()
     """The version that brought each of the match's former names."""
+    moving_on: dict[str, int] = {}
+    """The generation of each token that leads to its holder's place in the rematch."""
+    taken_by_blind_host: tuple[str, ...] = ()
+    """The seats whose tokens they took after the end. Those must not lead to new secrets."""
 
     @property
     def id(self) -> MatchId:
@@ -91,7 +98,7 @@ class MatchHead(Head):
     def tell(self, entry: LogEntry, event: LoggedEvent) -> tuple[EventData, str]:
         match, rules = self.match, self.match.rules
         data = events.parse(rules, event.type, event.data)
-        if event is not entry.events[0] and entry.events[0].type == events.SecretsRevealed.type:
+        if type(data) is rules.shapes.explanation and event.audience.everybody:
             names = match.names_at_close(event.round)  # It tells of an earlier moment.
         else:
             names = match.names_after(bisect_right(self.names_changed_at, entry.version))
@@ -111,6 +118,26 @@ def change(
         earlier = before.closes if before and before.match.reopenings else ()
         change = replace(change, head=change.head.but(closes=(*earlier, change.head.log_key.sk)))
     return change.with_writes(*_history(store, change.head, step, now))
+
+
+def changes(
+    store: Store, before: MatchHead, head: MatchHead, step: Step, now: datetime
+) -> list[Change[MatchHead]]:
+    """As `change`, with as many log entries as it takes for each to fit into an item."""
+    if len(step.notices) < 3 or not step.match.revealed:  # Only a reveal tells that much.
+        return [change(store, before, head, step, now)]
+    parts: list[list[Notice]] = [[]]
+    size = 0
+    for notice in step.notices:
+        length = len(zlib.compress(notice.data.stored().encode(), 1))
+        if parts[-1] and size + length > _ENTRY_BYTES:
+            parts, size = [*parts, []], 0
+        parts[-1].append(notice)
+        size += length
+    made = [change(store, before, head, replace(step, notices=tuple(parts[0])), now)]
+    for part in parts[1:]:
+        made.append(change(store, made[-1].head, made[-1].head, Step(step.match, tuple(part)), now))
+    return made
 
 
 def _history(store: Store, head: MatchHead, step: Step, now: datetime) -> Iterator[Write]:

@@ -130,16 +130,24 @@ class Streams:
             found = self._store.get(first.head.log_key, LogEntry)
             return found is not None and found.nonce == first.entry.nonce
 
-        heads = [
-            replacing(c.head.key, c.head, c.head.version - 1, c.head.expires_at or c.head.due)
-            for c in changes
+        # A stream may change several times over, and only its last head is written.
+        heads = {change.head.id: change.head for change in changes}
+        read = {change.head.id: change.head.version - 1 for change in reversed(changes)}
+        written = [
+            replace(
+                replacing(head.key, head, head.version - 1, head.expires_at or head.due),
+                expect=read[id],
+            )
+            for id, head in heads.items()
         ]
+        outbox = (at_once(Key(id, items.OUTBOX), head.version) for id, head in heads.items())
+        rest = (write for each in changes for write in _writes(each))
         self._store.commit(
-            [*heads, *(w for each in changes for w in self._writes(each)), *also], landed
+            [*written, *rest, *(() if self._table_announces else outbox), *also], landed
         )
-        for each, written in zip(changes, heads, strict=True):
-            self.parsed.keep(written.item, each.head)
-            self.after_commit(each.head.id)
+        for head, write in zip(heads.values(), written, strict=True):
+            self.parsed.keep(write.item, head)
+            self.after_commit(head.id)
 
     def remove(self, head: Head) -> None:
         """Puts it out of everybody's reach, and leaves its other items to a worker."""
@@ -152,16 +160,15 @@ class Streams:
         self._store.commit(writes, landed=lambda: not self.exists(head.id))
         self.after_commit(head.id)
 
-    def _writes(self, change: Change[Head]) -> Iterator[Write]:
-        before, head = change.before, change.head
-        yield put(head.log_key, change.entry)
-        yield from change.also
-        yield from _lookups(before, head)
-        if before is None:
-            nothing = Announced(cursors=dict.fromkeys(items.SCOPES, items.BEGINNING))
-            yield put(Key(head.id, items.ANNOUNCED), nothing)
-        if not self._table_announces:
-            yield at_once(Key(head.id, items.OUTBOX), head.version)
+
+def _writes(change: Change[Head]) -> Iterator[Write]:
+    before, head = change.before, change.head
+    yield put(head.log_key, change.entry)
+    yield from change.also
+    yield from _lookups(before, head)
+    if before is None:
+        nothing = Announced(cursors=dict.fromkeys(items.SCOPES, items.BEGINNING))
+        yield put(Key(head.id, items.ANNOUNCED), nothing)
 
 
 def _lookups(before: Head | None, head: Head) -> Iterator[Write]:

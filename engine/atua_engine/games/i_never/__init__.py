@@ -1,4 +1,4 @@
-"""I Never, by Leo M. Lalande. N1 to N11 are the rulings in docs/rules.md."""
+"""I Never, by Leo M. Lalande. N1 to N13 are the rulings in docs/rules.md."""
 
 from collections.abc import Mapping, Sequence
 from random import Random
@@ -46,6 +46,7 @@ class INever(Game[NeverSettings, NeverState, actions.NeverAction]):
             actions.SkipOffer,
             actions.LeaveOffer,
         ),
+        host_action=(actions.HostVeto,),
         outcome=NeverOutcome,
         result=closing.NeverResult,
         introduction=NeverIntroduction,
@@ -59,6 +60,7 @@ class INever(Game[NeverSettings, NeverState, actions.NeverAction]):
         ),
     )
     words, repairs, recorder = NeverWords(), NeverRepairs(), NeverRecorder()
+    hosting = turns.NeverHosting()
     version, earlier_versions = 2, (1,)  # In version 1, no number of vetoes passed the turn.
     players = range(2, MAX_PLAYERS + 1)
     host_is_always_blind = True

@@ -49,6 +49,12 @@ class Leave(Action):
     type: Literal["leave"]
 
 
+class HostVeto(Response):
+    """Strikes out the open statement, as a player's veto does."""
+
+    type: Literal["veto"]
+
+
 NeverAction = Announce | Answer | Veto | Skip | Leave
 
 

@@ -61,6 +61,7 @@ def close(at: Round, cause: CloseCause) -> Closing[NeverState]:
             silent=() if abandoned else silent,
             last_round=summary,
             left=(),
+            arrivals=(),
             vetoed=False,
             removed_while_out=(),
         ),

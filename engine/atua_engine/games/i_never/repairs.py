@@ -13,9 +13,11 @@ class NeverRepairs(Repairs[NeverSettings, NeverState]):
         return state.without_statement()
 
     def reopen(self, before: Round, since: NeverState) -> Move[NeverState]:
-        """The statement stays and so do departures. The answers are asked for again."""
+        """The statement, arrivals and departures stay. The answers are asked for again."""
         author = since.last_round.statement_by if since.last_round else None
         state = before.state.but(answers={}, statement_by=author)
+        for arrival in since.arrivals:
+            state = self.seat_late(state, arrival.player_id)
         for player in (*since.removed_while_out, *since.left):
             if player not in state.places:
                 state = turns.leave(state, player, None).state
@@ -41,13 +43,23 @@ class NeverRepairs(Repairs[NeverSettings, NeverState]):
             return Move(state.but(removed_while_out=(*state.removed_while_out, player)))
         return turns.leave(state, player, by)
 
+    def seat_late(self, state: NeverState, player: PlayerId) -> NeverState:
+        return state.with_latecomer(player, sits_out=state.statement is not None)
+
+    def invites_late(self, settings: NeverSettings) -> bool:
+        return settings.late_joining
+
 
 class NeverRecorder(Recorder[NeverSettings, NeverState, NeverStood]):
     model = NeverStood
 
     def record(self, state: NeverState) -> NeverStood:
         return NeverStood(
-            statement=state.statement, answers=state.answers, left=state.left, vetoed=state.vetoed
+            statement=state.statement,
+            answers=state.answers,
+            left=state.left,
+            vetoed=state.vetoed,
+            arrivals=state.arrivals,
         )
 
     def replay(self, at: Round, record: NeverStood) -> NeverState:
@@ -55,14 +67,26 @@ class NeverRecorder(Recorder[NeverSettings, NeverState, NeverStood]):
             raise Refusal("not_allowed", "A vetoed round keeps no statement.")
         state = at.state.but(statement=record.statement, vetoed=record.vetoed)
         for player in record.left:
+            state = _with_arrivals(state, record)
             _require_in(state, player)
             if len(state.still_in) < 2:
                 raise Refusal("not_allowed", f"{player} had won before leaving.")
             state = turns.leave(state, player, None).state
+        state = _with_arrivals(state, record)
+        if state.arrivals != record.arrivals:
+            raise Refusal("not_allowed", "Its arrivals do not fit its departures.")
         for player, given in record.answers.items():
             _require_in(state, player)
             state = turns.answer(state, player, given, None).state
         return state
+
+
+def _with_arrivals(state: NeverState, record: NeverStood) -> NeverState:
+    """Those who came when as many had left as now."""
+    for arrival in record.arrivals:
+        if arrival.after_leavers == len(state.left) and arrival.player_id not in state.tracks:
+            state = state.with_latecomer(arrival.player_id, sits_out=arrival.sits_out)
+    return state
 
 
 def _require_in(state: NeverState, player: PlayerId) -> None:

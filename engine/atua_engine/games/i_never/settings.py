@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import Field, StrictInt, ValidationInfo, field_validator
+from pydantic import Field, StrictBool, StrictInt, ValidationInfo, field_validator
 
 from atua_engine.model import Input
 
@@ -18,6 +18,7 @@ class NeverSettings(Input):
         "none", description="Drinks (adult rating only)"
     )
     order: Literal["random", "listed"] = Field("random", description="Who starts")
+    late_joining: StrictBool = Field(False, description="Guests can join during play")
 
     @field_validator("drinks")
     @classmethod

@@ -4,8 +4,8 @@ from typing import Literal, Self
 
 from pydantic import Field
 
-from atua_engine.games.i_never.track import Tile, Track
-from atua_engine.model import Model, PlayerId, omitted_when_none
+from atua_engine.games.i_never.track import Tile, Track, moves_made
+from atua_engine.model import Model, PlayerId, omitted_when_empty, omitted_when_none
 
 Outcome = Literal["answered", "vetoed", "skipped"]
 Draws = tuple[dict[PlayerId, int], ...]
@@ -48,6 +48,12 @@ class NeverOpening(Model):
     starting_draw: Draws
 
 
+class Arrival(Model):
+    player_id: PlayerId
+    after_leavers: int = Field(description="How many had left in this round by then.")
+    sits_out: bool = Field(description="Whether its statement was already open.")
+
+
 class NeverState(Model):
     starting_draw: Draws
     tracks: dict[PlayerId, Track]
@@ -64,6 +70,7 @@ class NeverState(Model):
     statement_by: str | None = None
     answers: dict[PlayerId, GivenAnswer] = {}
     left: tuple[PlayerId, ...] = ()
+    arrivals: tuple[Arrival, ...] = ()
     vetoed: bool = False
     # Whom the host removed in this round, though they were out. A reopening must keep them out.
     removed_while_out: tuple[PlayerId, ...] = ()
@@ -76,7 +83,21 @@ class NeverState(Model):
     def unanswered(self) -> list[PlayerId]:
         if self.statement is None:
             return []
-        return [p for p in self.still_in if p != self.announcer and p not in self.answers]  # N3
+        excused = {self.announcer, *self.answers, *self.sitting_out}  # N3, N13
+        return [player for player in self.still_in if player not in excused]
+
+    @property
+    def sitting_out(self) -> list[PlayerId]:
+        return [arrival.player_id for arrival in self.arrivals if arrival.sits_out]
+
+    def with_latecomer(self, player: PlayerId, *, sits_out: bool) -> Self:  # N13
+        arrival = Arrival(player_id=player, after_leavers=len(self.left), sits_out=sits_out)
+        furthest = max((self.tracks[other] for other in self.still_in), key=moves_made)
+        return self.but(
+            tracks={**self.tracks, player: furthest},
+            places={other: place + 1 for other, place in self.places.items()},
+            arrivals=(*self.arrivals, arrival),
+        )
 
     def without_statement(self) -> Self:
         return self.but(statement=None, statement_by=None, answers={})
@@ -90,9 +111,10 @@ class NeverState(Model):
 
 
 class NeverStood(Model):
-    """The statement and its answers, and who left. A vetoed round keeps only who left."""
+    """The statement and its answers, and who left or came. A vetoed round keeps only those."""
 
     statement: str | None
     answers: dict[PlayerId, GivenAnswer]
     left: tuple[PlayerId, ...]
     vetoed: bool
+    arrivals: tuple[Arrival, ...] = omitted_when_empty()

@@ -1,6 +1,6 @@
 """While a round is open: announcing, answering, vetoing, skipping and leaving."""
 
-from atua_engine.game import Move, Offer, Position, Refusal, public, secret
+from atua_engine.game import Hosting, Move, Offer, Position, Refusal, public, secret
 from atua_engine.games.i_never import actions, events
 from atua_engine.games.i_never.settings import NeverSettings
 from atua_engine.games.i_never.state import GivenAnswer, NeverState
@@ -10,14 +10,25 @@ from atua_engine.model import PlayerId, Proxy
 Round = Position[NeverSettings, NeverState]
 
 
+class NeverHosting(Hosting[NeverSettings, NeverState]):  # N12
+    blind_actions = ("veto",)
+
+    def offers(self, at: Round) -> list[str]:
+        return ["veto"] if at.state.statement else []
+
+    def act(self, at: Round, action: actions.HostVeto) -> Move[NeverState]:
+        _require_same_statement(at.state, action)
+        return _veto(at.state)
+
+
 def act(
     at: Round, player: PlayerId, action: actions.NeverAction, by: Proxy | None
 ) -> Move[NeverState]:
     state = at.state
     if player not in state.still_in:
         raise Refusal("not_allowed", "You are out of the game.")
-    if isinstance(action, actions.Response) and action.statement not in (None, state.statement):
-        raise Refusal("wrong_round", "That statement is no longer open.")
+    if isinstance(action, actions.Response):
+        _require_same_statement(state, action)
     match action:
         case actions.Announce():
             _require_turn_to_announce(at, player)
@@ -31,9 +42,7 @@ def act(
             tile = action.from_tile if action.have else None
             return answer(state, player, GivenAnswer(have=action.have, from_tile=tile), by)
         case actions.Veto():
-            if state.statement is None:
-                raise Refusal("not_allowed", "There is no statement to veto.")
-            return Move(state.without_statement().but(vetoed=True), closes_round=True)  # N7
+            return _veto(state)
         case actions.Leave():
             return leave(state, player, by)
 
@@ -46,7 +55,7 @@ def offers(at: Round, player: PlayerId) -> list[Offer]:
     if state.statement is None and player == state.announcer:
         offered += [actions.AnnounceOffer(round=round), actions.SkipOffer(round=round)]
     if state.statement is not None:
-        if player != state.announcer:
+        if player != state.announcer and player not in state.sitting_out:
             tiles = movable(state.tracks[player])
             offered.append(
                 actions.AnswerOffer(round=round, statement=state.statement, from_tiles=tiles)
@@ -62,6 +71,8 @@ def answer(
         raise Refusal("not_your_turn", "There is no statement to answer yet.")
     if player == state.announcer:
         raise Refusal("not_your_turn", "The announcer does not answer.")
+    if player in state.sitting_out:
+        raise Refusal("not_your_turn", "You answer from the next statement on.")
     if given.from_tile and given.from_tile not in (tiles := movable(state.tracks[player])):
         raise Refusal(
             "illegal_move",
@@ -83,6 +94,17 @@ def leave(state: NeverState, player: PlayerId, by: Proxy | None) -> Move[NeverSt
     if player == state.announcer or len(state.still_in) == 1:
         return Move(state.without_statement(), [told], closes_round=True)
     return Move(state, [told], closes_round=state.statement is not None and not state.unanswered)
+
+
+def _veto(state: NeverState) -> Move[NeverState]:  # N7
+    if state.statement is None:
+        raise Refusal("not_allowed", "There is no statement to veto.")
+    return Move(state.without_statement().but(vetoed=True), closes_round=True)
+
+
+def _require_same_statement(state: NeverState, action: actions.Response) -> None:
+    if action.statement not in (None, state.statement):
+        raise Refusal("wrong_round", "That statement is no longer open.")
 
 
 def _require_turn_to_announce(at: Round, player: PlayerId) -> None:

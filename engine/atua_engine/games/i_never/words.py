@@ -64,7 +64,8 @@ class NeverWords(Words[NeverSettings, NeverView]):
             f"You have {counted(settings.coins, 'coin')},"
             f" and are out after {_way_out(settings)} moves."
         )
-        return [_RATINGS[settings.rating], _DRINKS[settings.drinks], length]
+        late = settings.late_joining and "A latecomer starts level with whoever has moved the most."
+        return lines(_RATINGS[settings.rating], _DRINKS[settings.drinks], length, late)
 
     def started(self, scene: NeverScene, opening: NeverOpening) -> str:
         if not opening.starting_draw:
@@ -158,9 +159,11 @@ class NeverWords(Words[NeverSettings, NeverView]):
         view = sight.view
         if sight.me in view.places:
             return ["You are out, so you can only watch."]
-        return lines(
-            view.statement and sight.me == view.announcer and "The announcer does not answer."
-        )
+        if not view.statement or sight.me in view.waiting_for or (view.you and view.you.answer):
+            return []
+        if sight.me == view.announcer:
+            return ["The announcer does not answer."]
+        return ["You came after this statement, and answer from the next one on."]
 
     def form(self, sight: NeverSight, offer: Offer, action: type[Action]) -> Form:
         match offer:
@@ -173,14 +176,21 @@ class NeverWords(Words[NeverSettings, NeverView]):
             case actions.AnswerOffer():
                 return _answer_form(sight, offer)
             case actions.VetoOffer():
-                ask = "Strike this statement out? Nobody learns who did."
-                return Form("Veto", {"statement": forms.fixed(offer.statement)}, confirm=ask)
+                return _veto_form(offer.statement)
             case actions.SkipOffer():
                 return Form("Skip my turn")
         return Form("Leave the game", confirm="Leave the game for good?")
 
+    def host_form(self, sight: NeverSight, type: str, action: object) -> Form:
+        return _veto_form(sight.view.statement or "")
+
     def not_done(self, action: Action) -> str:
         return _NOT_DONE[action.type]
+
+
+def _veto_form(statement: str) -> Form:
+    ask = "Strike this statement out? Nobody learns who did."
+    return Form("Veto", {"statement": forms.fixed(statement)}, confirm=ask)
 
 
 def _way_out(settings: NeverSettings) -> int:

@@ -23,6 +23,7 @@ from atua_engine.games.romancing_the_stone import (
     orders,
     views,
 )
+from atua_engine.games.romancing_the_stone.corrections import StoneHosting
 from atua_engine.games.romancing_the_stone.orders import Day
 from atua_engine.games.romancing_the_stone.outcome import StoneOutcome
 from atua_engine.games.romancing_the_stone.repairs import StoneRecorder, StoneRepairs
@@ -51,13 +52,21 @@ class RomancingTheStone(Game[StoneSettings, StoneState, actions.StoneAction]):
         view=views.StoneView,
         action=(actions.SubmitOrders, actions.TransferGarnets),
         offer=(actions.SubmitOrdersOffer, actions.TransferGarnetsOffer),
+        host_action=(actions.Correct,),
         outcome=StoneOutcome,
         result=judgement.StoneResult,
         introduction=StoneIntroduction,
         explanation=events.RoundExplained,
-        events=(events.OrdersSubmitted, events.CharmsTold, events.GarnetsChanged),
+        events=(
+            events.OrdersSubmitted,
+            events.CharmsTold,
+            events.GarnetsChanged,
+            events.CorrectionMade,
+            events.SeatCorrected,
+        ),
     )
     words, repairs, recorder = StoneWords(), StoneRepairs(), StoneRecorder()
+    hosting = StoneHosting()
     default_schedule = DailySchedule.model_construct(type="daily")
     refusals = {
         "invalid_target": "The target is the player themselves, or nobody.",

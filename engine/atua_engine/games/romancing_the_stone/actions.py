@@ -4,10 +4,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StrictInt
 
-from atua_engine.game import Offer, PlayerRef, RoundAction
+from atua_engine.game import Offer, PlayerRef, RoundAction, Sentence
+from atua_engine.games.romancing_the_stone.settings import MAX_DAYS, MAX_GARNETS
 from atua_engine.model import Input, PlayerId
 
 MAX_ORDERS = 20
+MAX_CHARMS = 50
 
 Kind = Literal["desirable", "undesirable"]
 OrderType = Literal["destroy_own", "destroy_rival", "swap"]
@@ -52,6 +54,25 @@ class TransferGarnets(RoundAction):
     type: Literal["transfer_garnets"]
     to: PlayerRef
     amount: StrictInt = Field(ge=1, le=1_000_000)
+
+
+CharmCount = Annotated[StrictInt, Field(ge=0, le=MAX_CHARMS)]
+
+
+class CorrectedCharms(Input):
+    desirable: CharmCount | None = None
+    undesirable: CharmCount | None = None
+
+
+class Correct(RoundAction):
+    """Sets what is given of one seat. Only that player learns whose, what and why."""
+
+    type: Literal["correct"]
+    player_id: PlayerRef
+    reason: Sentence
+    charms: CorrectedCharms | None = None
+    garnets: StrictInt | None = Field(None, ge=0, le=MAX_GARNETS)
+    missed_rounds: StrictInt | None = Field(None, ge=0, le=MAX_DAYS)
 
 
 StoneAction = SubmitOrders | TransferGarnets

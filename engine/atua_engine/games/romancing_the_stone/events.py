@@ -7,12 +7,12 @@ from pydantic import Field, computed_field
 
 from atua_engine.game import EventData, Notice, secret
 from atua_engine.games.romancing_the_stone.actions import Kind, Order
-from atua_engine.games.romancing_the_stone.state import Charms, StoneState, Transfers
+from atua_engine.games.romancing_the_stone.state import Charms, Correction, StoneState, Transfers
 from atua_engine.model import Model, PlayerId, Proxy, omitted_when_none
 
 Effect = Literal["destroyed", "swapped", "shielded", "discarded", "nothing"]
 CharmsReason = Literal["start", "close", "reopening", "correction"]
-GarnetReason = Literal["extra_orders", "transfer", "winnings", "round_reopened"]
+GarnetReason = Literal["extra_orders", "transfer", "winnings", "round_reopened", "correction"]
 
 
 class OrdersSubmitted(EventData):
@@ -41,6 +41,7 @@ class Undone(Model):
     )
     extra_orders: int
     winnings: int
+    corrections: int = 0
 
 
 class GarnetsChanged(EventData):
@@ -55,6 +56,21 @@ class GarnetsChanged(EventData):
     entered_by: Proxy | None = None
     for_winning: int | None = omitted_when_none("Of `winnings`: the part that is not for points.")
     undone: Undone | None = omitted_when_none("What the amount of `round_reopened` is made of.")
+
+
+class CorrectionMade(EventData):
+    """The host corrected some seat. Public."""
+
+    type = "correction_made"
+
+
+class SeatCorrected(EventData):
+    """Whose seat was corrected, how and why. For that player and the host."""
+
+    type = "seat_corrected"
+    player_id: PlayerId
+    correction: Correction
+    orders_voided: bool = Field(description="Whether they could no longer be paid for.")
 
 
 class OrderResult(Model):

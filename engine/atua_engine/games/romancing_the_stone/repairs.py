@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from atua_engine.game import Move, Recorder, Refusal, Repairs
-from atua_engine.games.romancing_the_stone import events, orders
+from atua_engine.games.romancing_the_stone import corrections, events, orders
 from atua_engine.games.romancing_the_stone.orders import Day
 from atua_engine.games.romancing_the_stone.settings import StoneSettings
 from atua_engine.games.romancing_the_stone.state import StoneState, StoneStood
@@ -32,8 +32,11 @@ class StoneRepairs(Repairs[StoneSettings, StoneState]):
             gifts = _gifts_undone(since, player)
             refund = orders.cost(before.settings, seat.orders)
             change = seat.garnets - since.seats[player].garnets
-            winnings = change - refund - sum(gifts.values())
-            undone = events.Undone(gifts=gifts, extra_orders=refund, winnings=winnings)
+            corrected = -sum(c.garnets for c in since.corrections if c.player_id == player)
+            winnings = change - refund - corrected - sum(gifts.values())
+            undone = events.Undone(
+                gifts=gifts, extra_orders=refund, winnings=winnings, corrections=corrected
+            )
             if gifts or refund or change:
                 refunds.append(
                     events.garnets_changed(since, state, player, "round_reopened", undone=undone)
@@ -57,12 +60,19 @@ class StoneRecorder(Recorder[StoneSettings, StoneState, StoneStood]):
             orders={p: seat.orders for p, seat in state.seats.items() if seat.orders},
             entered_by={p: seat.entered_by for p, seat in state.seats.items() if seat.entered_by},
             transfers=state.transfers,
+            corrections=state.corrections,
         )
+
+    def shown_to(self, record: StoneStood, player: PlayerId | None) -> StoneStood:
+        shown = (c if c.player_id == player else c.but(reason=None) for c in record.corrections)
+        return record.but(corrections=tuple(shown))
 
     def replay(self, at: Day, record: StoneStood) -> StoneState:
         state = at.state
         if strangers := {*record.orders, *record.transfers} - state.seats.keys():
             raise Refusal("not_found", f"{min(strangers)} has no seat.")
+        for correction in record.corrections:
+            state = corrections.applied(state, correction)
         # Only the day's totals are kept, so balances can be checked only once all have moved.
         for giver, gifts in record.transfers.items():
             for receiver, amount in gifts.items():

@@ -7,12 +7,13 @@ from pydantic import Field, StrictBool, StrictInt
 from atua_engine.game import Entry
 from atua_engine.model import Input
 
+MAX_DAYS = 50
 MAX_GARNETS = 10_000
 
 
 class StoneSettings(Input):
     seats: StrictInt = Field(9, ge=2, le=20, description="Players")
-    rounds: StrictInt = Field(14, ge=1, le=50, description="Days, at most")
+    rounds: StrictInt = Field(14, ge=1, le=MAX_DAYS, description="Days, at most")
     desirable: StrictInt = Field(5, ge=1, le=20, description="Desirable charms each")
     undesirable: StrictInt = Field(5, ge=1, le=20, description="Undesirable charms each")
     extra_action_cost: StrictInt = Field(4, ge=0, le=100, description="Garnets per extra order")

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 from pydantic import Field
 
 from atua_engine.games.romancing_the_stone.actions import Kind, Order, Orders
-from atua_engine.model import Model, PlayerId, Proxy
+from atua_engine.model import Model, PlayerId, Proxy, omitted_when_empty
 
 # Giver, receiver, and the day's total between them.
 Transfers = dict[PlayerId, dict[PlayerId, Annotated[int, Field(ge=1)]]]
@@ -39,6 +39,17 @@ class Seat(Model):
     entered_by: Proxy | None = None
 
 
+class Correction(Model):
+    """What the host added to a seat, or took from it."""
+
+    player_id: PlayerId
+    desirable: int
+    undesirable: int
+    garnets: int
+    missed_rounds: int
+    reason: str | None = Field(description="Null in an export for somebody else.")
+
+
 class StoneOpening(Model):
     order: tuple[PlayerId, ...]
 
@@ -52,14 +63,16 @@ class StoneState(Model):
     seats: dict[PlayerId, Seat]
     destroyed: Charms
     transfers: Transfers = {}
+    corrections: tuple[Correction, ...] = ()
 
     def with_seat(self, player: PlayerId, **changes: object) -> Self:
         return self.but(seats={**self.seats, player: self.seats[player].but(**changes)})
 
 
 class StoneStood(Model):
-    """The orders that stood, who entered them for a player, and the day's transfers."""
+    """The orders that stood, who entered them for a player, the transfers and corrections."""
 
     orders: dict[PlayerId, Orders]
-    entered_by: dict[PlayerId, Proxy]
+    entered_by: dict[PlayerId, Proxy, omitted_when_empty]
     transfers: Transfers
+    corrections: tuple[Correction, ...] = omitted_when_empty()

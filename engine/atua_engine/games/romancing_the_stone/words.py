@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
 from atua_engine.game import (
+    MAX_SENTENCE,
     Action,
     EventData,
     Form,
@@ -18,6 +19,7 @@ from atua_engine.game import (
     lines,
     listed,
     ordinal,
+    quoted,
     sentences,
 )
 from atua_engine.games.romancing_the_stone import actions, events
@@ -27,7 +29,7 @@ from atua_engine.games.romancing_the_stone.judgement import (
     StoneResult,
 )
 from atua_engine.games.romancing_the_stone.orders import cost
-from atua_engine.games.romancing_the_stone.settings import StoneSettings
+from atua_engine.games.romancing_the_stone.settings import MAX_DAYS, MAX_GARNETS, StoneSettings
 from atua_engine.games.romancing_the_stone.state import Charms, StoneIntroduction, StoneOpening
 from atua_engine.games.romancing_the_stone.views import StoneSeat, StoneView
 from atua_engine.model import Json, PlayerId
@@ -118,6 +120,10 @@ class StoneWords(Words[StoneSettings, StoneView]):
                     f"{who}: {_orders(scene, data.orders, 'their')}.",
                     price and f"They will cost {counted(price, 'garnet')} at the close.",
                 )
+            case events.CorrectionMade():
+                return "The host has made a correction."
+            case events.SeatCorrected():
+                return _corrected(scene, data)
             case events.CharmsTold():
                 return _charms_told(scene, data)
             case events.GarnetsChanged():
@@ -174,6 +180,28 @@ class StoneWords(Words[StoneSettings, StoneView]):
         }
         return Form(
             "Give garnets", fields, confirm="Give these garnets away? You cannot take them back."
+        )
+
+    def host_form(self, sight: StoneSight, type: str, action: object) -> Form:
+        counts = {
+            kind: forms.number(f"{kind.capitalize()} charms", 0, actions.MAX_CHARMS)
+            for kind in ("desirable", "undesirable")
+        }
+        fields = {
+            "player_id": forms.choice("Player", sight.names.items()),
+            "reason": forms.text(
+                "Why? Only that player sees this.", MAX_SENTENCE, ["I misread your message"]
+            ),
+            "charms": forms.group("Charms", counts, optional=counts),
+            "garnets": forms.number("Garnets", 0, MAX_GARNETS),
+            "missed_rounds": forms.number("Missed days", 0, MAX_DAYS),
+        }
+        return Form(
+            "Correct a seat",
+            fields,
+            optional=["charms", "garnets", "missed_rounds"],
+            description="Give the right numbers. What you leave out stays as it is.",
+            confirm="Make this correction? Everybody learns that one was made.",
         )
 
     def not_done(self, action: Action) -> str:
@@ -249,6 +277,26 @@ def _charms_told(scene: StoneScene, told: events.CharmsTold) -> str:
     )
 
 
+def _corrected(scene: StoneScene, told: events.SeatCorrected) -> str:
+    name, correction = scene.name(told.player_id), told.correction
+    amounts = {
+        "desirable charm": correction.desirable,
+        "undesirable charm": correction.undesirable,
+        "garnet": correction.garnets,
+        "missed day": correction.missed_rounds,
+    }
+    changes = (
+        f"{counted(abs(n), what)} {'more' if n > 0 else 'fewer'}"
+        for what, n in amounts.items()
+        if n
+    )
+    return sentences(
+        f"The host has corrected {name}'s seat: {listed(changes)}.",
+        f"The reason: {quoted(correction.reason or '')}",
+        told.orders_voided and f"{name}'s orders can no longer be paid for, and are void.",
+    )
+
+
 def _garnets_changed(scene: StoneScene, change: events.GarnetsChanged) -> str:
     name, garnets = scene.name(change.player_id), counted(abs(change.amount), "garnet")
     if change.counterparty:
@@ -258,6 +306,8 @@ def _garnets_changed(scene: StoneScene, change: events.GarnetsChanged) -> str:
             if change.amount > 0
             else f"{name} has given {other} {garnets}."
         )
+    if change.reason == "correction":
+        return f"The correction {'gives' if change.amount > 0 else 'costs'} {name} {garnets}."
     if change.reason == "extra_orders":
         return f"{name} has paid {garnets} for extra orders."
     if change.reason == "winnings":
@@ -273,6 +323,7 @@ def _garnets_changed(scene: StoneScene, change: events.GarnetsChanged) -> str:
         *(_gift_undone(name, scene.name(other), back) for other, back in undone.gifts.items()),
         undone.extra_orders
         and f"{name} gets back the {undone.extra_orders} paid for extra orders.",
+        undone.corrections and "It undoes the host's correction.",
         undone.winnings and f"The {-undone.winnings} earned at the end must be earned again.",
     )
     total = f"{name} {'gets' if change.amount > 0 else 'gives'} back {garnets}."

@@ -29,6 +29,7 @@ class GameInfo(Model):
     settings_schema: dict[str, Any] = Field(description="A JSON Schema, with the defaults.")
     default_schedule: Schedule
     host_is_always_blind: bool
+    is_judged_by_host: bool = Field(description="If so, the host cannot be blind.")
 
 
 class GameList(Page):
@@ -80,5 +81,6 @@ def _info(game: AnyGame) -> GameInfo:
         short_match=dict(game.words.short_match),
         settings_schema=game.shapes.settings.model_json_schema(),
         default_schedule=game.default_schedule,
+        is_judged_by_host=game.is_judged_by_host,
         host_is_always_blind=game.host_is_always_blind,
     )

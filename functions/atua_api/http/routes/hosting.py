@@ -8,20 +8,24 @@ from pydantic import Field
 from atua_api.http.calls import MatchCall
 from atua_api.http.dispatch import json_response
 from atua_api.http.operations import Routes
-from atua_api.http.spreadsheet import as_download, csv_download, standings
-from atua_api.service import queries
+from atua_api.http.spreadsheet import as_download, csv_download, for_each_player, standings
+from atua_api.service import cycle, history, queries
 from atua_api.service.commands.hosting import (
     ChangeMatch,
     CloseRound,
     Finish,
+    HostAct,
     MoveDeadline,
     Pause,
     Reopen,
     Resume,
     Reveal,
+    Settle,
     Start,
 )
+from atua_engine.errors import Refusal
 from atua_engine.events import EventData
+from atua_engine.game.shapes import HostAction
 from atua_engine.match import rounds
 from atua_engine.match.options import MatchChanges
 from atua_engine.match.replay import Export
@@ -35,6 +39,12 @@ class ExportFormat(Input):
     format: Literal["json", "csv"] = Field(
         "json",
         description="`csv` is `export_standings`, which a generated client should call instead.",
+    )
+
+
+class WhichRound(Input):
+    round: int | None = Field(
+        None, ge=1, le=1_000_000, description="Without it, the last that closed, or else the first."
     )
 
 
@@ -54,6 +64,15 @@ def start_match(call: MatchCall, body: Start) -> MatchView:
 def close_round(call: MatchCall, body: CloseRound) -> MatchView:
     """Close the round now"""
     return call.view_after(body)
+
+
+@routes.add("POST /host-actions", "host", refusals=("wrong_status", "wrong_round", "not_allowed"))
+def act_as_host(call: MatchCall, body: HostAction) -> MatchView:
+    """Take one of the game's host actions
+
+    The host's briefing has a form for each.
+    """
+    return call.view_after(HostAct(action=body))
 
 
 @routes.add("POST /pause", "host", refusals=("wrong_status", "not_allowed"))
@@ -113,6 +132,15 @@ def finish_match(call: MatchCall) -> MatchView:
     return call.view_after(Finish())
 
 
+@routes.add("POST /settle", "host", refusals=("wrong_status",))
+def settle_match(call: MatchCall) -> MatchView:
+    """Make the result final
+
+    After the end. It cannot be reopened then. `finish`, `reveal` and `rematch` settle too.
+    """
+    return call.view_after(Settle())
+
+
 @routes.add("POST /reveal", "host", refusals=("wrong_status", "not_allowed"))
 def reveal_secrets(call: MatchCall) -> MatchView:
     """Open the secrets to everybody in the match
@@ -145,3 +173,26 @@ def export_standings(call: MatchCall) -> Response[str]:
     """Export the standings for a spreadsheet"""
     match = call.visit.head.match
     return csv_download(standings(match, for_host=call.visit.viewer.role == "host"), match.id)
+
+
+@routes.add(
+    "GET /round.csv",
+    "sighted_host",
+    refusals=("wrong_status", "wrong_round", "not_allowed"),
+    media_types=("text/csv",),
+)
+def export_round(call: MatchCall, query: WhichRound) -> Response[str]:
+    """Export what was handed in for a round, for a spreadsheet
+
+    Only for games that the host judges by it.
+    """
+    match = call.visit.head.match
+    match.require("active", "finished")
+    if not match.rules.words.has_round_sheet:
+        raise Refusal("not_allowed", "This game has no spreadsheet of a round.")
+    round = query.round or max(1, match.round - (match.ended_by != "rules"))
+    record = cycle.read(
+        call.runtime, call.visit, lambda v: history.what_stood(call.runtime, v.head, round)
+    )
+    rows = for_each_player(match, match.rules.words.round_sheet(record), for_host=True)
+    return csv_download(rows, f"{match.id}-round-{round}")

@@ -4,12 +4,14 @@ from datetime import datetime
 
 from pydantic import Field
 
-from atua_api.http.calls import ClaimCall, OwnerCall
+from atua_api.http.calls import Call, ClaimCall, MatchCall, OwnerCall
 from atua_api.http.operations import Routes
 from atua_api.http.paging import Page, Paging
 from atua_api.service import erasure, listing, queries
-from atua_api.service.commands import arrivals
+from atua_api.service.commands import arrivals, rematch
+from atua_api.service.cycle import Done
 from atua_api.store import items
+from atua_api.store.matches import MatchHead
 from atua_engine.match.lobby import NewMatch
 from atua_engine.match.parts import InstalledGame
 from atua_engine.match.views import MatchView
@@ -30,6 +32,11 @@ class CreatedMatch(Model):
     spectator_token: str
     join_code: str
     seats: list[SeatToken]
+
+
+class NextPlace(Model):
+    match: MatchView
+    token: str
 
 
 class MatchFilter(Paging):
@@ -65,7 +72,38 @@ def create_match(call: OwnerCall, body: NewMatch) -> CreatedMatch:
     It waits in the lobby until the host starts it. Keep the tokens: they are not shown again.
     A publishable key can create only a match with no players.
     """
-    done = arrivals.create_match(call.runtime, call.api_key, body, call.idempotency_key)
+    return _created(
+        call, arrivals.create_match(call.runtime, call.api_key, body, call.idempotency_key)
+    )
+
+
+@routes.add(
+    "POST /{match_id}/rematch",
+    "host",
+    status=201,
+    refusals=("wrong_status", "not_allowed", "rate_limited"),
+)
+def make_rematch(call: MatchCall) -> CreatedMatch:
+    """Play again
+
+    After the end. It settles the match, and opens a lobby with the same game, settings and people,
+    less those whom the host removed. A blind host gets no token that would show a secret.
+    """
+    return _created(call, rematch.as_created(call.runtime, call.execute(rematch.Rematch()).visit))
+
+
+@routes.add("GET /{match_id}/next", "anyone")
+def get_next_place(call: MatchCall) -> NextPlace:
+    """Find your place in the rematch
+
+    Not for a token that was issued after the rematch was made, nor once the new place's token has
+    been replaced.
+    """
+    visit, token = rematch.next_place(call.runtime, call.visit)
+    return NextPlace(match=queries.view(call.runtime, visit), token=token)
+
+
+def _created(call: Call, done: Done[MatchHead]) -> CreatedMatch:
     granted = dict(done.granted)
     return CreatedMatch(
         match=queries.view(call.runtime, done.visit),

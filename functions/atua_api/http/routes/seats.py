@@ -53,7 +53,10 @@ def seated(call: Call, done: Done[MatchHead]) -> Seated:
     refusals=("wrong_status", "match_full", "name_taken", "external_id_taken"),
 )
 def add_player(call: MatchCall, body: Entry) -> Seated:
-    """Add a player in the lobby"""
+    """Add a player
+
+    In the lobby, and during play in a game that takes latecomers.
+    """
     return seated(call, call.execute(people.AddPlayer(entry=body)))
 
 

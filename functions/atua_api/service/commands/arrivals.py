@@ -37,6 +37,7 @@ def create_match(
             owner=api_key.owner,
             invitation=credentials.first_invitation(runtime, match_id),
             from_publishable_key=api_key.publishable,
+            publishable_key_id=api_key.id if api_key.publishable else None,
         )
         return Plan(
             [matches.change(runtime.store, None, head, step, now)],
@@ -70,5 +71,6 @@ def invited(runtime: Runtime, code: str) -> MatchHead:
     """The match that a guest with this code would join."""
     head = credentials.invited(runtime, code)
     assert isinstance(head, MatchHead)
-    head.match.require("lobby")
+    if not head.match.takes_guests:
+        head.match.require("lobby")
     return head

@@ -44,4 +44,6 @@ class MatchCommand(Command):
         if holder := self.replaces(visit):
             head = credentials.replaced(runtime, head, holder)
             granted.append(holder)
-        return Plan([matches.change(runtime.store, before, head, step, visit.now)], granted)
+            if visit.viewer.blind and holder in head.people and head.match.rules.seats_hold_secrets:
+                head = head.but(taken_by_blind_host=tuple({*head.taken_by_blind_host, holder}))
+        return Plan(matches.changes(runtime.store, before, head, step, visit.now), granted)

@@ -3,13 +3,13 @@
 from datetime import datetime
 from typing import Any
 
-from pydantic import AwareDatetime, Field, StrictInt, field_validator
+from pydantic import AwareDatetime, Field, SerializeAsAny, StrictInt, field_validator
 
 from atua_api.service import access, history
-from atua_api.service.commands.base import MatchCommand, MatchVisit
+from atua_api.service.commands.base import MatchCommand, MatchVisit, with_seats_named
 from atua_api.service.runtime import Runtime
-from atua_engine.game.shapes import RoundNumber
-from atua_engine.match import briefing, clock, lobby, options, replay, rounds
+from atua_engine.game.shapes import RoundAction, RoundNumber
+from atua_engine.match import briefing, clock, ending, host_actions, lobby, options, replay, rounds
 from atua_engine.match.options import MatchChanges
 from atua_engine.match.state import Step
 from atua_engine.text import Sentence
@@ -85,6 +85,19 @@ class Reopen(MatchCommand):
 class Finish(MatchCommand):
     def step(self, runtime: Runtime, visit: MatchVisit) -> Step:
         return rounds.finish(visit.head.match)
+
+
+class Settle(MatchCommand):
+    def step(self, runtime: Runtime, visit: MatchVisit) -> Step:
+        return ending.settle(visit.head.match)
+
+
+class HostAct(MatchCommand):
+    action: SerializeAsAny[RoundAction]
+
+    def step(self, runtime: Runtime, visit: MatchVisit) -> Step:
+        action = with_seats_named(visit, self.action)
+        return host_actions.act(visit.head.match, action, visit.now, blind=visit.viewer.blind)
 
 
 class Reveal(MatchCommand):

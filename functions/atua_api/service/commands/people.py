@@ -33,6 +33,11 @@ class RemovePlayer(MatchCommand):
             raise Refusal("forbidden", "Only the host can remove another player.")
         return lobby.leave(match, seat)
 
+    def replaces(self, visit: MatchVisit) -> str | None:
+        """Or they could come straight back in."""
+        match = visit.head.match
+        return items.GUESTS if match.status == "active" and match.takes_guests else None
+
 
 class Rename(MatchCommand):
     player: str
@@ -68,7 +73,7 @@ class ReplaceSharedCredential(MatchCommand):
     holder: str
 
     def step(self, runtime: Runtime, visit: MatchVisit) -> Step:
-        if self.holder == items.GUESTS:
+        if self.holder == items.GUESTS and not visit.head.match.takes_guests:
             visit.head.match.require("lobby")
         return Step(visit.head.match)
 

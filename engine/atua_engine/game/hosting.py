@@ -1,0 +1,20 @@
+"""What the host can do within a game's rules. It is recorded and replayed too."""
+
+from collections.abc import Sequence
+from typing import Any, Generic
+
+from atua_engine.game.moves import Move, Position, SettingsT, StateT
+
+
+class Hosting(Generic[SettingsT, StateT]):
+    """For a game that has `Shapes.host_action`."""
+
+    blind_actions: tuple[str, ...] = ()
+    """The action types that a host who sees no secrets may use too."""
+
+    def offers(self, at: Position[SettingsT, StateT]) -> Sequence[str]:
+        """The types of the actions that the host can take now."""
+        return ()
+
+    def act(self, at: Position[SettingsT, StateT], action: Any) -> Move[StateT]:
+        raise NotImplementedError

@@ -1,0 +1,73 @@
+"""Sealed Orders: for any game that a host can judge. S1 to S6 are the rulings in docs/rules.md."""
+
+from collections.abc import Mapping
+
+from atua_engine.game import Closing, DailySchedule, Entry, Game, Move, Offer, Shapes, Verdict
+from atua_engine.games.sealed_orders import models, play
+from atua_engine.games.sealed_orders.models import SealedSettings, SealedState, Submit
+from atua_engine.games.sealed_orders.play import Round
+from atua_engine.games.sealed_orders.words import SealedWords
+from atua_engine.model import CloseCause, Model, PlayerId, Proxy
+
+
+class SealedOrders(Game[SealedSettings, SealedState, Submit]):
+    id = "sealed-orders"
+    title = "Sealed Orders"
+    designer = "Atua"
+    summary = "For a game of your own. Players hand in secret texts on time, and the host judges."
+    shapes = Shapes(
+        settings=SealedSettings,
+        state=SealedState,
+        view=models.SealedView,
+        action=(Submit,),
+        host_action=(models.Tell, models.Judge),
+        offer=(models.SubmitOffer,),
+        outcome=models.SealedOutcome,
+        result=models.SealedResult,
+        explanation=models.TextsOpened,
+        events=(models.TextSubmitted, models.HostTold),
+    )
+    words, hosting = SealedWords(), play.SealedHosting()
+    repairs, recorder = play.SealedRepairs(), play.SealedRecorder()
+    default_schedule = DailySchedule.model_construct(type="daily")
+    is_judged_by_host = True
+    refusals = {"invalid_target": "The target is the player themselves, or nobody."}
+
+    def begin(
+        self, settings: SealedSettings, roster: Mapping[PlayerId, Entry], opening: Model
+    ) -> SealedState:
+        return SealedState(written=dict.fromkeys(roster, 0))
+
+    def waiting_for(self, state: SealedState) -> list[PlayerId]:
+        return [player for player in state.written if player not in state.open.texts]
+
+    def offers(self, at: Round, player: PlayerId) -> list[Offer]:
+        return [models.SubmitOffer(round=at.round, max_length=play.longest_text(at.state, player))]
+
+    def act(
+        self, at: Round, player: PlayerId, action: Submit, by: Proxy | None
+    ) -> Move[SealedState]:
+        return play.submit(at.state, player, models.SealedText(text=action.text, entered_by=by))
+
+    def close(self, at: Round, cause: CloseCause) -> Closing[SealedState]:  # S3
+        state, silent = at.state, tuple(self.waiting_for(at.state))
+        texts, verdict = state.open.texts, state.open.verdict
+        written = state.written | {p: state.written[p] + len(texts[p].text) for p in texts}
+        return Closing(
+            state.but(written=written, open=models.SealedRound(), verdict=verdict),
+            ends_match=verdict is not None or at.round >= models.MAX_ROUNDS,
+            outcome=models.SealedOutcome(silent=silent),
+            explanation=models.TextsOpened(texts=texts, silent=silent),
+            awaits_host=at.settings.wait_for_host,
+        )
+
+    def judge(self, at: Round) -> Verdict[SealedState]:
+        return Verdict(at.state, at.state.verdict or models.SealedResult(winners=()))
+
+    def view(
+        self, state: SealedState, player: PlayerId | None, *, secrets: bool, over: bool
+    ) -> Model:
+        texts = state.open.texts
+        return models.SealedView(
+            your_text=texts.get(player) if player else None, texts=texts if secrets else None
+        )

@@ -1,0 +1,7 @@
+// This game's part of the web client at /play. It has nothing to draw.
+
+export const shown = ["text_submitted"];
+
+/** @param {Schemas["TextsOpened"]} round */
+export const explain = ({ texts }) =>
+  Object.entries(texts).map(([id, { text }]) => `${id}: ${text}`);

@@ -1,0 +1,84 @@
+"""Sealed Orders, ruling by ruling."""
+
+import csv
+import io
+import json
+
+from click.testing import CliRunner
+
+from atua_api.cli import main
+from tests.support import SEALED
+
+
+def submit(match, who, round, text):
+    return match.act(who, "submit", round, text=text)
+
+
+def test_s1_the_rules_are_public_and_texts_keep_their_line_breaks(api):
+    match = api.sealed(2, settings={"rules": "One.\r\nTwo."})
+    assert "The host's rules:\nOne.\nTwo." in match.briefing("spectator")["notices"]
+    typed = "\ufeff Bid 3\r\n\r\n\tthen\u202e 4\x00\u2028done \n"
+    assert (
+        submit(match, "p1", 1, typed).ok["state"]["your_text"]["text"] == "Bid 3\n\n\tthen 4\ndone"
+    )
+    assert [submit(match, "p1", 1, text).status for text in (" \n", "x" * 2001)] == [422, 422]
+
+
+def test_s2_a_text_and_s4_a_private_message_change_nothing_for_the_others(api):
+    match = api.sealed()
+    before = [match.everything(who) for who in ("p2", "spectator")]
+    for text in ("first", "second"):
+        assert submit(match, "p1", 1, text).ok
+    assert match.host_act("tell", 1, to=["p1", "p3"], text="Psst").ok
+    assert [match.everything(who) for who in ("p2", "spectator")] == before
+    assert match.view()["state"]["texts"] == {"p1": {"text": "second", "entered_by": None}}
+    assert (
+        match.events("p3")[-1]["text"] == "The host tells Player 1 and Player 3, in private:\nPsst"
+    )
+    assert match.host_act("tell", 1, to=[], text="Psst").pointers == ["/to"]
+    assert match.host_act("tell", 1, text="Hello").ok
+    assert match.events("spectator")[-1]["data"] == {"to": None, "text": "Hello"}
+    blind = api.call("POST", "/v1/matches", api.key, {"game": SEALED, "blind_host": True})
+    assert blind.pointers == ["/blind_host"]
+
+
+def test_s3_a_close_gives_the_host_the_texts_and_pauses(api):
+    match = api.sealed(schedule={"type": "interval", "seconds": 600})
+    assert submit(match, "p1", 1, "=1+1\n@home").ok
+    api.clock.advance(seconds=600)
+    assert (match.view()["paused"], match.view()["deadline"]) == (True, None)
+    assert match.events(type="texts_opened")[0]["data"]["silent"] == ["p2", "p3"]
+    assert match.events("p1", "texts_opened") == []
+    rows = list(csv.DictReader(io.StringIO(match.call("host", "GET", "/round.csv").text)))
+    assert [row["text"] for row in rows] == ["'=1+1\n'@home", "", ""]
+    assert match.call("host", "GET", "/round.csv?round=3").code == "wrong_round"
+    assert match.post("/resume").ok["deadline"]
+    assert not api.sealed(settings={"wait_for_host": False}).close(1)["paused"]
+
+
+def test_s5_the_host_judges_and_can_judge_again_until_it_is_settled(api, tmp_path):
+    match = api.sealed()
+    assert match.host_act("judge", 1, winners=["p1"], losers=["p1"]).code == "not_allowed"
+    assert match.host_act("judge", 1, winners=["p9"]).code == "invalid_target"
+    assert match.host_act("judge", 1, winners=["p2"]).ok["status"] == "finished"
+    assert match.reopen(1).ok["result"] is None
+    verdict = {"winners": ["p1"], "losers": ["p3"], "garnets": {"p1": 3}}
+    assert match.host_act("judge", 1, **verdict).ok["result"] == verdict
+    (tmp_path / "match.json").write_text(json.dumps(match.export()))
+    assert (
+        "host's word" in CliRunner().invoke(main, ["verify", str(tmp_path / "match.json")]).output
+    )
+    assert "garnets_won" in match.call("host", "GET", "/export.csv").text
+    assert api.sealed().post("/finish").ok["result"]["winners"] == []
+
+
+def test_s6_a_reveal_opens_the_texts_and_no_private_message(api):
+    match = api.sealed()
+    assert submit(match, "p1", 1, "My plan").ok
+    assert match.host_act("tell", 1, to=["p1"], text="Psst").ok
+    assert match.host_act("judge", 1, winners=["p1"]).ok
+    assert match.post("/reveal").ok
+    for who in ("p2", "spectator"):
+        for seen in (json.dumps(match.events(who)), match.call(who, "GET", "/export").text):
+            assert "My plan" in seen and "Psst" not in seen
+    assert "Psst" in match.call("p1", "GET", "/export").text

@@ -1,0 +1,97 @@
+"""The host's hand, and parties, in a browser."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.phones import agree, button, choose, create, join, news, open_fold, press, shown
+
+pytestmark = pytest.mark.web
+
+
+def confirmed(page, label):
+    press(page, label)
+    agree(page, label)
+
+
+def test_a_host_runs_three_rounds_of_sealed_orders_and_judges_it(phones):
+    host = phones.open(phones.play_link)
+    link = create(host, "Sealed Orders")
+    ana, bo = phones.open(link), phones.open(link)
+    join(ana, "Ana")
+    join(bo, "Bo")
+    press(host, "Start with 2 players")
+    open_fold(host, "Tell")
+    for round in (1, 2, 3):
+        for page in (ana, bo):
+            shown(page, f"Round {round}. Your text is awaited.")
+            page.get_by_label("Your text").fill(f"I bid {round}\nand no more")
+            press(page, "Hand in")
+        shown(host, "Everybody has acted.")
+        press(host, f"Close round {round}")
+        expect(news(host)).to_contain_text(f"The texts of round {round}")
+        host.get_by_label("Message").fill(f"Ana leads after {round}")
+        press(host, "Add recipient")
+        choose(host, "Recipient", "Ana")
+        confirmed(host, "Tell")
+        expect(news(ana)).to_contain_text(f"Ana leads after {round}")
+        press(host, "Resume")
+    expect(bo.locator("body")).not_to_contain_text("leads")
+    phones.look(ana, "sealed")
+    with host.expect_download() as download:
+        press(host, "Last round (CSV)")
+    assert "I bid 3" in download.value.path().read_text("utf-8")
+    open_fold(host, "Judge")
+    press(host, "Add winner")
+    choose(host, "Winner", "Ana")
+    host.get_by_label("Garnets for Ana").fill("3")
+    phones.look(host, "judging")
+    confirmed(host, "Judge")
+    shown(bo, "Ana earns 3 garnets.")
+    confirmed(host, "Make the result final")
+    shown(bo, "The result is final.")
+
+
+def test_a_host_corrects_a_seat(phones, server):
+    match = server.stone()
+    host = phones.seat(match, "host")
+    open_fold(host, "Correct a seat")
+    choose(host, "Player", "Player 2")
+    host.get_by_label("Why? Only").fill("A slip")
+    host.get_by_label("Garnets", exact=True).fill("4")
+    confirmed(host, "Correct a seat")
+    shown(host, "4 garnets more")
+    assert match.view("p2")["state"]["you"]["charms"] == {"desirable": 5, "undesirable": 5}
+
+
+def test_a_party_plays_twice_with_a_late_guest(phones):
+    host = phones.open(phones.play_link)
+    open_fold(host, "Host I Never")
+    expect(host.get_by_label("Coins each")).to_have_value("1")
+    choose(host, "Who starts", "listed")
+    host.get_by_label("Guests can join during play").check()
+    press(host, "Create the match")
+    link = host.get_by_label("Join link").input_value()
+    join(host, "Ana")
+    shown(host, "1 player in the lobby")
+    bo = phones.open(link)
+    join(bo, "Bo")
+    press(host, "Start with 2 players")
+    shown(bo, "Round 1.")
+    cy = phones.open(link)
+    join(cy, "Cy")
+    for game in (1, 2):
+        host.get_by_label("Something that").fill("I never ran")
+        press(host, "Announce")
+        press(bo, "I have")
+        press(cy, "Never")
+        shown(bo, "Round 2.")
+        confirmed(bo, "Leave the game")
+        shown(cy, "Round 3.")
+        confirmed(cy, "Leave the game")
+        shown(cy, "Ana wins.")
+        if game == 1:
+            confirmed(host, "Play again")
+            shown(cy, "3 players in the lobby")
+            expect(bo.locator(".chips")).to_contain_text("Bo")
+            press(host, "Start with 3 players")
+    expect(button(host, "Play again")).to_be_visible()
