@@ -73,6 +73,6 @@ class StoneStood(Model):
     """The orders that stood, who entered them for a player, the transfers and corrections."""
 
     orders: dict[PlayerId, Orders]
-    entered_by: dict[PlayerId, Proxy, omitted_when_empty]
+    entered_by: dict[PlayerId, Proxy]
     transfers: Transfers
     corrections: tuple[Correction, ...] = omitted_when_empty()
