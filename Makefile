@@ -54,8 +54,8 @@ test-web: $(READY) $(NODE_READY) ## Needs chromium, WebKitWebDriver and xvfb-run
 test-clients: $(READY) ## Needs Node.js
 	$(BIN)/pytest -m clients $(ARGS)
 
-soak: $(READY) ## The fault simulation, for 100,000 steps
-	ATUA_SOAK_STEPS=100000 $(BIN)/pytest -s tests/reliability/test_simulation.py
+soak: $(READY) ## The fault simulation, for 250,000 steps
+	ATUA_SOAK_STEPS=250000 $(BIN)/pytest -s tests/reliability/test_simulation.py
 
 bench: $(READY) ## Needs Node.js
 	$(BIN)/python -m tools.bench $(ARGS)

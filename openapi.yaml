@@ -30,6 +30,10 @@ tags:
   description: Who sits where and holds which credential.
 - name: Hosting
   description: The start, the clock, mistakes and the end.
+- name: Seasons
+  description: One roster for many matches, and its ledger.
+- name: Members
+  description: Who is in a season and holds which credential.
 - name: Games
   description: The games on offer and their settings.
 - name: Webhooks
@@ -1362,7 +1366,9 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Invitation'
+                oneOf:
+                - $ref: '#/components/schemas/Invitation'
+                - $ref: '#/components/schemas/SeasonInvitation'
               example:
                 match_id: m_78e510617311d8a3c2ce6f44
                 game: romancing-the-stone
@@ -1425,7 +1431,9 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Seated'
+                oneOf:
+                - $ref: '#/components/schemas/Seated'
+                - $ref: '#/components/schemas/Admitted'
               example:
                 match:
                   id: m_78e510617311d8a3c2ce6f44
@@ -1481,7 +1489,7 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/wrong_status.match_full.name_taken.game_missing'
+          $ref: '#/components/responses/wrong_status.match_full.name_taken.not_allowed.game_missing'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
@@ -1616,7 +1624,7 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/wrong_status.match_full.name_taken.external_id_taken.game_missing'
+          $ref: '#/components/responses/wrong_status.match_full.name_taken.external_id_taken.not_allowed.game_missing'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
@@ -2104,7 +2112,7 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/game_missing'
+          $ref: '#/components/responses/not_allowed.game_missing'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -2338,7 +2346,7 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/wrong_status.not_enough_players.not_allowed.game_missing'
+          $ref: '#/components/responses/wrong_status.not_enough_players.not_allowed.garnets_in_play.game_missing'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
@@ -3684,6 +3692,1676 @@ paths:
           $ref: '#/components/responses/internal_error'
         '503':
           $ref: '#/components/responses/busy'
+  /v1/seasons:
+    post:
+      operationId: create_season
+      tags:
+      - Seasons
+      summary: Create a season
+      description: Its tokens work in each of its matches too. A publishable key can give it no members.
+      security:
+      - ApiKey: []
+      - PublishableKey: []
+      parameters:
+      - $ref: '#/components/parameters/Idempotency-Key'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewSeason'
+            example:
+              name: Season 3
+              members:
+              - name: Ana
+                garnets: 5
+              - name: Bo
+              - name: Cy
+      responses:
+        '201':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CreatedSeason'
+              example:
+                season:
+                  id: s_c324c9859b810e766ec9d286
+                  name: Season 3
+                  open_holdings: false
+                  viewer:
+                    role: host
+                    member_id: null
+                  members:
+                  - id: u1
+                    name: Ana
+                    status: in
+                    place: null
+                    holdings:
+                      garnets: 5
+                  - id: u2
+                    name: Bo
+                    status: in
+                    place: null
+                    holdings:
+                      garnets: 0
+                  - id: u3
+                    name: Cy
+                    status: in
+                    place: null
+                    holdings:
+                      garnets: 0
+                  matches: []
+                  metadata: {}
+                  join_code: S095H-3810M
+                host_token: atua_host_0_s_c324c9859b810e766ec9d286_373fba856468e9969ea88f50c90c0842
+                spectator_token: atua_spectator_0_s_c324c9859b810e766ec9d286_45d57e757db02626df04fbbb08ca1e33
+                join_code: S095H-3810M
+                members:
+                - member_id: u1
+                  token: atua_u1_0_s_c324c9859b810e766ec9d286_8e28b7e0f1c04917f60e6d6619d4a086
+                - member_id: u2
+                  token: atua_u2_0_s_c324c9859b810e766ec9d286_25b95665b2e33c5506aa592e825d36d5
+                - member_id: u3
+                  token: atua_u3_0_s_c324c9859b810e766ec9d286_d1a8b4cbf51dae0de1d8b0c5837835cb
+          links:
+            get_season:
+              operationId: get_season
+              parameters:
+                season_id: $response.body#/season/id
+            delete_season:
+              operationId: delete_season
+              parameters:
+                season_id: $response.body#/season/id
+            get_season_briefing:
+              operationId: get_season_briefing
+              parameters:
+                season_id: $response.body#/season/id
+            list_season_events:
+              operationId: list_season_events
+              parameters:
+                season_id: $response.body#/season/id
+            get_ledger:
+              operationId: get_ledger
+              parameters:
+                season_id: $response.body#/season/id
+            export_ledger:
+              operationId: export_ledger
+              parameters:
+                season_id: $response.body#/season/id
+            add_entry:
+              operationId: add_entry
+              parameters:
+                season_id: $response.body#/season/id
+            give:
+              operationId: give
+              parameters:
+                season_id: $response.body#/season/id
+            create_season_match:
+              operationId: create_season_match
+              parameters:
+                season_id: $response.body#/season/id
+            add_member:
+              operationId: add_member
+              parameters:
+                season_id: $response.body#/season/id
+            remove_member:
+              operationId: remove_member
+              parameters:
+                season_id: $response.body#/season/id
+                member_id: $response.body#/members/0/member_id
+            rename_member:
+              operationId: rename_member
+              parameters:
+                season_id: $response.body#/season/id
+                member_id: $response.body#/members/0/member_id
+            substitute_member:
+              operationId: substitute_member
+              parameters:
+                season_id: $response.body#/season/id
+                member_id: $response.body#/members/0/member_id
+            replace_member_token:
+              operationId: replace_member_token
+              parameters:
+                season_id: $response.body#/season/id
+                member_id: $response.body#/members/0/member_id
+            eliminate_member:
+              operationId: eliminate_member
+              parameters:
+                season_id: $response.body#/season/id
+                member_id: $response.body#/members/0/member_id
+            reinstate_member:
+              operationId: reinstate_member
+              parameters:
+                season_id: $response.body#/season/id
+                member_id: $response.body#/members/0/member_id
+            get_season_spectator_token:
+              operationId: get_season_spectator_token
+              parameters:
+                season_id: $response.body#/season/id
+            replace_season_spectator_token:
+              operationId: replace_season_spectator_token
+              parameters:
+                season_id: $response.body#/season/id
+            replace_season_host_token:
+              operationId: replace_season_host_token
+              parameters:
+                season_id: $response.body#/season/id
+            replace_season_join_code:
+              operationId: replace_season_join_code
+              parameters:
+                season_id: $response.body#/season/id
+        '400':
+          $ref: '#/components/responses/malformed_json'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/name_taken.external_id_taken'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '422':
+          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+    get:
+      operationId: list_seasons
+      tags:
+      - Seasons
+      summary: List your seasons, newest first
+      security:
+      - ApiKey: []
+      parameters:
+      - name: after
+        in: query
+        required: false
+        description: A `next_cursor` that this list gave.
+        schema:
+          type: string
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 100
+          maximum: 200
+          minimum: 1
+          type: integer
+      - name: external_id
+        in: query
+        required: false
+        description: Only seasons with this person in them.
+        schema:
+          maxLength: 128
+          minLength: 1
+          pattern: ^[^\x00-\x1f\x7f]*$
+          type: string
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SeasonList'
+              example:
+                data:
+                - id: s_c324c9859b810e766ec9d286
+                  name: Season 3
+                  created_at: '2027-01-04T20:00:00Z'
+                  from_publishable_key: false
+                has_more: false
+                next_cursor: null
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '422':
+          $ref: '#/components/responses/invalid_request'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/seasons/{season_id}:
+    get:
+      operationId: get_season
+      tags:
+      - Seasons
+      summary: See the season
+      security:
+      - ApiKey: []
+      - HostToken: []
+      - PlayerToken: []
+      - SpectatorToken: []
+      parameters:
+      - $ref: '#/components/parameters/season_id'
+      - $ref: '#/components/parameters/Atua-Player'
+      - $ref: '#/components/parameters/If-None-Match'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SeasonView'
+              example:
+                id: s_c324c9859b810e766ec9d286
+                name: Season 3
+                open_holdings: false
+                viewer:
+                  role: member
+                  member_id: u2
+                members:
+                - id: u1
+                  name: Ana
+                  status: in
+                  place: null
+                  holdings: null
+                - id: u2
+                  name: Bo
+                  status: in
+                  place: null
+                  holdings:
+                    garnets: 2
+                    token of life: 1
+                - id: u3
+                  name: Eve
+                  status: out
+                  place: 3
+                  holdings: null
+                matches:
+                - id: m_b2221a58008a05a6c4647159
+                  game: romancing-the-stone
+                  name: Week 2
+                  status: lobby
+                  settled: false
+                  seats:
+                    p1: u1
+                    p2: u2
+                    p3: u3
+                  winners: []
+                  losers: []
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+        '304':
+          description: Nothing has changed.
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+    delete:
+      operationId: delete_season
+      tags:
+      - Seasons
+      summary: Erase a season, with all its matches
+      security:
+      - ApiKey: []
+      - HostToken: []
+      parameters:
+      - $ref: '#/components/parameters/season_id'
+      responses:
+        '204':
+          description: Done.
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/seasons/{season_id}/briefing:
+    get:
+      operationId: get_season_briefing
+      tags:
+      - Seasons
+      summary: Be briefed on the season
+      security:
+      - ApiKey: []
+      - HostToken: []
+      - PlayerToken: []
+      - SpectatorToken: []
+      parameters:
+      - $ref: '#/components/parameters/season_id'
+      - $ref: '#/components/parameters/Atua-Player'
+      - $ref: '#/components/parameters/If-None-Match'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Briefing'
+              example:
+                headline: 2 of 3 members still in.
+                awaited: false
+                deadline: null
+                sections:
+                - title: Your holdings
+                  lines:
+                  - You hold 2 garnets and 1 “token of life”.
+                - title: Still in
+                  lines:
+                  - Ana and Bo.
+                - title: Out
+                  lines:
+                  - '3rd place: Eve.'
+                notices:
+                - Garnets carry over from match to match, and members can give each other what they hold.
+                - Only you and the host see what you hold.
+                - The host does not play, and says who goes out.
+                actions:
+                - type: give garnets
+                  label: Give garnets
+                  path: gifts
+                  schema:
+                    type: object
+                    title: Give garnets
+                    properties:
+                      asset:
+                        type: string
+                        const: garnets
+                      to:
+                        title: To
+                        oneOf:
+                        - type: string
+                          const: u1
+                          title: Ana
+                      amount:
+                        type: integer
+                        title: How many
+                        minimum: 1
+                        maximum: 2
+                    required:
+                    - asset
+                    - to
+                    - amount
+                  confirm: Give this away? You cannot take it back.
+                - type: give token of life
+                  label: Give token of life
+                  path: gifts
+                  schema:
+                    type: object
+                    title: Give token of life
+                    properties:
+                      asset:
+                        type: string
+                        const: token of life
+                      to:
+                        title: To
+                        oneOf:
+                        - type: string
+                          const: u1
+                          title: Ana
+                      amount:
+                        type: integer
+                        title: How many
+                        minimum: 1
+                        maximum: 1
+                    required:
+                    - asset
+                    - to
+                    - amount
+                  confirm: Give this away? You cannot take it back.
+                unavailable: []
+                can:
+                - get_season
+                - get_season_briefing
+                - list_season_events
+                - get_ledger
+                - export_ledger
+                - give
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+        '304':
+          description: Nothing has changed.
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/seasons/{season_id}/events:
+    get:
+      operationId: list_season_events
+      tags:
+      - Seasons
+      summary: Follow the season's events
+      description: As for a match. Each match has a feed of its own, and a season's events all have round
+        0.
+      security:
+      - ApiKey: []
+      - HostToken: []
+      - PlayerToken: []
+      - SpectatorToken: []
+      parameters:
+      - $ref: '#/components/parameters/season_id'
+      - $ref: '#/components/parameters/Atua-Player'
+      - name: after
+        in: query
+        required: false
+        description: A `next_cursor` that this list gave.
+        schema:
+          type: string
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 100
+          maximum: 200
+          minimum: 1
+          type: integer
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EventList'
+              example:
+                data:
+                - id: e_1_1
+                  type: season_created
+                  at: '2027-01-04T20:00:00Z'
+                  round: 0
+                  data:
+                    name: Season 3
+                  text: The season “Season 3” is open.
+                  audience:
+                    public: true
+                    players: []
+                - id: e_1_2
+                  type: member_joined
+                  at: '2027-01-04T20:00:00Z'
+                  round: 0
+                  data:
+                    member_id: u1
+                    name: Ana
+                  text: Ana has joined the season.
+                  audience:
+                    public: true
+                    players: []
+                has_more: true
+                next_cursor: e_1_2
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '422':
+          $ref: '#/components/responses/invalid_request'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/seasons/{season_id}/ledger:
+    get:
+      operationId: get_ledger
+      tags:
+      - Seasons
+      summary: List the entries that you may see, oldest first
+      security:
+      - ApiKey: []
+      - HostToken: []
+      - PlayerToken: []
+      - SpectatorToken: []
+      parameters:
+      - $ref: '#/components/parameters/season_id'
+      - $ref: '#/components/parameters/Atua-Player'
+      - name: after
+        in: query
+        required: false
+        description: A `next_cursor` that this list gave.
+        schema:
+          type: string
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 100
+          maximum: 200
+          minimum: 1
+          type: integer
+      - name: format
+        in: query
+        required: false
+        description: '`csv` is `export_ledger`, which a generated client should call instead.'
+        schema:
+          default: json
+          enum:
+          - json
+          - csv
+          type: string
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Ledger'
+              example:
+                data:
+                - id: e_1_3
+                  at: '2027-01-04T20:00:00Z'
+                  member_id: u1
+                  name: Ana
+                  asset: garnets
+                  amount: 5
+                  balance: 5
+                  reason: Opening balance
+                - id: e_3_2
+                  at: '2027-01-04T20:00:00Z'
+                  member_id: u2
+                  name: Bo
+                  asset: token of life
+                  amount: 1
+                  balance: 1
+                  reason: Won week 1
+                - id: e_3_3
+                  at: '2027-01-04T20:00:00Z'
+                  member_id: u1
+                  name: Ana
+                  asset: garnets
+                  amount: -2
+                  balance: 3
+                  reason: A gift to Bo
+                - id: e_3_4
+                  at: '2027-01-04T20:00:00Z'
+                  member_id: u2
+                  name: Bo
+                  asset: garnets
+                  amount: 2
+                  balance: 2
+                  reason: A gift from Ana
+                has_more: false
+                next_cursor: e_3_4
+            text/csv:
+              schema:
+                type: string
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/not_allowed'
+        '422':
+          $ref: '#/components/responses/invalid_request'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/seasons/{season_id}/ledger.csv:
+    get:
+      operationId: export_ledger
+      tags:
+      - Seasons
+      summary: Export the entries that you may see, for a spreadsheet
+      security:
+      - ApiKey: []
+      - HostToken: []
+      - PlayerToken: []
+      - SpectatorToken: []
+      parameters:
+      - $ref: '#/components/parameters/season_id'
+      - $ref: '#/components/parameters/Atua-Player'
+      responses:
+        '200':
+          description: Done.
+          content:
+            text/csv:
+              schema:
+                type: string
+              example: "\uFEFFat,member_id,n…"
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/not_allowed'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/seasons/{season_id}/entries:
+    post:
+      operationId: add_entry
+      tags:
+      - Seasons
+      summary: Give a member something, or take it
+      security:
+      - ApiKey: []
+      - HostToken: []
+      parameters:
+      - $ref: '#/components/parameters/season_id'
+      - $ref: '#/components/parameters/Idempotency-Key'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewEntry'
+            example:
+              member_id: u2
+              asset: token of life
+              amount: 1
+              reason: Won week 1
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SeasonView'
+              example:
+                id: s_c324c9859b810e766ec9d286
+                name: Season 3
+                open_holdings: false
+                viewer:
+                  role: host
+                  member_id: null
+                members:
+                - id: u1
+                  name: Ana
+                  status: in
+                  place: null
+                  holdings:
+                    garnets: 5
+                - id: u2
+                  name: Bo
+                  status: in
+                  place: null
+                  holdings:
+                    garnets: 0
+                    token of life: 1
+                - id: u3
+                  name: Cy
+                  status: in
+                  place: null
+                  holdings:
+                    garnets: 0
+                matches: []
+                metadata: {}
+                join_code: S095H-3810M
+        '400':
+          $ref: '#/components/responses/malformed_json'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/not_allowed.not_enough.garnets_in_play'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '422':
+          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/seasons/{season_id}/gifts:
+    post:
+      operationId: give
+      tags:
+      - Seasons
+      summary: Give another member something of yours
+      description: Only the two of you and the host learn of it, unless the season has `open_holdings`.
+      security:
+      - ApiKey: []
+      - HostToken: []
+      - PlayerToken: []
+      parameters:
+      - $ref: '#/components/parameters/season_id'
+      - $ref: '#/components/parameters/Atua-Player'
+      - $ref: '#/components/parameters/Idempotency-Key'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Gift'
+            example:
+              to: u2
+              asset: garnets
+              amount: 2
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SeasonView'
+              example:
+                id: s_c324c9859b810e766ec9d286
+                name: Season 3
+                open_holdings: false
+                viewer:
+                  role: member
+                  member_id: u1
+                members:
+                - id: u1
+                  name: Ana
+                  status: in
+                  place: null
+                  holdings:
+                    garnets: 3
+                - id: u2
+                  name: Bo
+                  status: in
+                  place: null
+                  holdings: null
+                - id: u3
+                  name: Cy
+                  status: in
+                  place: null
+                  holdings: null
+                matches: []
+        '400':
+          $ref: '#/components/responses/malformed_json'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/not_allowed.not_enough.garnets_in_play'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '422':
+          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/seasons/{season_id}/matches:
+    post:
+      operationId: create_season_match
+      tags:
+      - Seasons
+      summary: Create a match of the season
+      description: It waits in its lobby until the host starts it, and has no tokens of its own.
+      security:
+      - ApiKey: []
+      - HostToken: []
+      parameters:
+      - $ref: '#/components/parameters/season_id'
+      - $ref: '#/components/parameters/Idempotency-Key'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewSeasonMatch'
+            example:
+              game: romancing-the-stone
+              name: Week 2
+      responses:
+        '201':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CreatedSeasonMatch'
+              example:
+                match:
+                  id: m_b2221a58008a05a6c4647159
+                  game: romancing-the-stone
+                  season_id: s_c324c9859b810e766ec9d286
+                  name: Week 2
+                  status: lobby
+                  paused: false
+                  round: 0
+                  deadline: null
+                  viewer:
+                    role: host
+                    player_id: null
+                  players:
+                  - id: p1
+                    name: Ana
+                  - id: p2
+                    name: Bo
+                  - id: p3
+                    name: Cy
+                  settings:
+                    seats: 3
+                    rounds: 14
+                    desirable: 5
+                    undesirable: 5
+                    extra_action_cost: 4
+                    max_winners: 4
+                    starting_garnets: 0
+                    order: random
+                    self_destroy_shields: false
+                    discard_joins_pile: false
+                    garnet_transfers: false
+                  schedule:
+                    type: daily
+                    at: null
+                    time_zone: UTC
+                  close_early: false
+                  blind_host: false
+                  metadata: {}
+                  revealed: false
+                  settled: false
+                  reopenable_round: null
+                  waiting_for: null
+                  state: null
+                  legal_actions: []
+                  result: null
+        '400':
+          $ref: '#/components/responses/malformed_json'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/match_full.not_allowed'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '422':
+          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/seasons/{season_id}/members:
+    post:
+      operationId: add_member
+      tags:
+      - Members
+      summary: Add a member
+      security:
+      - ApiKey: []
+      - HostToken: []
+      parameters:
+      - $ref: '#/components/parameters/season_id'
+      - $ref: '#/components/parameters/Idempotency-Key'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewMember'
+            example:
+              name: Dee
+      responses:
+        '201':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Admitted'
+              example:
+                season:
+                  id: s_c324c9859b810e766ec9d286
+                  name: Season 3
+                  open_holdings: false
+                  viewer:
+                    role: host
+                    member_id: null
+                  members:
+                  - id: u1
+                    name: Ana
+                    status: in
+                    place: null
+                    holdings:
+                      garnets: 5
+                  - id: u2
+                    name: Bo
+                    status: in
+                    place: null
+                    holdings:
+                      garnets: 0
+                  - id: u3
+                    name: Cy
+                    status: in
+                    place: null
+                    holdings:
+                      garnets: 0
+                  - id: u4
+                    name: Dee
+                    status: in
+                    place: null
+                    holdings:
+                      garnets: 0
+                  matches: []
+                  metadata: {}
+                  join_code: S095H-3810M
+                member_id: u4
+                token: atua_u4_0_s_c324c9859b810e766ec9d286_0671b703bf05393682991a374db50588
+        '400':
+          $ref: '#/components/responses/malformed_json'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/match_full.name_taken.external_id_taken.not_allowed'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '422':
+          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/seasons/{season_id}/members/{member_id}:
+    delete:
+      operationId: remove_member
+      tags:
+      - Members
+      summary: Remove a member who never played and holds nothing
+      security:
+      - ApiKey: []
+      - HostToken: []
+      parameters:
+      - $ref: '#/components/parameters/season_id'
+      - $ref: '#/components/parameters/member_id'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SeasonView'
+              example:
+                id: s_c324c9859b810e766ec9d286
+                name: Season 3
+                open_holdings: false
+                viewer:
+                  role: host
+                  member_id: null
+                members:
+                - id: u1
+                  name: Ana
+                  status: in
+                  place: null
+                  holdings:
+                    garnets: 5
+                - id: u2
+                  name: Bo
+                  status: in
+                  place: null
+                  holdings:
+                    garnets: 0
+                - id: u3
+                  name: Cy
+                  status: in
+                  place: null
+                  holdings:
+                    garnets: 0
+                matches: []
+                metadata: {}
+                join_code: S095H-3810M
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/not_allowed.game_missing'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+    patch:
+      operationId: rename_member
+      tags:
+      - Members
+      summary: Rename a member, also in the unsettled matches
+      security:
+      - ApiKey: []
+      - HostToken: []
+      parameters:
+      - $ref: '#/components/parameters/season_id'
+      - $ref: '#/components/parameters/member_id'
+      - $ref: '#/components/parameters/Idempotency-Key'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewName'
+            example:
+              name: Cyd
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SeasonView'
+              example:
+                id: s_c324c9859b810e766ec9d286
+                name: Season 3
+                open_holdings: false
+                viewer:
+                  role: host
+                  member_id: null
+                members:
+                - id: u1
+                  name: Ana
+                  status: in
+                  place: null
+                  holdings:
+                    garnets: 3
+                - id: u2
+                  name: Bo
+                  status: in
+                  place: null
+                  holdings:
+                    garnets: 2
+                    token of life: 1
+                - id: u3
+                  name: Cyd
+                  status: in
+                  place: null
+                  holdings:
+                    garnets: 0
+                matches:
+                - id: m_b2221a58008a05a6c4647159
+                  game: romancing-the-stone
+                  name: Week 2
+                  status: lobby
+                  settled: false
+                  seats:
+                    p1: u1
+                    p2: u2
+                    p3: u3
+                  winners: []
+                  losers: []
+                metadata: {}
+                join_code: S095H-3810M
+        '400':
+          $ref: '#/components/responses/malformed_json'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/name_taken.external_id_taken.not_allowed.game_missing'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '422':
+          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/seasons/{season_id}/members/{member_id}/substitute:
+    post:
+      operationId: substitute_member
+      tags:
+      - Members
+      summary: Give a member's place to somebody else
+      description: They take over the holdings, and the seats in unsettled matches. The old token dies.
+      security:
+      - ApiKey: []
+      - HostToken: []
+      parameters:
+      - $ref: '#/components/parameters/season_id'
+      - $ref: '#/components/parameters/member_id'
+      - $ref: '#/components/parameters/Idempotency-Key'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Person'
+            example:
+              name: Eve
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Admitted'
+              example:
+                season:
+                  id: s_c324c9859b810e766ec9d286
+                  name: Season 3
+                  open_holdings: false
+                  viewer:
+                    role: host
+                    member_id: null
+                  members:
+                  - id: u1
+                    name: Ana
+                    status: in
+                    place: null
+                    holdings:
+                      garnets: 3
+                  - id: u2
+                    name: Bo
+                    status: in
+                    place: null
+                    holdings:
+                      garnets: 2
+                      token of life: 1
+                  - id: u3
+                    name: Eve
+                    status: in
+                    place: null
+                    holdings:
+                      garnets: 0
+                  matches:
+                  - id: m_b2221a58008a05a6c4647159
+                    game: romancing-the-stone
+                    name: Week 2
+                    status: lobby
+                    settled: false
+                    seats:
+                      p1: u1
+                      p2: u2
+                      p3: u3
+                    winners: []
+                    losers: []
+                  metadata: {}
+                  join_code: S095H-3810M
+                member_id: u3
+                token: atua_u3_1_s_c324c9859b810e766ec9d286_72025747f062d14c10b9df81763126c2
+        '400':
+          $ref: '#/components/responses/malformed_json'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/name_taken.external_id_taken.not_allowed.game_missing'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '422':
+          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/seasons/{season_id}/members/{member_id}/token:
+    post:
+      operationId: replace_member_token
+      tags:
+      - Members
+      summary: Replace a member's token, in every match too
+      security:
+      - ApiKey: []
+      - HostToken: []
+      parameters:
+      - $ref: '#/components/parameters/season_id'
+      - $ref: '#/components/parameters/member_id'
+      - $ref: '#/components/parameters/Idempotency-Key'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Admitted'
+              example:
+                season:
+                  id: s_c324c9859b810e766ec9d286
+                  name: Season 3
+                  open_holdings: false
+                  viewer:
+                    role: host
+                    member_id: null
+                  members:
+                  - id: u1
+                    name: Ana
+                    status: in
+                    place: null
+                    holdings:
+                      garnets: 3
+                  - id: u2
+                    name: Bo
+                    status: in
+                    place: null
+                    holdings:
+                      garnets: 2
+                      token of life: 1
+                  - id: u3
+                    name: Eve
+                    status: in
+                    place: null
+                    holdings:
+                      garnets: 0
+                  matches:
+                  - id: m_b2221a58008a05a6c4647159
+                    game: romancing-the-stone
+                    name: Week 2
+                    status: lobby
+                    settled: false
+                    seats:
+                      p1: u1
+                      p2: u2
+                      p3: u3
+                    winners: []
+                    losers: []
+                  metadata: {}
+                  join_code: S095H-3810M
+                member_id: u3
+                token: atua_u3_2_s_c324c9859b810e766ec9d286_cd72bbd238026b9eb2ff4a1af5411e31
+        '400':
+          $ref: '#/components/responses/malformed_json'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/not_allowed.game_missing'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '422':
+          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/seasons/{season_id}/members/{member_id}/eliminate:
+    post:
+      operationId: eliminate_member
+      tags:
+      - Members
+      summary: Put a member out
+      description: They stay on as a watcher, and keep any seat that they have.
+      security:
+      - ApiKey: []
+      - HostToken: []
+      parameters:
+      - $ref: '#/components/parameters/season_id'
+      - $ref: '#/components/parameters/member_id'
+      - $ref: '#/components/parameters/Idempotency-Key'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Elimination'
+            example:
+              heir: u1
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SeasonView'
+              example:
+                id: s_c324c9859b810e766ec9d286
+                name: Season 3
+                open_holdings: false
+                viewer:
+                  role: host
+                  member_id: null
+                members:
+                - id: u1
+                  name: Ana
+                  status: in
+                  place: null
+                  holdings:
+                    garnets: 3
+                - id: u2
+                  name: Bo
+                  status: in
+                  place: null
+                  holdings:
+                    garnets: 2
+                    token of life: 1
+                - id: u3
+                  name: Eve
+                  status: out
+                  place: 3
+                  holdings:
+                    garnets: 0
+                matches:
+                - id: m_b2221a58008a05a6c4647159
+                  game: romancing-the-stone
+                  name: Week 2
+                  status: lobby
+                  settled: false
+                  seats:
+                    p1: u1
+                    p2: u2
+                    p3: u3
+                  winners: []
+                  losers: []
+                metadata: {}
+                join_code: S095H-3810M
+        '400':
+          $ref: '#/components/responses/malformed_json'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/not_allowed.garnets_in_play.game_missing'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '422':
+          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/seasons/{season_id}/members/{member_id}/reinstate:
+    post:
+      operationId: reinstate_member
+      tags:
+      - Members
+      summary: Bring a member back in
+      description: What an heir got stays with the heir.
+      security:
+      - ApiKey: []
+      - HostToken: []
+      parameters:
+      - $ref: '#/components/parameters/season_id'
+      - $ref: '#/components/parameters/member_id'
+      - $ref: '#/components/parameters/Idempotency-Key'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SeasonView'
+              example:
+                id: s_c324c9859b810e766ec9d286
+                name: Season 3
+                open_holdings: false
+                viewer:
+                  role: host
+                  member_id: null
+                members:
+                - id: u1
+                  name: Ana
+                  status: in
+                  place: null
+                  holdings:
+                    garnets: 3
+                - id: u2
+                  name: Bo
+                  status: in
+                  place: null
+                  holdings:
+                    garnets: 2
+                    token of life: 1
+                - id: u3
+                  name: Eve
+                  status: in
+                  place: null
+                  holdings:
+                    garnets: 0
+                matches:
+                - id: m_b2221a58008a05a6c4647159
+                  game: romancing-the-stone
+                  name: Week 2
+                  status: lobby
+                  settled: false
+                  seats:
+                    p1: u1
+                    p2: u2
+                    p3: u3
+                  winners: []
+                  losers: []
+                metadata: {}
+                join_code: S095H-3810M
+        '400':
+          $ref: '#/components/responses/malformed_json'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/not_allowed.game_missing'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '422':
+          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/seasons/{season_id}/spectator-token:
+    get:
+      operationId: get_season_spectator_token
+      tags:
+      - Members
+      summary: Get the season's spectator token as it is now
+      security:
+      - ApiKey: []
+      - HostToken: []
+      parameters:
+      - $ref: '#/components/parameters/season_id'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NewToken'
+              example:
+                token: atua_spectator_0_s_c324c9859b810e766ec9d286_45d57e757db02626df04fbbb08ca1e33
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+    post:
+      operationId: replace_season_spectator_token
+      tags:
+      - Members
+      summary: Replace the season's spectator token
+      security:
+      - ApiKey: []
+      - HostToken: []
+      parameters:
+      - $ref: '#/components/parameters/season_id'
+      - $ref: '#/components/parameters/Idempotency-Key'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NewToken'
+              example:
+                token: atua_spectator_1_s_c324c9859b810e766ec9d286_e9765536f8a13eadb23dec6c8b4390f1
+        '400':
+          $ref: '#/components/responses/malformed_json'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/not_allowed'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '422':
+          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/seasons/{season_id}/host-token:
+    post:
+      operationId: replace_season_host_token
+      tags:
+      - Members
+      summary: Replace the season's host token
+      security:
+      - ApiKey: []
+      parameters:
+      - $ref: '#/components/parameters/season_id'
+      - $ref: '#/components/parameters/Idempotency-Key'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NewToken'
+              example:
+                token: atua_host_1_s_c324c9859b810e766ec9d286_3bc146cb484641858d2d248c9029d362
+        '400':
+          $ref: '#/components/responses/malformed_json'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/not_allowed'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '422':
+          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/seasons/{season_id}/join-code:
+    post:
+      operationId: replace_season_join_code
+      tags:
+      - Members
+      summary: Replace the season's join code
+      security:
+      - ApiKey: []
+      - HostToken: []
+      parameters:
+      - $ref: '#/components/parameters/season_id'
+      - $ref: '#/components/parameters/Idempotency-Key'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NewJoinCode'
+              example:
+                join_code: NCXBK-TR766
+        '400':
+          $ref: '#/components/responses/malformed_json'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/not_allowed'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '422':
+          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
   /v1/games:
     get:
       operationId: list_games
@@ -3819,6 +5497,8 @@ paths:
                     type: daily
                     at: null
                     time_zone: UTC
+                  settings_outside_seasons:
+                  - starting_garnets
                   host_is_always_blind: false
                   is_judged_by_host: false
                 has_more: true
@@ -3948,6 +5628,8 @@ paths:
                   type: daily
                   at: null
                   time_zone: UTC
+                settings_outside_seasons:
+                - starting_garnets
                 host_is_always_blind: false
                 is_judged_by_host: false
         '404':
@@ -4036,6 +5718,7 @@ paths:
                 id: wh_7ed4d57b1e2feb89414c343c
                 url: https://example.com/atua
                 scope: public
+                seasons: false
                 created_at: '2027-01-04T20:00:00Z'
                 status: active
                 last_success_at: null
@@ -4103,6 +5786,7 @@ paths:
                 - id: wh_7ed4d57b1e2feb89414c343c
                   url: https://example.com/atua
                   scope: public
+                  seasons: false
                   created_at: '2027-01-04T20:00:00Z'
                   status: active
                   last_success_at: '2027-01-04T20:00:00Z'
@@ -4321,19 +6005,20 @@ components:
     PublishableKey:
       type: http
       scheme: bearer
-      description: For a web page. Only creates matches with no players, up to a daily limit.
+      description: For a web page. Only creates empty matches and seasons, up to a daily limit.
     HostToken:
       type: http
       scheme: bearer
-      description: Runs one match. Unless the host is blind, it sees the match's secrets.
+      description: Runs one match, or a season and its matches. Unless the host is blind, it sees the
+        match's secrets.
     PlayerToken:
       type: http
       scheme: bearer
-      description: Sees and acts for one seat.
+      description: Sees and acts for one seat, or for a member in a season and its matches.
     SpectatorToken:
       type: http
       scheme: bearer
-      description: Sees what is public in one match.
+      description: Sees what is public in one match, or in a season and its matches.
   parameters:
     match_id:
       name: match_id
@@ -4349,6 +6034,20 @@ components:
       schema:
         type: string
       example: p3
+    season_id:
+      name: season_id
+      in: path
+      required: true
+      schema:
+        type: string
+    member_id:
+      name: member_id
+      in: path
+      required: true
+      description: Also `external:` and an external id.
+      schema:
+        type: string
+      example: u3
     webhook_id:
       name: webhook_id
       in: path
@@ -4372,7 +6071,7 @@ components:
       name: Atua-Player
       in: header
       description: 'With an API key, or the token of a host who is not blind: see and act as this player.
-        A player id, or `external:` and an external id, percent-encoded if it is not ASCII.'
+        A player or member id, or `external:` and an external id, percent-encoded if it is not ASCII.'
       schema:
         type: string
     Idempotency-Key:
@@ -4523,22 +6222,24 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
-    wrong_status.match_full.name_taken.game_missing:
+    wrong_status.match_full.name_taken.not_allowed.game_missing:
       description: |-
         - `wrong_status`: The match is not in a state for this.
         - `match_full`: No seat is free.
         - `name_taken`: Somebody in the match has this name.
+        - `not_allowed`: The game, its settings or a limit do not allow this.
         - `game_missing`: The match's game is not installed here. It can still be deleted.
       content:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
-    wrong_status.match_full.name_taken.external_id_taken.game_missing:
+    wrong_status.match_full.name_taken.external_id_taken.not_allowed.game_missing:
       description: |-
         - `wrong_status`: The match is not in a state for this.
         - `match_full`: No seat is free.
         - `name_taken`: Somebody in the match has this name.
         - `external_id_taken`: Somebody in the match has this external id.
+        - `not_allowed`: The game, its settings or a limit do not allow this.
         - `game_missing`: The match's game is not installed here. It can still be deleted.
       content:
         application/problem+json:
@@ -4572,11 +6273,12 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
-    wrong_status.not_enough_players.not_allowed.game_missing:
+    wrong_status.not_enough_players.not_allowed.garnets_in_play.game_missing:
       description: |-
         - `wrong_status`: The match is not in a state for this.
         - `not_enough_players`: Seats are still empty.
         - `not_allowed`: The game, its settings or a limit do not allow this.
+        - `garnets_in_play`: The garnets are in a match that is not yet settled.
         - `game_missing`: The match's game is not installed here. It can still be deleted.
       content:
         application/problem+json:
@@ -4601,8 +6303,62 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+    name_taken.external_id_taken:
+      description: |-
+        - `name_taken`: Somebody in the match has this name.
+        - `external_id_taken`: Somebody in the match has this external id.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
     not_allowed:
       description: '- `not_allowed`: The game, its settings or a limit do not allow this.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    not_allowed.not_enough.garnets_in_play:
+      description: |-
+        - `not_allowed`: The game, its settings or a limit do not allow this.
+        - `not_enough`: The member does not hold that much.
+        - `garnets_in_play`: The garnets are in a match that is not yet settled.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    match_full.not_allowed:
+      description: |-
+        - `match_full`: No seat is free.
+        - `not_allowed`: The game, its settings or a limit do not allow this.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    match_full.name_taken.external_id_taken.not_allowed:
+      description: |-
+        - `match_full`: No seat is free.
+        - `name_taken`: Somebody in the match has this name.
+        - `external_id_taken`: Somebody in the match has this external id.
+        - `not_allowed`: The game, its settings or a limit do not allow this.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    name_taken.external_id_taken.not_allowed.game_missing:
+      description: |-
+        - `name_taken`: Somebody in the match has this name.
+        - `external_id_taken`: Somebody in the match has this external id.
+        - `not_allowed`: The game, its settings or a limit do not allow this.
+        - `game_missing`: The match's game is not installed here. It can still be deleted.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    not_allowed.garnets_in_play.game_missing:
+      description: |-
+        - `not_allowed`: The game, its settings or a limit do not allow this.
+        - `garnets_in_play`: The garnets are in a match that is not yet settled.
+        - `game_missing`: The match's game is not installed here. It can still be deleted.
       content:
         application/problem+json:
           schema:
@@ -4670,7 +6426,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -4685,9 +6451,21 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
+      type: object
+    Admitted:
+      properties:
+        season:
+          $ref: '#/components/schemas/SeasonView'
+        member_id:
+          type: string
+        token:
+          type: string
+      required:
+      - season
+      - member_id
+      - token
       type: object
     Announce:
       additionalProperties: false
@@ -4831,7 +6609,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -4846,7 +6634,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
       type: object
@@ -4917,7 +6704,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -4932,7 +6729,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
       type: object
@@ -5185,7 +6981,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -5200,7 +7006,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
       type: object
@@ -5266,7 +7071,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -5281,7 +7096,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
       type: object
@@ -5475,7 +7289,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -5490,7 +7314,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
       type: object
@@ -5515,6 +7338,34 @@ components:
       - join_code
       - seats
       type: object
+    CreatedSeason:
+      properties:
+        season:
+          $ref: '#/components/schemas/SeasonView'
+        host_token:
+          type: string
+        spectator_token:
+          type: string
+        join_code:
+          type: string
+        members:
+          items:
+            $ref: '#/components/schemas/MemberToken'
+          type: array
+      required:
+      - season
+      - host_token
+      - spectator_token
+      - join_code
+      - members
+      type: object
+    CreatedSeasonMatch:
+      properties:
+        match:
+          $ref: '#/components/schemas/MatchView'
+      required:
+      - match
+      type: object
     CreatedWebhook:
       properties:
         id:
@@ -5526,6 +7377,9 @@ components:
           - public
           - all
           type: string
+        seasons:
+          default: false
+          type: boolean
         created_at:
           format: date-time
           type: string
@@ -5554,6 +7408,7 @@ components:
       - id
       - url
       - scope
+      - seasons
       - created_at
       - status
       - last_success_at
@@ -5724,7 +7579,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -5739,7 +7604,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
       type: object
@@ -5803,7 +7667,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -5818,7 +7692,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
       type: object
@@ -5885,7 +7758,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -5900,7 +7783,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
       type: object
@@ -5940,6 +7822,17 @@ components:
       - target
       - prefer
       type: object
+    Elimination:
+      additionalProperties: false
+      properties:
+        heir:
+          anyOf:
+          - maxLength: 137
+            type: string
+          - type: 'null'
+          default: null
+          description: The member who gets their garnets.
+      type: object
     Endpoint:
       properties:
         id:
@@ -5951,6 +7844,9 @@ components:
           - public
           - all
           type: string
+        seasons:
+          default: false
+          type: boolean
         created_at:
           format: date-time
           type: string
@@ -5976,6 +7872,7 @@ components:
       - id
       - url
       - scope
+      - seasons
       - created_at
       - status
       - last_success_at
@@ -6002,6 +7899,108 @@ components:
       required:
       - name
       type: object
+    EntryMade:
+      description: A line of the ledger. For that member and the host, or public with `open_holdings`.
+      properties:
+        member_id:
+          type: string
+        name:
+          type: string
+        asset:
+          type: string
+        amount:
+          type: integer
+        balance:
+          type: integer
+        reason:
+          type: string
+      required:
+      - member_id
+      - name
+      - asset
+      - amount
+      - balance
+      - reason
+      type: object
+    EntryMadeEvent:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: entry_made
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/EntryMade'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      type: object
+    EntryMadeWebhook:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: entry_made
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/EntryMade'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
+        match_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
+        from_publishable_key:
+          type: boolean
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      - audience
+      - from_publishable_key
+      - metadata
+      type: object
     Event:
       oneOf:
       - $ref: '#/components/schemas/ActionsVoidedEvent'
@@ -6009,6 +8008,7 @@ components:
       - $ref: '#/components/schemas/DeadlineExtendedEvent'
       - $ref: '#/components/schemas/DeadlineMovedEvent'
       - $ref: '#/components/schemas/DeadlineNearEvent'
+      - $ref: '#/components/schemas/EntryMadeEvent'
       - $ref: '#/components/schemas/MatchChangedEvent'
       - $ref: '#/components/schemas/MatchCreatedEvent'
       - $ref: '#/components/schemas/MatchFinishedEvent'
@@ -6016,6 +8016,13 @@ components:
       - $ref: '#/components/schemas/MatchResumedEvent'
       - $ref: '#/components/schemas/MatchSettledEvent'
       - $ref: '#/components/schemas/MatchStartedEvent'
+      - $ref: '#/components/schemas/MemberEliminatedEvent'
+      - $ref: '#/components/schemas/MemberJoinedEvent'
+      - $ref: '#/components/schemas/MemberReinstatedEvent'
+      - $ref: '#/components/schemas/MemberRemovedEvent'
+      - $ref: '#/components/schemas/MemberRenamedEvent'
+      - $ref: '#/components/schemas/MemberSubstitutedEvent'
+      - $ref: '#/components/schemas/MemberTokenReplacedEvent'
       - $ref: '#/components/schemas/PlayerDismissedEvent'
       - $ref: '#/components/schemas/PlayerJoinedEvent'
       - $ref: '#/components/schemas/PlayerRemovedEvent'
@@ -6025,6 +8032,12 @@ components:
       - $ref: '#/components/schemas/RoundClosedEvent'
       - $ref: '#/components/schemas/RoundOpenedEvent'
       - $ref: '#/components/schemas/RoundReopenedEvent'
+      - $ref: '#/components/schemas/SeasonCreatedEvent'
+      - $ref: '#/components/schemas/SeasonMatchCreatedEvent'
+      - $ref: '#/components/schemas/SeasonMatchDeletedEvent'
+      - $ref: '#/components/schemas/SeasonMatchFinishedEvent'
+      - $ref: '#/components/schemas/SeasonMatchSettledEvent'
+      - $ref: '#/components/schemas/SeasonMatchStartedEvent'
       - $ref: '#/components/schemas/SecretsRevealedEvent'
       - $ref: '#/components/schemas/TokenReplacedEvent'
       - $ref: '#/components/schemas/OrdersSubmittedEvent'
@@ -6050,6 +8063,7 @@ components:
           deadline_extended: '#/components/schemas/DeadlineExtendedEvent'
           deadline_moved: '#/components/schemas/DeadlineMovedEvent'
           deadline_near: '#/components/schemas/DeadlineNearEvent'
+          entry_made: '#/components/schemas/EntryMadeEvent'
           match_changed: '#/components/schemas/MatchChangedEvent'
           match_created: '#/components/schemas/MatchCreatedEvent'
           match_finished: '#/components/schemas/MatchFinishedEvent'
@@ -6057,6 +8071,13 @@ components:
           match_resumed: '#/components/schemas/MatchResumedEvent'
           match_settled: '#/components/schemas/MatchSettledEvent'
           match_started: '#/components/schemas/MatchStartedEvent'
+          member_eliminated: '#/components/schemas/MemberEliminatedEvent'
+          member_joined: '#/components/schemas/MemberJoinedEvent'
+          member_reinstated: '#/components/schemas/MemberReinstatedEvent'
+          member_removed: '#/components/schemas/MemberRemovedEvent'
+          member_renamed: '#/components/schemas/MemberRenamedEvent'
+          member_substituted: '#/components/schemas/MemberSubstitutedEvent'
+          member_token_replaced: '#/components/schemas/MemberTokenReplacedEvent'
           player_dismissed: '#/components/schemas/PlayerDismissedEvent'
           player_joined: '#/components/schemas/PlayerJoinedEvent'
           player_removed: '#/components/schemas/PlayerRemovedEvent'
@@ -6066,6 +8087,12 @@ components:
           round_closed: '#/components/schemas/RoundClosedEvent'
           round_opened: '#/components/schemas/RoundOpenedEvent'
           round_reopened: '#/components/schemas/RoundReopenedEvent'
+          season_created: '#/components/schemas/SeasonCreatedEvent'
+          season_match_created: '#/components/schemas/SeasonMatchCreatedEvent'
+          season_match_deleted: '#/components/schemas/SeasonMatchDeletedEvent'
+          season_match_finished: '#/components/schemas/SeasonMatchFinishedEvent'
+          season_match_settled: '#/components/schemas/SeasonMatchSettledEvent'
+          season_match_started: '#/components/schemas/SeasonMatchStartedEvent'
           secrets_revealed: '#/components/schemas/SecretsRevealedEvent'
           token_replaced: '#/components/schemas/TokenReplacedEvent'
           orders_submitted: '#/components/schemas/OrdersSubmittedEvent'
@@ -6206,6 +8233,11 @@ components:
           - $ref: '#/components/schemas/DailySchedule'
           - $ref: '#/components/schemas/IntervalSchedule'
           - $ref: '#/components/schemas/ManualSchedule'
+        settings_outside_seasons:
+          description: Those that a season's match refuses.
+          items:
+            type: string
+          type: array
         host_is_always_blind:
           type: boolean
         is_judged_by_host:
@@ -6221,6 +8253,7 @@ components:
       - short_match
       - settings_schema
       - default_schedule
+      - settings_outside_seasons
       - host_is_always_blind
       - is_judged_by_host
       type: object
@@ -6342,7 +8375,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -6357,9 +8400,28 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
+      type: object
+    Gift:
+      additionalProperties: false
+      properties:
+        to:
+          maxLength: 137
+          type: string
+        asset:
+          description: Such as `garnets`. Case and spacing do not matter.
+          maxLength: 40
+          minLength: 1
+          type: string
+        amount:
+          maximum: 1000000
+          minimum: 1
+          type: integer
+      required:
+      - to
+      - asset
+      - amount
       type: object
     GivenAnswer:
       properties:
@@ -6482,7 +8544,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -6497,7 +8569,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
       type: object
@@ -6664,6 +8735,12 @@ components:
         game:
           type: string
           const: i-never
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: Of the season that it belongs to.
         name:
           anyOf:
           - type: string
@@ -6821,12 +8898,6 @@ components:
             type: string
           - type: 'null'
           default: null
-        players:
-          default: []
-          items:
-            $ref: '#/components/schemas/Entry'
-          maxItems: 100
-          type: array
         settings:
           $ref: '#/components/schemas/NeverSettingsInput'
         schedule:
@@ -6877,6 +8948,90 @@ components:
             type: array
           - type: 'null'
           default: null
+        players:
+          default: []
+          items:
+            $ref: '#/components/schemas/Entry'
+          maxItems: 100
+          type: array
+      required:
+      - game
+      type: object
+    INeverNewSeasonMatch:
+      additionalProperties: false
+      properties:
+        game:
+          type: string
+          const: i-never
+        name:
+          anyOf:
+          - description: 1 to 40 code points once trimmed and in NFC; no control characters.
+            maxLength: 40
+            minLength: 1
+            type: string
+          - type: 'null'
+          default: null
+        settings:
+          $ref: '#/components/schemas/NeverSettingsInput'
+        schedule:
+          anyOf:
+          - discriminator:
+              mapping:
+                daily: '#/components/schemas/DailyScheduleInput'
+                interval: '#/components/schemas/IntervalSchedule'
+                manual: '#/components/schemas/ManualSchedule'
+              propertyName: type
+            oneOf:
+            - $ref: '#/components/schemas/DailyScheduleInput'
+            - $ref: '#/components/schemas/IntervalSchedule'
+            - $ref: '#/components/schemas/ManualSchedule'
+          - type: 'null'
+          default: null
+          description: Without it, the game's own.
+        close_early:
+          default: false
+          description: Close a round once all have acted, which tells players that they have.
+          type: boolean
+        blind_host:
+          default: false
+          description: Keep secrets from the host token until the end, so the host can play.
+          type: boolean
+        metadata:
+          anyOf:
+          - additionalProperties:
+              maxLength: 256
+              type: string
+            description: Your own notes. Only the host and webhooks get them.
+            maxProperties: 20
+            propertyNames:
+              maxLength: 40
+              minLength: 1
+            type: object
+          - type: 'null'
+          default: null
+        remind_before:
+          anyOf:
+          - description: Seconds before a deadline at which to remind those who have yet to act. Without
+              it, once, with a quarter of the time left.
+            items:
+              maximum: 31622400
+              minimum: 1
+              type: integer
+            maxItems: 5
+            type: array
+          - type: 'null'
+          default: null
+        members:
+          anyOf:
+          - items:
+              maxLength: 137
+              type: string
+            maxItems: 100
+            minItems: 2
+            type: array
+          - type: 'null'
+          default: null
+          description: Without it, all who are in. They fill every seat.
       required:
       - game
       type: object
@@ -6986,6 +9141,7 @@ components:
             - deadline_extended
             - deadline_moved
             - deadline_near
+            - entry_made
             - garnets_changed
             - host_told
             - match_changed
@@ -6995,6 +9151,13 @@ components:
             - match_resumed
             - match_settled
             - match_started
+            - member_eliminated
+            - member_joined
+            - member_reinstated
+            - member_removed
+            - member_renamed
+            - member_substituted
+            - member_token_replaced
             - orders_submitted
             - player_dismissed
             - player_joined
@@ -7007,6 +9170,12 @@ components:
             - round_explained
             - round_opened
             - round_reopened
+            - season_created
+            - season_match_created
+            - season_match_deleted
+            - season_match_finished
+            - season_match_settled
+            - season_match_started
             - seat_corrected
             - secrets_revealed
             - statement_announced
@@ -7198,6 +9367,12 @@ components:
             - i-never
             - romancing-the-stone
             - sealed-orders
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: Of the season that it belongs to.
         name:
           anyOf:
           - type: string
@@ -7368,6 +9543,7 @@ components:
             - deadline_extended
             - deadline_moved
             - deadline_near
+            - entry_made
             - garnets_changed
             - host_told
             - match_changed
@@ -7377,6 +9553,13 @@ components:
             - match_resumed
             - match_settled
             - match_started
+            - member_eliminated
+            - member_joined
+            - member_reinstated
+            - member_removed
+            - member_renamed
+            - member_substituted
+            - member_token_replaced
             - orders_submitted
             - player_dismissed
             - player_joined
@@ -7389,6 +9572,12 @@ components:
             - round_explained
             - round_opened
             - round_reopened
+            - season_created
+            - season_match_created
+            - season_match_deleted
+            - season_match_finished
+            - season_match_settled
+            - season_match_started
             - seat_corrected
             - secrets_revealed
             - statement_announced
@@ -7409,7 +9598,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -7424,7 +9623,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
     Leave:
@@ -7445,6 +9643,52 @@ components:
           type: string
       required:
       - type
+      type: object
+    Ledger:
+      properties:
+        data:
+          items:
+            $ref: '#/components/schemas/LedgerEntry'
+          type: array
+        has_more:
+          type: boolean
+        next_cursor:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - data
+      - has_more
+      - next_cursor
+      type: object
+    LedgerEntry:
+      properties:
+        id:
+          type: string
+        at:
+          format: date-time
+          type: string
+        member_id:
+          type: string
+        name:
+          type: string
+        asset:
+          type: string
+        amount:
+          type: integer
+        balance:
+          type: integer
+        reason:
+          type: string
+      required:
+      - id
+      - at
+      - member_id
+      - name
+      - asset
+      - amount
+      - balance
+      - reason
       type: object
     LiveAddress:
       properties:
@@ -7597,7 +9841,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -7612,7 +9866,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
       type: object
@@ -7733,7 +9986,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -7748,7 +10011,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
       type: object
@@ -7820,7 +10082,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -7835,7 +10107,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
       type: object
@@ -7919,7 +10190,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -7934,7 +10215,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
       type: object
@@ -8000,7 +10280,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -8015,7 +10305,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
       type: object
@@ -8074,7 +10363,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -8089,7 +10388,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
       type: object
@@ -8155,7 +10453,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -8170,7 +10478,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
       type: object
@@ -8216,6 +10523,702 @@ components:
           i-never: '#/components/schemas/INeverMatchView'
           sealed-orders: '#/components/schemas/SealedOrdersMatchView'
           later: '#/components/schemas/LaterMatchView'
+    MemberEliminated:
+      description: A member is out, and watches from now on. Public.
+      properties:
+        member_id:
+          type: string
+        name:
+          type: string
+        place:
+          type: integer
+        winner:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The name of the only member left, if it is so.
+      required:
+      - member_id
+      - name
+      - place
+      - winner
+      type: object
+    MemberEliminatedEvent:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: member_eliminated
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/MemberEliminated'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      type: object
+    MemberEliminatedWebhook:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: member_eliminated
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/MemberEliminated'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
+        match_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
+        from_publishable_key:
+          type: boolean
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      - audience
+      - from_publishable_key
+      - metadata
+      type: object
+    MemberInfo:
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        external_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: For the host only.
+        status:
+          enum:
+          - in
+          - out
+          type: string
+        place:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        holdings:
+          anyOf:
+          - additionalProperties:
+              type: integer
+            type: object
+          - type: 'null'
+          description: Null for other members and spectators, unless `open_holdings`.
+        garnets_in_play:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          default: null
+          description: 'Of `holdings`: what an unsettled match took in.'
+      required:
+      - id
+      - name
+      - status
+      - place
+      - holdings
+      type: object
+    MemberJoined:
+      description: Somebody is on the roster. Public.
+      properties:
+        member_id:
+          type: string
+        name:
+          type: string
+      required:
+      - member_id
+      - name
+      type: object
+    MemberJoinedEvent:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: member_joined
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/MemberJoined'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      type: object
+    MemberJoinedWebhook:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: member_joined
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/MemberJoined'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
+        match_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
+        from_publishable_key:
+          type: boolean
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      - audience
+      - from_publishable_key
+      - metadata
+      type: object
+    MemberReinstated:
+      description: A member is in again. Public.
+      properties:
+        member_id:
+          type: string
+        name:
+          type: string
+      required:
+      - member_id
+      - name
+      type: object
+    MemberReinstatedEvent:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: member_reinstated
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/MemberReinstated'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      type: object
+    MemberReinstatedWebhook:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: member_reinstated
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/MemberReinstated'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
+        match_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
+        from_publishable_key:
+          type: boolean
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      - audience
+      - from_publishable_key
+      - metadata
+      type: object
+    MemberRemoved:
+      description: Somebody who never played is off the roster. Public.
+      properties:
+        member_id:
+          type: string
+        name:
+          type: string
+      required:
+      - member_id
+      - name
+      type: object
+    MemberRemovedEvent:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: member_removed
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/MemberRemoved'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      type: object
+    MemberRemovedWebhook:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: member_removed
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/MemberRemoved'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
+        match_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
+        from_publishable_key:
+          type: boolean
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      - audience
+      - from_publishable_key
+      - metadata
+      type: object
+    MemberRenamed:
+      description: The same person has another name. Public.
+      properties:
+        member_id:
+          type: string
+        name:
+          type: string
+        previous_name:
+          type: string
+      required:
+      - member_id
+      - name
+      - previous_name
+      type: object
+    MemberRenamedEvent:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: member_renamed
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/MemberRenamed'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      type: object
+    MemberRenamedWebhook:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: member_renamed
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/MemberRenamed'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
+        match_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
+        from_publishable_key:
+          type: boolean
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      - audience
+      - from_publishable_key
+      - metadata
+      type: object
+    MemberSubstituted:
+      description: Somebody else has this member's place, holdings and seats. Public.
+      properties:
+        member_id:
+          type: string
+        name:
+          type: string
+        previous_name:
+          type: string
+      required:
+      - member_id
+      - name
+      - previous_name
+      type: object
+    MemberSubstitutedEvent:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: member_substituted
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/MemberSubstituted'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      type: object
+    MemberSubstitutedWebhook:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: member_substituted
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/MemberSubstituted'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
+        match_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
+        from_publishable_key:
+          type: boolean
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      - audience
+      - from_publishable_key
+      - metadata
+      type: object
+    MemberToken:
+      properties:
+        member_id:
+          type: string
+        token:
+          type: string
+      required:
+      - member_id
+      - token
+      type: object
+    MemberTokenReplaced:
+      description: A member has a new token. Public.
+      properties:
+        member_id:
+          type: string
+        name:
+          type: string
+      required:
+      - member_id
+      - name
+      type: object
+    MemberTokenReplacedEvent:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: member_token_replaced
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/MemberTokenReplaced'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      type: object
+    MemberTokenReplacedWebhook:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: member_token_replaced
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/MemberTokenReplaced'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
+        match_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
+        from_publishable_key:
+          type: boolean
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      - audience
+      - from_publishable_key
+      - metadata
+      type: object
     MoveDeadline:
       additionalProperties: false
       properties:
@@ -8548,6 +11551,33 @@ components:
       - last_round
       - you
       type: object
+    NewEntry:
+      additionalProperties: false
+      properties:
+        member_id:
+          maxLength: 137
+          type: string
+        asset:
+          description: Such as `garnets`. Case and spacing do not matter.
+          maxLength: 40
+          minLength: 1
+          type: string
+        amount:
+          description: Below zero, it takes.
+          maximum: 1000000
+          minimum: -1000000
+          type: integer
+        reason:
+          description: 1 to 280 code points once trimmed and in NFC; line breaks become spaces.
+          maxLength: 280
+          minLength: 1
+          type: string
+      required:
+      - member_id
+      - asset
+      - amount
+      - reason
+      type: object
     NewJoinCode:
       properties:
         join_code:
@@ -8566,6 +11596,33 @@ components:
           romancing-the-stone: '#/components/schemas/RomancingTheStoneNewMatch'
           i-never: '#/components/schemas/INeverNewMatch'
           sealed-orders: '#/components/schemas/SealedOrdersNewMatch'
+    NewMember:
+      additionalProperties: false
+      properties:
+        name:
+          description: 1 to 40 code points once trimmed and in NFC; no control characters.
+          maxLength: 40
+          minLength: 1
+          type: string
+        external_id:
+          anyOf:
+          - maxLength: 128
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$
+            type: string
+          - type: 'null'
+          default: null
+          description: Your own id for this person.
+        garnets:
+          anyOf:
+          - maximum: 1000000
+            minimum: 0
+            type: integer
+          - type: 'null'
+          default: null
+      required:
+      - name
+      type: object
     NewName:
       additionalProperties: false
       properties:
@@ -8577,6 +11634,51 @@ components:
       required:
       - name
       type: object
+    NewSeason:
+      additionalProperties: false
+      properties:
+        name:
+          description: 1 to 40 code points once trimmed and in NFC; no control characters.
+          maxLength: 40
+          minLength: 1
+          type: string
+        members:
+          default: []
+          items:
+            $ref: '#/components/schemas/NewMember'
+          maxItems: 50
+          type: array
+        open_holdings:
+          default: false
+          description: Show everybody each holding and entry.
+          type: boolean
+        metadata:
+          anyOf:
+          - additionalProperties:
+              maxLength: 256
+              type: string
+            description: Your own notes. Only the host and webhooks get them.
+            maxProperties: 20
+            propertyNames:
+              maxLength: 40
+              minLength: 1
+            type: object
+          - type: 'null'
+          default: null
+      required:
+      - name
+      type: object
+    NewSeasonMatch:
+      oneOf:
+      - $ref: '#/components/schemas/RomancingTheStoneNewSeasonMatch'
+      - $ref: '#/components/schemas/INeverNewSeasonMatch'
+      - $ref: '#/components/schemas/SealedOrdersNewSeasonMatch'
+      discriminator:
+        propertyName: game
+        mapping:
+          romancing-the-stone: '#/components/schemas/RomancingTheStoneNewSeasonMatch'
+          i-never: '#/components/schemas/INeverNewSeasonMatch'
+          sealed-orders: '#/components/schemas/SealedOrdersNewSeasonMatch'
     NewToken:
       properties:
         token:
@@ -8598,6 +11700,10 @@ components:
           - public
           - all
           type: string
+        seasons:
+          default: false
+          description: Also the events of seasons themselves.
+          type: boolean
       required:
       - url
       type: object
@@ -8695,7 +11801,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -8710,7 +11826,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
       type: object
@@ -8827,7 +11942,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -8842,7 +11967,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
       type: object
@@ -8924,7 +12048,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -8939,7 +12073,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
       type: object
@@ -9013,7 +12146,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -9028,7 +12171,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
       type: object
@@ -9095,7 +12237,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -9110,7 +12262,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
       type: object
@@ -9179,7 +12330,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -9194,7 +12355,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
       type: object
@@ -9263,7 +12423,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -9278,7 +12448,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
       type: object
@@ -9393,7 +12562,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -9408,7 +12587,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
       type: object
@@ -9569,6 +12747,12 @@ components:
         game:
           type: string
           const: romancing-the-stone
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: Of the season that it belongs to.
         name:
           anyOf:
           - type: string
@@ -9720,12 +12904,6 @@ components:
             type: string
           - type: 'null'
           default: null
-        players:
-          default: []
-          items:
-            $ref: '#/components/schemas/StoneEntry'
-          maxItems: 100
-          type: array
         settings:
           $ref: '#/components/schemas/StoneSettingsInput'
         schedule:
@@ -9776,6 +12954,90 @@ components:
             type: array
           - type: 'null'
           default: null
+        players:
+          default: []
+          items:
+            $ref: '#/components/schemas/StoneEntry'
+          maxItems: 100
+          type: array
+      required:
+      - game
+      type: object
+    RomancingTheStoneNewSeasonMatch:
+      additionalProperties: false
+      properties:
+        game:
+          type: string
+          const: romancing-the-stone
+        name:
+          anyOf:
+          - description: 1 to 40 code points once trimmed and in NFC; no control characters.
+            maxLength: 40
+            minLength: 1
+            type: string
+          - type: 'null'
+          default: null
+        settings:
+          $ref: '#/components/schemas/StoneSettingsInput'
+        schedule:
+          anyOf:
+          - discriminator:
+              mapping:
+                daily: '#/components/schemas/DailyScheduleInput'
+                interval: '#/components/schemas/IntervalSchedule'
+                manual: '#/components/schemas/ManualSchedule'
+              propertyName: type
+            oneOf:
+            - $ref: '#/components/schemas/DailyScheduleInput'
+            - $ref: '#/components/schemas/IntervalSchedule'
+            - $ref: '#/components/schemas/ManualSchedule'
+          - type: 'null'
+          default: null
+          description: Without it, the game's own.
+        close_early:
+          default: false
+          description: Close a round once all have acted, which tells players that they have.
+          type: boolean
+        blind_host:
+          default: false
+          description: Keep secrets from the host token until the end, so the host can play.
+          type: boolean
+        metadata:
+          anyOf:
+          - additionalProperties:
+              maxLength: 256
+              type: string
+            description: Your own notes. Only the host and webhooks get them.
+            maxProperties: 20
+            propertyNames:
+              maxLength: 40
+              minLength: 1
+            type: object
+          - type: 'null'
+          default: null
+        remind_before:
+          anyOf:
+          - description: Seconds before a deadline at which to remind those who have yet to act. Without
+              it, once, with a quarter of the time left.
+            items:
+              maximum: 31622400
+              minimum: 1
+              type: integer
+            maxItems: 5
+            type: array
+          - type: 'null'
+          default: null
+        members:
+          anyOf:
+          - items:
+              maxLength: 137
+              type: string
+            maxItems: 100
+            minItems: 2
+            type: array
+          - type: 'null'
+          default: null
+          description: Without it, all who are in. They fill every seat.
       required:
       - game
       type: object
@@ -9851,7 +13113,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -9866,7 +13138,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
       type: object
@@ -9961,7 +13232,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -9976,7 +13257,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
       type: object
@@ -10050,7 +13330,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -10065,7 +13355,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
       type: object
@@ -10165,7 +13454,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -10180,7 +13479,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
       type: object
@@ -10325,6 +13623,12 @@ components:
         game:
           type: string
           const: sealed-orders
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: Of the season that it belongs to.
         name:
           anyOf:
           - type: string
@@ -10467,12 +13771,6 @@ components:
             type: string
           - type: 'null'
           default: null
-        players:
-          default: []
-          items:
-            $ref: '#/components/schemas/Entry'
-          maxItems: 100
-          type: array
         settings:
           $ref: '#/components/schemas/SealedSettingsInput'
         schedule:
@@ -10523,6 +13821,90 @@ components:
             type: array
           - type: 'null'
           default: null
+        players:
+          default: []
+          items:
+            $ref: '#/components/schemas/Entry'
+          maxItems: 100
+          type: array
+      required:
+      - game
+      type: object
+    SealedOrdersNewSeasonMatch:
+      additionalProperties: false
+      properties:
+        game:
+          type: string
+          const: sealed-orders
+        name:
+          anyOf:
+          - description: 1 to 40 code points once trimmed and in NFC; no control characters.
+            maxLength: 40
+            minLength: 1
+            type: string
+          - type: 'null'
+          default: null
+        settings:
+          $ref: '#/components/schemas/SealedSettingsInput'
+        schedule:
+          anyOf:
+          - discriminator:
+              mapping:
+                daily: '#/components/schemas/DailyScheduleInput'
+                interval: '#/components/schemas/IntervalSchedule'
+                manual: '#/components/schemas/ManualSchedule'
+              propertyName: type
+            oneOf:
+            - $ref: '#/components/schemas/DailyScheduleInput'
+            - $ref: '#/components/schemas/IntervalSchedule'
+            - $ref: '#/components/schemas/ManualSchedule'
+          - type: 'null'
+          default: null
+          description: Without it, the game's own.
+        close_early:
+          default: false
+          description: Close a round once all have acted, which tells players that they have.
+          type: boolean
+        blind_host:
+          default: false
+          description: Keep secrets from the host token until the end, so the host can play.
+          type: boolean
+        metadata:
+          anyOf:
+          - additionalProperties:
+              maxLength: 256
+              type: string
+            description: Your own notes. Only the host and webhooks get them.
+            maxProperties: 20
+            propertyNames:
+              maxLength: 40
+              minLength: 1
+            type: object
+          - type: 'null'
+          default: null
+        remind_before:
+          anyOf:
+          - description: Seconds before a deadline at which to remind those who have yet to act. Without
+              it, once, with a quarter of the time left.
+            items:
+              maximum: 31622400
+              minimum: 1
+              type: integer
+            maxItems: 5
+            type: array
+          - type: 'null'
+          default: null
+        members:
+          anyOf:
+          - items:
+              maxLength: 137
+              type: string
+            maxItems: 100
+            minItems: 2
+            type: array
+          - type: 'null'
+          default: null
+          description: Without it, all who are in. They fill every seat.
       required:
       - game
       type: object
@@ -10644,6 +14026,717 @@ components:
       required:
       - your_text
       type: object
+    SeasonCreated:
+      description: The season is open. Public.
+      properties:
+        name:
+          type: string
+      required:
+      - name
+      type: object
+    SeasonCreatedEvent:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: season_created
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/SeasonCreated'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      type: object
+    SeasonCreatedWebhook:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: season_created
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/SeasonCreated'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
+        match_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
+        from_publishable_key:
+          type: boolean
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      - audience
+      - from_publishable_key
+      - metadata
+      type: object
+    SeasonInvitation:
+      description: The season that a guest would be joining.
+      properties:
+        season_id:
+          type: string
+        name:
+          type: string
+        free_seats:
+          type: integer
+        notices:
+          description: What to show a guest before they join.
+          items:
+            type: string
+          type: array
+      required:
+      - season_id
+      - name
+      - free_seats
+      - notices
+      type: object
+    SeasonList:
+      properties:
+        data:
+          items:
+            $ref: '#/components/schemas/SeasonListing'
+          type: array
+        has_more:
+          type: boolean
+        next_cursor:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - data
+      - has_more
+      - next_cursor
+      type: object
+    SeasonListing:
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        created_at:
+          format: date-time
+          type: string
+        from_publishable_key:
+          type: boolean
+      required:
+      - id
+      - name
+      - created_at
+      - from_publishable_key
+      type: object
+    SeasonMatch:
+      description: What is public of one of the season's matches.
+      properties:
+        id:
+          type: string
+        game:
+          type: string
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+        status:
+          enum:
+          - lobby
+          - active
+          - finished
+          type: string
+        settled:
+          type: boolean
+        seats:
+          additionalProperties:
+            type: string
+          type: object
+        winners:
+          items:
+            type: string
+          type: array
+        losers:
+          items:
+            type: string
+          type: array
+      required:
+      - id
+      - game
+      - name
+      - status
+      - settled
+      - seats
+      - winners
+      - losers
+      type: object
+    SeasonMatchCreated:
+      description: A match has its lobby. Public.
+      properties:
+        match_id:
+          type: string
+        name:
+          description: The match's, or else its game's.
+          type: string
+      required:
+      - match_id
+      - name
+      type: object
+    SeasonMatchCreatedEvent:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: season_match_created
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/SeasonMatchCreated'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      type: object
+    SeasonMatchCreatedWebhook:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: season_match_created
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/SeasonMatchCreated'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
+        match_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
+        from_publishable_key:
+          type: boolean
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      - audience
+      - from_publishable_key
+      - metadata
+      type: object
+    SeasonMatchDeleted:
+      description: A match is erased. What it had not yet paid stays as it went in. Public.
+      properties:
+        match_id:
+          type: string
+        name:
+          description: The match's, or else its game's.
+          type: string
+      required:
+      - match_id
+      - name
+      type: object
+    SeasonMatchDeletedEvent:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: season_match_deleted
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/SeasonMatchDeleted'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      type: object
+    SeasonMatchDeletedWebhook:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: season_match_deleted
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/SeasonMatchDeleted'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
+        match_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
+        from_publishable_key:
+          type: boolean
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      - audience
+      - from_publishable_key
+      - metadata
+      type: object
+    SeasonMatchFinished:
+      description: A match is judged, and may yet be reopened. Public.
+      properties:
+        match_id:
+          type: string
+        name:
+          description: The match's, or else its game's.
+          type: string
+        winners:
+          additionalProperties:
+            type: string
+          description: Each with their name.
+          type: object
+      required:
+      - match_id
+      - name
+      - winners
+      type: object
+    SeasonMatchFinishedEvent:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: season_match_finished
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/SeasonMatchFinished'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      type: object
+    SeasonMatchFinishedWebhook:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: season_match_finished
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/SeasonMatchFinished'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
+        match_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
+        from_publishable_key:
+          type: boolean
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      - audience
+      - from_publishable_key
+      - metadata
+      type: object
+    SeasonMatchSettled:
+      description: A match is final, and has paid. Public.
+      properties:
+        match_id:
+          type: string
+        name:
+          description: The match's, or else its game's.
+          type: string
+      required:
+      - match_id
+      - name
+      type: object
+    SeasonMatchSettledEvent:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: season_match_settled
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/SeasonMatchSettled'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      type: object
+    SeasonMatchSettledWebhook:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: season_match_settled
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/SeasonMatchSettled'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
+        match_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
+        from_publishable_key:
+          type: boolean
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      - audience
+      - from_publishable_key
+      - metadata
+      type: object
+    SeasonMatchStarted:
+      description: A match is under way, or is so again after a reopening. Public.
+      properties:
+        match_id:
+          type: string
+        name:
+          description: The match's, or else its game's.
+          type: string
+        reopened:
+          type: boolean
+      required:
+      - match_id
+      - name
+      - reopened
+      type: object
+    SeasonMatchStartedEvent:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: season_match_started
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/SeasonMatchStarted'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      type: object
+    SeasonMatchStartedWebhook:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: season_match_started
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/SeasonMatchStarted'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
+        match_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
+        from_publishable_key:
+          type: boolean
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      - audience
+      - from_publishable_key
+      - metadata
+      type: object
+    SeasonView:
+      description: A season as one caller may see it.
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        open_holdings:
+          type: boolean
+        viewer:
+          $ref: '#/components/schemas/SeasonViewer'
+        members:
+          items:
+            $ref: '#/components/schemas/MemberInfo'
+          type: array
+        matches:
+          items:
+            $ref: '#/components/schemas/SeasonMatch'
+          type: array
+        metadata:
+          anyOf:
+          - additionalProperties:
+              type: string
+            type: object
+          - type: 'null'
+          default: null
+          description: For the host only.
+        join_code:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: For the host only.
+        expires_at:
+          anyOf:
+          - format: date-time
+            type: string
+          - type: 'null'
+          default: null
+          description: For the host only. When a lobby from a publishable key is erased, unless something
+            changes in it first.
+      required:
+      - id
+      - name
+      - open_holdings
+      - viewer
+      - members
+      - matches
+      type: object
+    SeasonViewer:
+      properties:
+        role:
+          enum:
+          - host
+          - member
+          - spectator
+          type: string
+        member_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - role
+      - member_id
+      type: object
     SeatCorrected:
       description: Whose seat was corrected, how and why. For that player and the host.
       properties:
@@ -10710,7 +14803,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -10725,7 +14828,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
       type: object
@@ -10807,7 +14909,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -10822,7 +14934,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
       type: object
@@ -10964,7 +15075,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -10979,7 +15100,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
       type: object
@@ -11563,7 +15683,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -11578,7 +15708,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
       type: object
@@ -11648,7 +15777,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -11663,7 +15802,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
       type: object
@@ -11726,7 +15864,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -11741,7 +15889,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
       type: object
@@ -11856,7 +16003,17 @@ components:
         audience:
           $ref: '#/components/schemas/WebhookAudience'
         match_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
         from_publishable_key:
           type: boolean
         metadata:
@@ -11871,7 +16028,6 @@ components:
       - data
       - text
       - audience
-      - match_id
       - from_publishable_key
       - metadata
       type: object
@@ -11917,7 +16073,9 @@ components:
         next_cursor:
           type: string
         view:
-          $ref: '#/components/schemas/MatchView'
+          anyOf:
+          - $ref: '#/components/schemas/MatchView'
+          - $ref: '#/components/schemas/SeasonView'
         briefing:
           $ref: '#/components/schemas/Briefing'
       required:
@@ -12001,6 +16159,7 @@ components:
       - $ref: '#/components/schemas/DeadlineExtendedWebhook'
       - $ref: '#/components/schemas/DeadlineMovedWebhook'
       - $ref: '#/components/schemas/DeadlineNearWebhook'
+      - $ref: '#/components/schemas/EntryMadeWebhook'
       - $ref: '#/components/schemas/MatchChangedWebhook'
       - $ref: '#/components/schemas/MatchCreatedWebhook'
       - $ref: '#/components/schemas/MatchFinishedWebhook'
@@ -12008,6 +16167,13 @@ components:
       - $ref: '#/components/schemas/MatchResumedWebhook'
       - $ref: '#/components/schemas/MatchSettledWebhook'
       - $ref: '#/components/schemas/MatchStartedWebhook'
+      - $ref: '#/components/schemas/MemberEliminatedWebhook'
+      - $ref: '#/components/schemas/MemberJoinedWebhook'
+      - $ref: '#/components/schemas/MemberReinstatedWebhook'
+      - $ref: '#/components/schemas/MemberRemovedWebhook'
+      - $ref: '#/components/schemas/MemberRenamedWebhook'
+      - $ref: '#/components/schemas/MemberSubstitutedWebhook'
+      - $ref: '#/components/schemas/MemberTokenReplacedWebhook'
       - $ref: '#/components/schemas/PlayerDismissedWebhook'
       - $ref: '#/components/schemas/PlayerJoinedWebhook'
       - $ref: '#/components/schemas/PlayerRemovedWebhook'
@@ -12017,6 +16183,12 @@ components:
       - $ref: '#/components/schemas/RoundClosedWebhook'
       - $ref: '#/components/schemas/RoundOpenedWebhook'
       - $ref: '#/components/schemas/RoundReopenedWebhook'
+      - $ref: '#/components/schemas/SeasonCreatedWebhook'
+      - $ref: '#/components/schemas/SeasonMatchCreatedWebhook'
+      - $ref: '#/components/schemas/SeasonMatchDeletedWebhook'
+      - $ref: '#/components/schemas/SeasonMatchFinishedWebhook'
+      - $ref: '#/components/schemas/SeasonMatchSettledWebhook'
+      - $ref: '#/components/schemas/SeasonMatchStartedWebhook'
       - $ref: '#/components/schemas/SecretsRevealedWebhook'
       - $ref: '#/components/schemas/TokenReplacedWebhook'
       - $ref: '#/components/schemas/OrdersSubmittedWebhook'
@@ -12042,6 +16214,7 @@ components:
           deadline_extended: '#/components/schemas/DeadlineExtendedWebhook'
           deadline_moved: '#/components/schemas/DeadlineMovedWebhook'
           deadline_near: '#/components/schemas/DeadlineNearWebhook'
+          entry_made: '#/components/schemas/EntryMadeWebhook'
           match_changed: '#/components/schemas/MatchChangedWebhook'
           match_created: '#/components/schemas/MatchCreatedWebhook'
           match_finished: '#/components/schemas/MatchFinishedWebhook'
@@ -12049,6 +16222,13 @@ components:
           match_resumed: '#/components/schemas/MatchResumedWebhook'
           match_settled: '#/components/schemas/MatchSettledWebhook'
           match_started: '#/components/schemas/MatchStartedWebhook'
+          member_eliminated: '#/components/schemas/MemberEliminatedWebhook'
+          member_joined: '#/components/schemas/MemberJoinedWebhook'
+          member_reinstated: '#/components/schemas/MemberReinstatedWebhook'
+          member_removed: '#/components/schemas/MemberRemovedWebhook'
+          member_renamed: '#/components/schemas/MemberRenamedWebhook'
+          member_substituted: '#/components/schemas/MemberSubstitutedWebhook'
+          member_token_replaced: '#/components/schemas/MemberTokenReplacedWebhook'
           player_dismissed: '#/components/schemas/PlayerDismissedWebhook'
           player_joined: '#/components/schemas/PlayerJoinedWebhook'
           player_removed: '#/components/schemas/PlayerRemovedWebhook'
@@ -12058,6 +16238,12 @@ components:
           round_closed: '#/components/schemas/RoundClosedWebhook'
           round_opened: '#/components/schemas/RoundOpenedWebhook'
           round_reopened: '#/components/schemas/RoundReopenedWebhook'
+          season_created: '#/components/schemas/SeasonCreatedWebhook'
+          season_match_created: '#/components/schemas/SeasonMatchCreatedWebhook'
+          season_match_deleted: '#/components/schemas/SeasonMatchDeletedWebhook'
+          season_match_finished: '#/components/schemas/SeasonMatchFinishedWebhook'
+          season_match_settled: '#/components/schemas/SeasonMatchSettledWebhook'
+          season_match_started: '#/components/schemas/SeasonMatchStartedWebhook'
           secrets_revealed: '#/components/schemas/SecretsRevealedWebhook'
           token_replaced: '#/components/schemas/TokenReplacedWebhook'
           orders_submitted: '#/components/schemas/OrdersSubmittedWebhook'

@@ -133,6 +133,7 @@ def record() -> dict[str, Example]:
     ):
         call(name)
     _record_judging(call)
+    _record_season(call, game.id)
     call("list_webhooks")
     call("delete_webhook")
     return call.examples
@@ -150,6 +151,40 @@ def _record_judging(call: _Recorder) -> None:
     call("act_as_host", {"type": "judge", "round": 1, "winners": ["p1"], "garnets": {"p1": 3}})
     call("settle_match")
     call.examples |= kept
+
+
+def _record_season(call: _Recorder, game: str) -> None:
+    members = [{"name": "Ana", "garnets": 5}, {"name": "Bo"}, {"name": "Cy"}]
+    call.path["season_id"] = call("create_season", {"name": "Season 3", "members": members})[
+        "season"
+    ]["id"]
+    call.path["member_id"] = call("add_member", {"name": "Dee"})["member_id"]
+    call("remove_member")
+    call.path["member_id"] = "u3"
+    call(
+        "add_entry",
+        {"member_id": "u2", "asset": "token of life", "amount": 1, "reason": "Won week 1"},
+    )
+    call("give", {"to": "u2", "asset": "garnets", "amount": 2}, player="u1")
+    call("create_season_match", {"game": game, "name": "Week 2"})
+    call("rename_member", {"name": "Cyd"})
+    call("substitute_member", {"name": "Eve"})
+    call("eliminate_member", {"heir": "u1"})
+    call("get_season", player="u2")
+    call("get_season_briefing", player="u2")
+    call("list_season_events", query="limit=2")
+    for name in (
+        *(
+            "reinstate_member",
+            "replace_member_token",
+            "get_ledger",
+            "export_ledger",
+            "list_seasons",
+        ),
+        *("get_season_spectator_token", "replace_season_spectator_token"),
+        *("replace_season_host_token", "replace_season_join_code", "delete_season"),
+    ):
+        call(name)
 
 
 def contract() -> str:

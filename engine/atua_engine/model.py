@@ -9,7 +9,10 @@ from pydantic import BaseModel, ConfigDict, Field
 # A stream is whatever has a log of its own. Its id begins with a letter for its kind.
 StreamId = NewType("StreamId", str)
 MatchId = NewType("MatchId", StreamId)
+SeasonId = NewType("SeasonId", StreamId)
+# Whoever holds a token of their own in a stream: a match's player, or a season's member.
 PlayerId = NewType("PlayerId", str)
+MemberId = PlayerId
 Json = dict[str, Any]
 Status = Literal["lobby", "active", "finished"]
 CloseCause = Literal["deadline", "host", "players"]

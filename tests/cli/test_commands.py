@@ -147,3 +147,9 @@ def test_ctrl_c_stops_the_server_quietly(server):
     before = server.output
     server.process.send_signal(signal.SIGINT)
     assert (server.process.wait(20), server.output) == (0, before)
+
+
+def test_the_demo_plays_a_season_through_every_game():
+    run = atua("demo", "--season", "--seed", 1)
+    assert run.returncode == 0 and run.stdout.count("wins the season.") == 1
+    assert all(f"The result of “{game.title}” is final." in run.stdout for game in GAMES.values())

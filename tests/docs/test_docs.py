@@ -53,6 +53,15 @@ def test_the_hosting_guide(server, tmp_path):
     assert server.call("GET", "/v1/matches", server.key).ok["data"] == []
 
 
+@needs_curl_and_jq
+def test_the_season_guide(server, tmp_path):
+    assert follow("docs/seasons.md", server, tmp_path)[-2:] == [
+        "Ana has won the season.",
+        "You hold 7 garnets.",
+    ]
+    assert "Won the opening quiz" in (tmp_path / "ledger.csv").read_text("utf-8")
+
+
 @pytest.mark.parametrize("file", ["atua_loner/__init__.py", "test_loner.py"])
 def test_the_guides_game_is_the_example_package(file):
     assert (ROOT / "examples/loner" / file).read_text("utf-8") in code(

@@ -38,6 +38,8 @@ ROWS = {
     "GET /v1/invitations/{code}/qr": ("lobby", None, everybody(200)),
     "POST /v1/invitations/{code}/join": ("lobby", {"name": "Z"}, everybody(201)),
     "POST /v1/matches": ("lobby", {"game": NEVER}, "201 403 403 403 403 201 403 201"),
+    "POST /v1/seasons": ("lobby", {"name": "Z"}, "201 403 403 403 403 201 403 201"),
+    "GET /v1/seasons": ("lobby", None, "200 403 403 403 403 403 403 200"),
     "GET /v1/matches": ("lobby", None, "200 403 403 403 403 403 403 200"),
     "POST /v1/webhooks": ("lobby", {"url": "https://a.example"}, "201 403 403 403 403 403 403 201"),
     "GET /v1/webhooks": ("lobby", None, "200 403 403 403 403 403 403 200"),
@@ -83,8 +85,57 @@ ROWS = {
 }
 
 
+S = "/v1/seasons/{season_id}"
+ENTRY = {"member_id": "u1", "asset": "garnets", "amount": 1, "reason": "x"}
+# The body, and the status for the key, the host, a member and a spectator.
+SEASON_ROWS = {
+    **{
+        f"GET {path}": (None, "200 200 200 200")
+        for path in (".", "/briefing", "/events", "/ledger", "/ledger.csv")
+    },
+    "DELETE .": (None, "204 204 403 403"),
+    "POST /entries": (ENTRY, "200 200 403 403"),
+    "POST /gifts": ({"to": "u2", "asset": "garnets", "amount": 1}, "403 403 200 403"),
+    "POST /matches": ({"game": NEVER}, "201 201 403 403"),
+    "POST /members": ({"name": "Z"}, "201 201 403 403"),
+    "DELETE /members/{member_id}": (None, "200 200 403 403"),
+    "PATCH /members/{member_id}": ({"name": "Z"}, "200 200 403 403"),
+    "POST /members/{member_id}/substitute": ({"name": "Z"}, "200 200 403 403"),
+    "POST /members/{member_id}/token": (None, "200 200 403 403"),
+    "POST /members/{member_id}/eliminate": (None, "200 200 403 403"),
+    "POST /members/{member_id}/reinstate": (None, "200 200 403 403"),
+    "GET /spectator-token": (None, "200 200 403 403"),
+    "POST /spectator-token": (None, "200 200 403 403"),
+    "POST /join-code": (None, "200 200 403 403"),
+    "POST /host-token": (None, "200 403 403 403"),
+}
+
+
+@pytest.mark.parametrize("route", SEASON_ROWS)
+def test_the_status_for_each_credential_in_a_season_is_as_can_says(api, route):
+    (body, statuses), (method, path) = SEASON_ROWS[route], route.removesuffix(".").split(" ")
+    [name] = [
+        op.handler.__name__ for op in OPERATIONS if (op.method, op.path) == (method, S + path)
+    ]
+    for who, status in zip(["key", "host", "u1", "spectator"], statuses.split(), strict=True):
+        season = api.season(
+            [{"name": "A", "garnets": 1}, {"name": "B"}, {"name": "C"}, {"name": "D"}]
+        )
+        assert season.post("/members/u4/eliminate").ok
+        url = (S + path).format(
+            season_id=season.id, member_id="u4" if "reinstate" in path else "u3"
+        )
+        strangers = (api.season().tokens["host"], api.stone().tokens["host"], api.new_key("other"))
+        assert [api.call(method, url, bearer, body).status for bearer in strangers] == [404] * 3
+        assert (name in season.briefing(who)["can"]) == (int(status) < 300)
+        assert api.call(method, url, season.tokens[who], body).status == int(status)
+
+
 def test_every_route_has_a_row():
-    assert set(ROWS) == {f"{operation.method} {operation.path}" for operation in OPERATIONS}
+    of_seasons = {route.replace(" /", f" {S}/").replace(" .", f" {S}") for route in SEASON_ROWS}
+    assert {*ROWS, *of_seasons} == {
+        f"{operation.method} {operation.path}" for operation in OPERATIONS
+    }
 
 
 def match_at(api, stage, blind):

@@ -1,7 +1,8 @@
 """Every game through the real handlers, with faults at the table, against a model.
 
 The model is the engine in memory, given each command exactly once. Whatever goes wrong on the way,
-the stored match and its feed must stay equal to the model's.
+the stored match and its feed must stay equal to the model's. A season runs beside them, and
+its books must balance.
 """
 
 import itertools
@@ -25,6 +26,7 @@ from atua_engine.match import clock, lobby, replay, rounds
 from atua_engine.people import Person
 from atua_engine.testing import HOST, Referee
 from tests.support import NEVER, SEALED, STONE
+from tests.support.books import Books
 from tests.support.client import Hosted
 from tests.support.service import embedded_service
 
@@ -146,6 +148,7 @@ class Simulation(RuleBasedStateMachine):
         self.api = embedded_service()
         self.messages, self.keys = [], (f"{number:016}" for number in itertools.count())
         self.tables = {game: Table(self.api, game, next(self.keys)) for game in SETTINGS}
+        self.books = Books(self.api)
 
     def despite(self, plan, skew, attempt, race=lambda landed: None):
         """Repeats `attempt` until it has an answer, with the next fault of `plan` at each call."""
@@ -218,6 +221,29 @@ class Simulation(RuleBasedStateMachine):
         # The first call is always the same read, so half the plans start at the second.
         plan = ["fine"] * rng.randint(0, 1) + plan
         self.request(table, command or table.random_host_command(rng), plan, skew, keyed, rng)
+
+    @rule(plan=fault_plans, skipped=st.integers(0, 4), rng=randoms)
+    def somebody_does_something_in_the_season(self, plan, skipped, rng):
+        for _ in range(3):
+            send, note = self.books.random_request(rng)
+            once = next(self.keys)
+
+            def attempt(send=send, once=once):
+                return (answer := send(once)).status != 503 and answer
+
+            note(
+                self.despite(
+                    ["fine"] * skipped + plan, 0, attempt, lambda _: self.books.rival_gift(rng)
+                )
+            )
+
+    @rule(plan=fault_plans)
+    def the_schedule_settles_what_has_waited_a_day(self, plan):
+        self.api.clock.advance(hours=24)
+        for match in self.books.matches.values():
+            self.despite(plan, 0, lambda match=match: self.api.work((match.id, "head")))
+        self.api.clock.advance(hours=-24)
+        self.books.check(tally)
 
     @rule(seconds=st.sampled_from([-200, 30, 460, 610, 5000]), stale=st.lists(games, max_size=2))
     def the_clock_jumps_and_a_sweep_reads_a_stale_index(self, seconds, stale):
@@ -295,6 +321,7 @@ class Simulation(RuleBasedStateMachine):
         tally["exports verified"] += 1
 
     def teardown(self):
+        self.books.check(tally)
         for table in self.tables.values():
             self.check_feed(table)
             table.match.post("/finish")
@@ -317,5 +344,5 @@ def test_nothing_is_lost_or_doubled_whatever_goes_wrong(monkeypatch):
             break
     print(*(f"\n{count:>8} {what}" for what, count in sorted(tally.items())))
     assert all(tally[f"{fault} at a commit"] for fault in SURVIVABLE[1:] + CRASHES)
-    assert tally["/host-actions"] and tally["/players"]
+    assert tally["season payouts seen"] and tally["/host-actions"] and tally["/players"]
     assert tally["fresh deadlines"] and tally["removed players shut out"]

@@ -1,9 +1,9 @@
 """What a release stored must open in every later one.
 
-The files in format-1 were written by format 1, with the tests' own secret. Never write them again:
-a later format gets a folder of its own.
+Each format wrote the files in its own folder, with the tests' own secret. Never write them again.
 """
 
+import json
 from dataclasses import replace
 
 import pytest
@@ -11,8 +11,8 @@ import pytest
 from atua_api.store.sqlite import SqliteTable
 from atua_api.store.table import FORMAT, Key, Put
 from atua_engine.match import replay
-from tests.support.client import Hosted
-from tests.support.released import EDGES, EXPECTED, load_sample, write_sample
+from tests.support.client import Hosted, Season
+from tests.support.released import EDGES, EXPECTED, SAMPLE_2, load_sample, write_sample
 from tests.support.senders import Recording
 from tests.support.service import embedded_service
 
@@ -177,3 +177,18 @@ def test_a_newer_format_is_refused_clearly_and_left_as_it_is(api):
     api.clock.advance(days=1)
     assert api.run_schedule() == [newer.key]
     assert replace(api.table.get(newer.key), due=newer.due) == newer
+
+
+def test_format_2_opens_with_its_season_and_plays_on(opening):
+    expected = json.loads((SAMPLE_2 / "expected.json").read_text("utf-8"))
+    api = opening(SAMPLE_2 / "store.sql", expected)
+    season = Season(api, expected["created"])
+    assert holds(season.view("u1"), expected["view"]) and holds(season.ledger(), expected["ledger"])
+    matches = [season.hosted(view) for view in expected["matches"]]
+    for match, view in zip(matches, expected["matches"], strict=True):
+        assert holds(match.view(), view) and match.events()
+        if view["status"] == "active":
+            assert match.post("/finish").ok
+        assert replay.verify(replay.Export.model_validate(match.export()))
+    assert season.garnets() != [member["holdings"]["garnets"] for member in expected["members"]]
+    season.check_books()

@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
@@ -94,6 +95,15 @@ class Client:
         settings = {"order": "listed", **(settings or {})}
         return self.lobby(NEVER, players, settings=settings, **options).started()
 
+    def season(self, members=3, garnets=5, **options):
+        if isinstance(members, int):
+            members = [
+                {"name": f"Member {n}", "garnets": garnets, "external_id": f"x{n}"}
+                for n in range(1, members + 1)
+            ]
+        body = {"name": "Season 3", "members": members, **options}
+        return Season(self, self.call("POST", "/v1/seasons", self.key, body).ok)
+
     def sealed(self, players=3, **options):
         return self.lobby(SEALED, players, **options).started()
 
@@ -113,7 +123,7 @@ class Hosted:
         }
 
     def call(self, who, method, path="", body=None, **options):
-        url = f"/v1/matches/{self.id}{path}"
+        url = f"/v1/{'seasons' if self.id[0] == 's' else 'matches'}/{self.id}{path}"
         return self.client.call(method, url, self.tokens[who], body, **options)
 
     def post(self, path, body=None, who="host", **options):
@@ -185,3 +195,62 @@ class Hosted:
 
     def export(self):
         return self.call("host", "GET", "/export").ok
+
+
+class Season(Hosted):
+    """`who` is also a member's id."""
+
+    def __init__(self, client, created):
+        self.client, self.id, self.code = client, created["season"]["id"], created["join_code"]
+        self.tokens = {
+            "key": client.key,
+            "host": created["host_token"],
+            "spectator": created["spectator_token"],
+            **{member["member_id"]: member["token"] for member in created["members"]},
+        }
+
+    def lobby(self, game, **options):
+        return self.hosted(self.post("/matches", {"game": game, **options}).ok["match"])
+
+    def hosted(self, view):
+        """With the season's tokens, under each seat's id as well."""
+        created = {"match": view, "seats": [], "join_code": None}
+        match = Hosted(self.client, created | {"host_token": None, "spectator_token": None})
+        [seats] = [each["seats"] for each in self.view()["matches"] if each["id"] == match.id]
+        match.seats = list(seats)
+        match.tokens = self.tokens | {seat: self.tokens[member] for seat, member in seats.items()}
+        return match
+
+    def stone(self, members=None, **settings):
+        return self.lobby(
+            STONE, members=members, settings={"order": "listed", **settings}
+        ).started()
+
+    def give(self, who, to, amount, asset="garnets", **options):
+        return self.post("/gifts", {"to": to, "asset": asset, "amount": amount}, who, **options)
+
+    def enter(self, member, amount, asset="garnets", reason="Because"):
+        return self.post(
+            "/entries", {"member_id": member, "asset": asset, "amount": amount, "reason": reason}
+        )
+
+    def garnets(self):
+        return [member["holdings"]["garnets"] for member in self.view()["members"]]
+
+    def ledger(self, who="host"):
+        entries, page = [], {"has_more": True, "next_cursor": ""}
+        while page["has_more"]:
+            page = self.call(who, "GET", f"/ledger?limit=7&after={page['next_cursor']}").ok
+            entries += page["data"]
+        return entries
+
+    def check_books(self):
+        """Each balance is the sum of its entries, and was never below zero."""
+        sums = Counter()
+        for entry in self.ledger():
+            sums[entry["member_id"], entry["asset"]] += entry["amount"]
+            assert sums[entry["member_id"], entry["asset"]] == entry["balance"] >= 0
+        members = self.view()["members"]
+        assert +sums == +Counter(
+            {(m["id"], a): n for m in members for a, n in m["holdings"].items()}
+        )

@@ -1,4 +1,4 @@
-"""What version 0.1 stored, with the tests' own secret. Those files are never written again."""
+"""What each format stored, with the tests' own secret. Those files are never written again."""
 
 import json
 import sqlite3
@@ -8,6 +8,7 @@ from atua_api.store.table import Item, Key, Put
 from tests.support import ROOT
 
 SAMPLE = ROOT / "tests/reliability/format-1"
+SAMPLE_2 = SAMPLE.with_name("format-2")
 EXPECTED = json.loads((SAMPLE / "expected.json").read_text("utf-8"))
 EDGES = json.loads((SAMPLE / "edges.json").read_text("utf-8"))
 

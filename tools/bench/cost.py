@@ -107,7 +107,7 @@ class _Account:
         return gateway.in_process(*request)
 
     def started(self, game: str, players: int) -> BotMatch:
-        match = BotMatch(self.client, self.rig.key, game, Random(0), players)
+        match = BotMatch.create(self.client, self.rig.key, game, Random(0), players)
         match.host("POST", "/start")
         return match
 

@@ -38,6 +38,34 @@ def measure(scratch: Path) -> Iterator[Figure]:
     among_many, among_few = side_by_side(201, large, small)
     yield ratio("One person's matches, among 5,000 against 500", among_many, among_few)
 
+    long, usual = (_with_ledger(scratch, entries) for entries in (20_000, 2_000))
+    medians = side_by_side(201, long[0], usual[0], long[1], usual[1])
+    yield ratio("A season's view, 20,000 entries against 2,000", medians[0], medians[1])
+    yield ratio("A gift, 20,000 entries against 2,000", medians[2], medians[3])
+
+
+def _with_ledger(scratch: Path, entries: int) -> tuple[Callable[[], float], Callable[[], float]]:
+    """Gives the timers of a member's view and of a gift, in a season of thirteen."""
+    rig, client = _rig(scratch), Client(in_process)
+    wanted = {
+        "name": "Bench",
+        "members": [{"name": f"Member {n}", "garnets": 5000} for n in range(13)],
+    }
+    created = client.call("POST", "/v1/seasons", rig.key, wanted, 201)
+    path, tokens = (
+        f"/v1/seasons/{created['season']['id']}",
+        [m["token"] for m in created["members"]],
+    )
+
+    def give(token: str) -> None:
+        client.call("POST", f"{path}/gifts", token, {"to": "u13", "asset": "garnets", "amount": 1})
+
+    for number in range(entries // 2):
+        give(tokens[number % 12])
+    return partial(_timed, rig, partial(client.call, "GET", path, tokens[0])), partial(
+        _timed, rig, partial(give, tokens[0])
+    )
+
 
 def _look_up(scratch: Path, matches: int) -> Callable[[], float]:
     rig, client = _rig(scratch), Client(in_process)

@@ -87,7 +87,7 @@ class Rig:
 
     def started(self, game: str, players: int, **options: Any) -> BotMatch:
         client = Client(gateway.in_process)
-        match = BotMatch(client, self.key, game, Random(0), players, **options)
+        match = BotMatch.create(client, self.key, game, Random(0), players, **options)
         match.host("POST", "/start")
         return match
 

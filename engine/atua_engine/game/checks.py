@@ -36,5 +36,7 @@ def faults(game: AnyGame) -> Iterator[str]:
         yield f"the result {shapes.result.__name__} must extend `Result`"
     if any(setting.is_required() for setting in shapes.settings.model_fields.values()):
         yield "each of its settings needs a default"
+    if game.max_stake and "garnets" not in shapes.entry.model_fields:
+        yield "it takes garnets in, so its entry needs the field `garnets`"
     if type(game.repairs) is not Repairs and game.recorder is None:
         yield "it has repairs of its own, so it needs a recorder"

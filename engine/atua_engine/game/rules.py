@@ -52,6 +52,11 @@ class Game(ABC, Generic[SettingsT, StateT, ActionT]):
     refusals: Mapping[str, str] = {}
     """The game's own error codes and what each means, for the contract."""
 
+    max_stake: int = 0
+    """In a season, the most garnets that it takes in from a player, as `garnets` in their entry."""
+    settings_outside_seasons: tuple[str, ...] = ()
+    """The names of those that would hand out garnets."""
+
     version: int = 1
     """Raised with each ruling that changes what follows from the same play."""
     earlier_versions: tuple[int, ...] = ()
@@ -111,6 +116,10 @@ class Game(ABC, Generic[SettingsT, StateT, ActionT]):
         """What this player can do now. If the round waits for them, that action comes first."""
         types = self.shapes.action_types if self.is_in(at.state, player) else ()
         return [RoundOffer(type=type, round=at.round) for type in types]
+
+    def payout(self, state: StateT) -> Mapping[PlayerId, int]:
+        """The garnets that each player takes out of a judged match: prizes, and what is left."""
+        return {}
 
     def upgrade_events(self, stored_format: int, events: list[Json]) -> None:
         """Brings the events of one commit up to date, in place, if an earlier Atua stored them."""

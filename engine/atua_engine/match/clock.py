@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 from atua_engine.errors import Invalid, Refusal
 from atua_engine.events import Audience, Notice, public
-from atua_engine.match import outages, rounds
+from atua_engine.match import ending, outages, rounds
 from atua_engine.match.events import (
     DeadlineExtended,
     DeadlineMoved,
@@ -22,11 +22,14 @@ FURTHEST_DEADLINE = timedelta(days=366)
 
 
 def is_overdue(match: Match, now: datetime) -> bool:
-    return match.deadline is not None and match.deadline <= now
+    moment = match.due if match.status == "finished" else match.deadline
+    return moment is not None and moment <= now
 
 
 def pass_deadline(match: Match, now: datetime, absences: Iterable[Absence] = ()) -> Step | None:
-    """Closes or extends an overdue round. None if it is not overdue."""
+    """Closes or extends an overdue round, or settles a season's match. None if it is not due."""
+    if match.status == "finished" and is_overdue(match, now):
+        return ending.settle(match)
     countdown = match.countdown
     if countdown is None or not is_overdue(match, now):
         return None

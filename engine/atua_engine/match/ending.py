@@ -26,6 +26,7 @@ def settle(match: Match) -> Step:
 @or_else("no rematch was made")
 def rematch(match: Match, next_id: MatchId, now: datetime) -> tuple[Step, Step]:
     """What becomes of this match, and the new lobby, in which everybody keeps their id."""
+    match.require_own_people()
     match.require("finished")
     if match.next_match_id:
         raise Refusal("not_allowed", "This match has its rematch already.")

@@ -33,10 +33,9 @@ from atua_engine.text import Name
 MAX_PLAYERS_EVER = 999
 
 
-class NewMatch(Input):
+class MatchOptions(Input):
     game: InstalledGame
     name: Name | None = None
-    players: tuple[RosterEntry, ...] = Field((), max_length=100)
     settings: Settings = Field(default_factory=dict, validate_default=True)
     schedule: Schedule | None = Field(None, description="Without it, the game's own.")
     close_early: StrictBool = Field(
@@ -47,6 +46,10 @@ class NewMatch(Input):
     )
     metadata: Metadata | None = None
     remind_before: RemindBefore | None = None
+
+
+class NewMatch(MatchOptions):
+    players: tuple[RosterEntry, ...] = Field((), max_length=100)
 
 
 def create(match_id: MatchId, wanted: NewMatch, now: datetime) -> Step:
@@ -132,6 +135,12 @@ def substitute(match: Match, player_id: PlayerId, person: Person) -> Step:
     match.require("lobby", "active")
     if match.status == "active" and not match.rules.is_in(match.state, player_id):
         raise Refusal("not_allowed", f"{leaver.name} is out of the game.")
+    return give_seat(match, player_id, person)
+
+
+def give_seat(match: Match, player_id: PlayerId, person: Person) -> Step:
+    """A season's substitute gets every seat that is not yet settled, whatever its state."""
+    leaver = match.player(player_id)
     require_distinct(person, [player for player in match.players if player is not leaver])
     successor = leaver.but(name=person.name, external_id=person.external_id)
     return _hand_over(_replacing(match, leaver, successor), player_id, leaver.name).intervening(
@@ -185,13 +194,16 @@ def roster(rules: AnyGame, players: Sequence[Player]) -> dict[PlayerId, Entry]:
     }
 
 
-def _with_seats(match: Match, seats: int) -> Input:
-    """The settings for that many players, if the game allows them, and else those of the match."""
-    settings: Input = match.rules.with_seats(match.settings, seats)
+def with_seats(rules: AnyGame, settings: Input, seats: int) -> Input:
+    """The settings for that many players, if the game allows them, and else those given."""
     try:
-        return type(settings).model_validate(dict(settings))
+        return type(settings).model_validate(dict(rules.with_seats(settings, seats)))
     except ValidationError:
-        return match.settings
+        return settings
+
+
+def _with_seats(match: Match, seats: int) -> Input:
+    return with_seats(match.rules, match.settings, seats)
 
 
 def _require_present(match: Match, player_id: PlayerId) -> None:

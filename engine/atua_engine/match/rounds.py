@@ -35,6 +35,7 @@ MAX_ACTIONS = 200
 MAX_PLAYED_CHARACTERS = 200_000
 # Striking a round rewrites each of its earlier closes, all in one transaction.
 MAX_REOPENINGS = 20
+SETTLES_AFTER = timedelta(hours=24)
 
 
 def act(match: Match, player: PlayerId, action: Action, by: Proxy | None, now: datetime) -> Step:
@@ -112,7 +113,7 @@ def close(step: Step, cause: CloseCause, now: datetime) -> Step:
     if closing.explanation:
         step = step.telling(secret(closing.explanation))
     if closing.ends_match:
-        return _judge(step, "rules")
+        return _judge(step.changing(settles_at=match.season and now + SETTLES_AFTER), "rules")
     if closing.abandoned or (closing.awaits_host and not match.paused):
         why: PauseCause = "inactivity" if closing.abandoned else "judging"
         step = step.changing(paused=True, paused_by=why).telling(public(MatchPaused(paused_by=why)))

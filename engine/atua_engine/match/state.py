@@ -12,7 +12,16 @@ from atua_engine.game import AnyGame, Position
 from atua_engine.game.schedule import Schedule
 from atua_engine.match.parts import MatchResult, Opening, Settings, State, rules_of
 from atua_engine.match.records import PlayedAction, PlayedActions, RoundRecord
-from atua_engine.model import MatchId, Model, PauseCause, PlayerId, Status, omitted_when_none
+from atua_engine.model import (
+    MatchId,
+    MemberId,
+    Model,
+    PauseCause,
+    PlayerId,
+    SeasonId,
+    Status,
+    omitted_when_none,
+)
 from atua_engine.people import EXTERNAL
 
 # Keeps the export of the longest match within one Lambda answer.
@@ -55,6 +64,14 @@ class FormerName(Model):
     """Rounds before this one closed under that name."""
 
 
+class SeasonTie(Model):
+    id: SeasonId
+    members: dict[PlayerId, MemberId]
+    """Also of the seats that were removed."""
+    hides_garnets: bool
+    """Its secrets include the members' balances, so no reveal or export opens them to players."""
+
+
 class Match(Model):
     id: MatchId
     game: str
@@ -68,6 +85,7 @@ class Match(Model):
     blind_host: bool
     metadata: dict[str, str] = {}
     remind_before: tuple[int, ...] | None = None
+    season: SeasonTie | None = None
     edits: int = 0
     players: tuple[Player, ...] = ()
     players_ever: int = 0
@@ -83,6 +101,8 @@ class Match(Model):
     ended_by: Literal["rules", "host"] | None = None
     revealed: bool = False
     made_final: bool = False
+    settles_at: datetime | None = None
+    """Of a season's match, from its end until it is settled or reopened."""
     next_match_id: MatchId | None = None
     interventions: int = 0
 
@@ -121,7 +141,7 @@ class Match(Model):
     def takes_guests(self) -> bool:
         """Whether its join code works."""
         is_open = self.status == "active" and self.rules.repairs.invites_late(self.settings)
-        return is_open or self.status == "lobby"
+        return self.season is None and (is_open or self.status == "lobby")
 
     @property
     def open_round(self) -> Model:
@@ -162,6 +182,8 @@ class Match(Model):
     @property
     def due(self) -> datetime | None:
         """When the clock next has something to do."""
+        if self.status == "finished":
+            return None if self.settled else self.settles_at
         return self.remind_at or self.deadline
 
     def player(self, player_id: PlayerId) -> Player:
@@ -178,6 +200,14 @@ class Match(Model):
             if player.external_id == named.removeprefix(EXTERNAL):
                 return player.id
         raise Refusal("not_found", "Nobody in this match has that external_id.")
+
+    def require_own_people(self) -> None:
+        if self.season:
+            raise Refusal(
+                "not_allowed",
+                "This match's people and tokens are its season's.",
+                hint="Manage them there.",
+            )
 
     def require(self, *statuses: Status) -> None:
         if self.status not in statuses:

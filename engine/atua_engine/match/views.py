@@ -11,7 +11,7 @@ from atua_engine.game.schedule import Schedule
 from atua_engine.match.parts import GamePart, MatchResult, Settings
 from atua_engine.match.rounds import reopenable, within_allowance
 from atua_engine.match.state import Match
-from atua_engine.model import MatchId, Model, PlayerId, Status, omitted_when_none
+from atua_engine.model import MatchId, Model, PlayerId, SeasonId, Status, omitted_when_none
 
 EXPIRY = "When a lobby from a publishable key is erased, unless something changes in it first."
 
@@ -32,6 +32,7 @@ class MatchView(Model):
 
     id: MatchId
     game: str
+    season_id: SeasonId | None = omitted_when_none("Of the season that it belongs to.")
     name: str | None
     status: Status
     paused: bool
@@ -60,11 +61,15 @@ class MatchView(Model):
 
 
 def sees_secrets(match: Match, viewer: Viewer) -> bool:
+    if viewer.role != "host" and match.season and match.season.hides_garnets:
+        return False
     sighted = not viewer.blind or match.status == "finished"
     return match.revealed or (viewer.role == "host" and sighted)
 
 
 def has_no_secret_left(match: Match) -> bool:
+    if match.season and match.season.hides_garnets:
+        return False
     return match.status == "finished" and (match.revealed or not match.rules.keeps_secrets)
 
 
@@ -85,6 +90,7 @@ def view(
     return MatchView(
         id=match.id,
         game=match.game,
+        season_id=match.season.id if match.season else None,
         name=match.name,
         status=match.status,
         paused=match.paused,

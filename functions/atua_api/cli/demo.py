@@ -3,24 +3,27 @@
 import logging
 import secrets
 import tempfile
+from itertools import cycle, islice
 from pathlib import Path
 from random import Random
 
 import click
 
-from atua_api.cli.client import BotMatch, Client
+from atua_api.cli.client import NAMES, BotMatch, Client, Hosted
 from atua_api.cli.stores import opened
 from atua_api.local import gateway, server
 from atua_api.service import keys
 from atua_api.telemetry import logger
+from atua_engine.bots import fill_in
 from atua_engine.catalogue import GAMES
 
 
 @click.command()
 @click.option("--game", metavar="ID", help="One of the installed games. Without it, the first.")
 @click.option("--seed", type=int, help="Play the same match each time.")
-def demo(game: str | None, seed: int | None) -> None:
-    """Watch bots play a whole match through the API. Nothing is kept."""
+@click.option("--season", is_flag=True, help="Play a short season, through every game.")
+def demo(game: str | None, seed: int | None, season: bool) -> None:
+    """Watch bots play a whole match or season through the API. Nothing is kept."""
     logger.setLevel(logging.ERROR)
     if game is not None and game not in GAMES:
         raise click.BadParameter(f"must be one of {', '.join(GAMES)}.", param_hint="--game")
@@ -29,18 +32,61 @@ def demo(game: str | None, seed: int | None) -> None:
         runtime = server.wire(store, secrets.token_bytes())
         runtime.rng = Random(seed)
         key = keys.create(store, "demo", runtime.rng, runtime.now())
-        match = BotMatch(Client(gateway.in_process), key, rules.id, runtime.rng)
+        if season:
+            return _play_season(
+                Client(gateway.in_process), key, runtime.rng, [game] if game else list(GAMES)
+            )
+        match = BotMatch.create(Client(gateway.in_process), key, rules.id, runtime.rng)
         view = match.host("POST", "/start")
         click.echo(f"{rules.title}, by {rules.designer}, with {len(view['players'])} bots")
         _narrate(match)
         while view["status"] == "active":
             view = match.play_round()
             _narrate(match)
+    return None
 
 
-def _narrate(match: BotMatch) -> None:
+def _play_season(client: Client, key: str, rng: Random, games: list[str]) -> None:
+    """After each match a bot makes a gift, and one who did not win goes out."""
+    members = [{"name": name, "garnets": 3} for name in NAMES[:5]]
+    wanted = {"name": "Bots' season", "members": members, "open_holdings": True}
+    created = client.call("POST", "/v1/seasons", key, wanted, 201)
+    season = Hosted(client, key, f"/v1/seasons/{created['season']['id']}", rng)
+    season.tokens = {member["member_id"]: member["token"] for member in created["members"]}
+    for game in islice(cycle(games), len(members) - 1):
+        wanted = {"game": game, "settings": GAMES[game].words.short_match}
+        match = BotMatch(
+            client,
+            key,
+            f"/v1/matches/{season.host('POST', '/matches', wanted, 201)['match']['id']}",
+            rng,
+        )
+        seats = season.host("GET")["matches"][-1]["seats"]
+        match.tokens = {seat: season.tokens[member] for seat, member in seats.items()}
+        view = match.host("POST", "/start")
+        while view["status"] == "active":
+            view = match.play_round()
+        match.host("POST", "/settle")
+
+        token = rng.choice(list(match.tokens.values()))
+        for gift in client.call("GET", f"{season.path}/briefing", token)["actions"][:1]:
+            client.call(
+                "POST", f"{season.path}/{gift['path']}", token, fill_in(gift["schema"], rng)
+            )
+        *_, heir, loser = sorted(
+            seats, key=lambda seat: (seat not in view["result"]["winners"], rng.random())
+        )
+        season.host("POST", f"/members/{seats[loser]}/eliminate", {"heir": seats[heir]})
+        _narrate(season)
+
+
+def _narrate(match: Hosted) -> None:
     """What everybody is told, and what only the host is."""
     for event in match.news():
         if not event["audience"]["players"]:
-            starts_a_part = event["type"] in ("round_opened", "match_finished")
+            starts_a_part = event["type"] in (
+                "round_opened",
+                "match_finished",
+                "season_match_created",
+            )
             click.echo("\n" * starts_a_part + event["text"].replace("\n", "\n  "))

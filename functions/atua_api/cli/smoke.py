@@ -42,7 +42,7 @@ def smoke(url: str) -> None:
 
 
 def _play(client: Client, key: str, game: Json) -> str:
-    match = BotMatch(
+    match = BotMatch.create(
         client, key, game["id"], Random(), name="Smoke test", settings=game["short_match"]
     )
     try:

@@ -67,7 +67,11 @@ def render(games: Sequence[AnyGame], examples: Mapping[str, Example], version: s
     schemas = Schemas(
         games,
         [*filter(None, (operation.takes("body") for operation in operations)), *messages.TO_ATUA],
-        [problems.Problem, *messages.FROM_ATUA, *filter(None, map(_answer_model, operations))],
+        [
+            problems.Problem,
+            *messages.FROM_ATUA,
+            *(m for op in operations for m in _answer_models(op)),
+        ],
     )
     document: Json = yaml.safe_load(Path(__file__).with_name("frame.yaml").read_text("utf-8"))
     document["info"]["version"] = version
@@ -151,8 +155,10 @@ def _successes(operation: Operation, schemas: Schemas, example: Example) -> Json
         media: {"schema": {} if media.endswith("yaml") else {"type": "string"}}
         for media in operation.media_types
     }
-    if model := _answer_model(operation):
-        content = {"application/json": {"schema": schemas.of(model, "serialization")}} | content
+    if shapes := [schemas.of(model, "serialization") for model in _answer_models(operation)]:
+        content = {
+            "application/json": {"schema": {"oneOf": shapes} if shapes[1:] else shapes[0]}
+        } | content
     success: Json = {"description": "Done."}
     if content:
         next(iter(content.values()))["example"] = example.answer
@@ -169,7 +175,9 @@ def _successes(operation: Operation, schemas: Schemas, example: Example) -> Json
 def _links(answer: Any) -> Json:
     """From an answer that made something, to the operations on that thing."""
     sources = {}
-    if isinstance(answer, dict) and "host_token" in answer:
+    if isinstance(answer, dict) and {"season", "host_token"} <= set(answer):
+        sources = {"season_id": "season/id", "member_id": "members/0/member_id"}
+    elif isinstance(answer, dict) and "host_token" in answer:
         sources = {"match_id": "match/id", "code": "join_code", "player_id": "seats/0/player_id"}
     elif isinstance(answer, dict) and "secret" in answer:
         sources = {"webhook_id": "id"}
@@ -187,15 +195,15 @@ def _failures(operation: Operation, schemas: Schemas) -> Json:
     codes = {*operation.refusals, "method_not_allowed", "internal_error", "busy"}
     if operation.who != "public":
         codes |= {"unauthorized", "forbidden"}
-    if "{match_id}" in operation.path:
+    if re.search("{match_id}|{season_id}", operation.path):
         codes.add("not_found")
-    if re.search("{match_id}|{code}", operation.path) and not operation.admits_itself:
+    if re.search("{match_id}|{code}|{member_id}", operation.path) and not operation.admits_itself:
         codes.add("game_missing")
     if operation.takes("query"):
         codes.add("invalid_request")
     if operation.has_body:
         codes |= {"malformed_json", "too_large", "invalid_request", "idempotency_key_reused"}
-    if "token" in getattr(_answer_model(operation), "model_fields", ()):
+    if any("token" in model.model_fields for model in _answer_models(operation)):
         codes.add("unauthorized")  # A repeat, after its token was replaced.
     meanings = [(*problems.CODES[code], code) for code in problems.CODES if code in codes]
     if operation.takes("body") in (Action, HostAction):
@@ -225,10 +233,10 @@ def _share_failures(responses: Json, shared: Json) -> None:
             responses[status] = {"$ref": f"#/components/responses/{name}"}
 
 
-def _answer_model(operation: Operation) -> type[Model] | None:
+def _answer_models(operation: Operation) -> list[type[Model]]:
     returned = operation.takes("return")
     candidates = (returned, *get_args(returned))
-    return next((c for c in candidates if inspect.isclass(c) and issubclass(c, Model)), None)
+    return [c for c in candidates if inspect.isclass(c) and issubclass(c, Model)]
 
 
 class _Dumper(yaml.SafeDumper):

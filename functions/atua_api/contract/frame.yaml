@@ -25,6 +25,8 @@ tags:
   - { name: Invitations, description: "Joining by code, with no credential." }
   - { name: Seats, description: Who sits where and holds which credential. }
   - { name: Hosting, description: "The start, the clock, mistakes and the end." }
+  - { name: Seasons, description: "One roster for many matches, and its ledger." }
+  - { name: Members, description: Who is in a season and holds which credential. }
   - { name: Games, description: The games on offer and their settings. }
   - { name: Webhooks, description: Having events pushed to your server. }
   - { name: Service, description: "Health, this contract and the web client." }
@@ -86,19 +88,19 @@ components:
     PublishableKey:
       type: http
       scheme: bearer
-      description: For a web page. Only creates matches with no players, up to a daily limit.
+      description: For a web page. Only creates empty matches and seasons, up to a daily limit.
     HostToken:
       type: http
       scheme: bearer
-      description: Runs one match. Unless the host is blind, it sees the match's secrets.
+      description: Runs one match, or a season and its matches. Unless the host is blind, it sees the match's secrets.
     PlayerToken:
       type: http
       scheme: bearer
-      description: Sees and acts for one seat.
+      description: Sees and acts for one seat, or for a member in a season and its matches.
     SpectatorToken:
       type: http
       scheme: bearer
-      description: Sees what is public in one match.
+      description: Sees what is public in one match, or in a season and its matches.
   parameters:
     match_id: { name: match_id, in: path, required: true, schema: { type: string } }
     player_id:
@@ -108,6 +110,14 @@ components:
       description: For a host or the API key, also `external:` and an external id.
       schema: { type: string }
       example: p3
+    season_id: { name: season_id, in: path, required: true, schema: { type: string } }
+    member_id:
+      name: member_id
+      in: path
+      required: true
+      description: Also `external:` and an external id.
+      schema: { type: string }
+      example: u3
     webhook_id: { name: webhook_id, in: path, required: true, schema: { type: string } }
     game: { name: game, in: path, required: true, schema: { type: string } }
     code:
@@ -121,7 +131,7 @@ components:
       in: header
       description: >-
         With an API key, or the token of a host who is not blind: see and act as this player.
-        A player id, or `external:` and an external id, percent-encoded if it is not ASCII.
+        A player or member id, or `external:` and an external id, percent-encoded if it is not ASCII.
       schema: { type: string }
     Idempotency-Key:
       name: Idempotency-Key

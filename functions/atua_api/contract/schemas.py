@@ -15,6 +15,7 @@ from atua_engine.game.shapes import HostAction
 from atua_engine.match import events
 from atua_engine.match.records import outcome_model, record_model
 from atua_engine.model import Json, Model
+from atua_engine.season import events as season_events
 
 _PREFIX = "#/components/schemas/"
 _INPUT_SHAPES = ("settings", "entry", "action", "host_action")
@@ -53,7 +54,10 @@ class Schemas:
         self.games = games
         self.by_name: Json = {}
         self._names: dict[tuple[str, Any, JsonSchemaMode], str] = {}
-        shared_events = sorted(events.SHARED.values(), key=lambda model: model.__name__)
+        shared_events = sorted(
+            (*events.SHARED.values(), *season_events.BY_TYPE.values()),
+            key=lambda model: model.__name__,
+        )
         taken: list[_Wanted] = [(model, "validation") for model in inputs]
         given: list[_Wanted] = [
             (m, "serialization") for m in (*outputs, *shared_events, WebhookEvent)

@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Generic
 
 from atua_api.service import cycle, queries
-from atua_api.service.access import Claim
-from atua_api.service.commands.base import MatchCommand, MatchVisit
+from atua_api.service.access import Claim, H, Visit
+from atua_api.service.commands.base import MatchCommand
 from atua_api.service.cycle import Command, Done
 from atua_api.service.runtime import Runtime
 from atua_api.store.items import ApiKey
 from atua_api.store.matches import MatchHead
+from atua_api.store.seasons import SeasonHead
 from atua_engine.match.views import MatchView
 
 
@@ -38,13 +40,18 @@ class ClaimCall(Call):
 
 
 @dataclass
-class MatchCall(Call):
-    """From somebody who has been let into the match."""
+class StreamCall(Call, Generic[H]):
+    """From somebody who has been let into the stream."""
 
-    visit: MatchVisit
+    visit: Visit[H]
 
-    def execute(self, command: Command) -> Done[MatchHead]:
+    def execute(self, command: Command) -> Done[H]:
         return cycle.execute(self.runtime, self.visit, command, self.idempotency_key)
 
+
+SeasonCall = StreamCall[SeasonHead]
+
+
+class MatchCall(StreamCall[MatchHead]):
     def view_after(self, command: MatchCommand) -> MatchView:
         return queries.view(self.runtime, self.execute(command).visit)

@@ -8,12 +8,14 @@ from urllib.parse import unquote
 from aws_lambda_powertools.event_handler import Response
 from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2
 
-from atua_api.http.calls import Call, ClaimCall, MatchCall, OwnerCall
+from atua_api.http.calls import Call, ClaimCall, MatchCall, OwnerCall, StreamCall
 from atua_api.http.operations import Operation
 from atua_api.http.parsing import json_body, validated
 from atua_api.service import access, cycle
 from atua_api.service.access import Claim
 from atua_api.service.runtime import Runtime
+from atua_api.store.matches import MatchHead
+from atua_api.store.seasons import SeasonHead
 from atua_engine.game import Action, Entry
 from atua_engine.game.shapes import HostAction
 from atua_engine.model import Input, Model, StreamId
@@ -82,10 +84,13 @@ def _admit(
         return OwnerCall(runtime, path, headers, key, api_key)
 
     as_player = headers.get("atua-player")
-    claim = Claim(credential, StreamId(path["match_id"]), who, as_player and as_player.strip())
+    is_match = "match_id" in path
+    stream_id, kind = (path["match_id"], MatchHead) if is_match else (path["season_id"], SeasonHead)
+    claim = Claim(credential, StreamId(stream_id), who, as_player and as_player.strip(), kind)
     if operation.admits_itself:
         return ClaimCall(runtime, path, headers, key, claim)
-    return MatchCall(runtime, path, headers, key, cycle.enter(runtime, claim))
+    visit = cycle.enter(runtime, claim)
+    return (MatchCall if is_match else StreamCall)(runtime, path, headers, key, visit)
 
 
 def _validator(model: type[Input], call: Call) -> Callable[[Any], Input]:

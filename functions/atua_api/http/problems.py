@@ -25,6 +25,8 @@ CODES: dict[str, tuple[int, str]] = {
     "name_taken": (409, "Somebody in the match has this name."),
     "external_id_taken": (409, "Somebody in the match has this external id."),
     "not_allowed": (409, "The game, its settings or a limit do not allow this."),
+    "not_enough": (409, "The member does not hold that much."),
+    "garnets_in_play": (409, "The garnets are in a match that is not yet settled."),
     "game_missing": (409, "The match's game is not installed here. It can still be deleted."),
     "too_large": (413, "The body is over 64 KiB."),
     "invalid_request": (422, "The request has the wrong shape; `errors` says where."),

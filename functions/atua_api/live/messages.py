@@ -9,6 +9,7 @@ from atua_api.store.items import EventId
 from atua_engine.match.briefing import Briefing
 from atua_engine.match.views import MatchView
 from atua_engine.model import Input, Model, StreamId, omitted_when_none
+from atua_engine.season.views import SeasonView
 
 MAX_INCOMING = 4 * 1024
 # API Gateway carries no more in one frame.
@@ -46,7 +47,7 @@ class Update(Model):
     player: str | None = omitted_when_none(_PLAYER)
     events: list[Event]
     next_cursor: EventId
-    view: MatchView
+    view: MatchView | SeasonView
     briefing: Briefing
 
 

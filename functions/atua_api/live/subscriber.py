@@ -11,13 +11,14 @@ from pydantic import Field, TypeAdapter
 from atua_api.http import parsing, problems
 from atua_api.live import messages
 from atua_api.live.switchboard import Follower, Message, SocketId, Switchboard, require_room
-from atua_api.service import access, cycle, keys, queries
+from atua_api.service import access, cycle, keys, queries, season_queries
 from atua_api.service.access import Claim, Credential, Visit
 from atua_api.service.runtime import Runtime
 from atua_api.service.vault import Token
 from atua_api.store import feed
 from atua_api.store.heads import Head
 from atua_api.store.items import BEGINNING, EventId
+from atua_api.store.seasons import SeasonHead
 from atua_api.telemetry import measure
 from atua_engine.errors import Refusal
 from atua_engine.model import StreamId
@@ -111,9 +112,10 @@ def _update(
 ) -> _Update | None:
     """None if nothing has changed for this follower."""
     head: Head = visit.head
-    view, cursor = queries.view(runtime, visit), head.last_event(visit.viewer)
+    asking: Any = season_queries if isinstance(head, SeasonHead) else queries
+    view, cursor = asking.view(runtime, visit), head.last_event(visit.viewer)
     # The briefing is the view in words, and whether the viewer is awaited.
-    shown = f"{view.model_dump_json()}{queries.is_awaited(visit)}"
+    shown = f"{view.model_dump_json()}{asking is queries and queries.is_awaited(visit)}"
     digest = hashlib.sha256(shown.encode()).hexdigest()[:24]
     if (cursor, digest) == (follower.cursor, follower.digest):
         return None
@@ -126,7 +128,7 @@ def _update(
         messages.MAX_OUTGOING,
         worded,
     )
-    briefing = queries.briefing(visit, view)
+    briefing = asking.briefing(visit, view)
     about: Any = {"id": head.id, "player": follower.player}
     text = messages.Update(
         **about, events=events, next_cursor=cursor, view=view, briefing=briefing

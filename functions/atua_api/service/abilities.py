@@ -1,19 +1,24 @@
 """Which of the contract's operations a visitor may use on a match now, for the briefing's `can`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from atua_api.service.access import Who, passes_as
+from atua_api.service.access import Visit, Who, passes_as
 from atua_api.service.commands.base import MatchVisit
+from atua_api.store.heads import Head
 from atua_engine.match import host_actions, lobby
 from atua_engine.match.views import MatchView
 
 
 def of(visit: MatchVisit, view: MatchView) -> list[str]:
-    match, by_key = visit.head.match, visit.authority == "api_key"
+    return allowed(visit, _operations(visit, view))
+
+
+def allowed(visit: Visit[Head], operations: Iterable[tuple[str, Who, object]]) -> list[str]:
+    by_key = visit.authority == "api_key"
     return [
         operation
-        for operation, who, fits in _operations(visit, view)
-        if fits and passes_as(who, visit.viewer, match, by_key=by_key)
+        for operation, who, fits in operations
+        if fits and passes_as(who, visit.viewer, visit.head, by_key=by_key)
     ]
 
 
@@ -37,21 +42,22 @@ def _operations(visit: MatchVisit, view: MatchView) -> Iterator[tuple[str, Who, 
     yield "act_as_host", "host", host_actions.offers(match, blind=visit.viewer.blind)
     yield "export_round", "sighted_host", not in_lobby and rules.words.has_round_sheet
     yield "settle_match", "host", over and not match.settled
-    yield "make_rematch", "host", over and not match.next_match_id
     yield "change_match", "host", True
-    yield "add_player", "token_giving_host", is_seating and lobby.free_seats(match)
     yield (
         "remove_player",
         "host",
         match.players and (in_lobby or (active and rules.repairs.can_dismiss)),
     )
-    yield "rename_player", "host", match.players
-    yield "substitute_player", "token_giving_host", match.players and not over
-    yield "replace_player_token", "token_giving_host", match.players
-    yield "get_spectator_token", "host", True
-    yield "replace_spectator_token", "host", True
-    yield "replace_host_token", "key", True
-    yield "replace_join_code", "host", match.takes_guests
+    if match.season is None:
+        yield "make_rematch", "host", over and not match.next_match_id
+        yield "add_player", "token_giving_host", is_seating and lobby.free_seats(match)
+        yield "rename_player", "host", match.players
+        yield "substitute_player", "token_giving_host", match.players and not over
+        yield "replace_player_token", "token_giving_host", match.players
+        yield "get_spectator_token", "host", True
+        yield "replace_spectator_token", "host", True
+        yield "replace_host_token", "key", True
+        yield "replace_join_code", "host", match.takes_guests
     yield "start_match", "host", in_lobby and lobby.can_start(match)
     yield "close_round", "host", active
     yield "pause_match", "host", active and not match.paused

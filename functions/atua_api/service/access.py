@@ -13,9 +13,9 @@ from atua_api.store import items
 from atua_api.store.heads import Head
 from atua_api.store.items import ApiKey
 from atua_api.store.matches import MatchHead
+from atua_api.store.seasons import SeasonHead
 from atua_engine.errors import Refusal
 from atua_engine.events import Viewer
-from atua_engine.match.state import Match
 from atua_engine.match.views import has_no_secret_left, sees_secrets
 from atua_engine.model import PlayerId, Proxy, StreamId
 from atua_engine.people import EXTERNAL
@@ -42,9 +42,7 @@ _NEEDED: dict[Who, str] = {
     "sighted_host": "Only a host who is not blind can do this.",
     "token_giving_host": "Only a host who may know a seat's secrets can take its token.",
     "host_or_player": "Only the host or that player can do this.",
-    "reader_of_secrets": (
-        "Until the match is over and no secret is left, only the host can do this."
-    ),
+    "reader_of_secrets": ("While the match holds a secret, only the host can do this."),
     "key": "This needs the API key.",
 }
 
@@ -57,6 +55,8 @@ class Claim:
     stream_id: StreamId
     who: Who
     as_player: str | None = None
+    kind: type[Head] | None = None
+    """What the stream must be, if not just any."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +90,10 @@ def no_such_match() -> Refusal:
     return Refusal("not_found", "There is no such match for this credential.")
 
 
+def no_such_season() -> Refusal:
+    return Refusal("not_found", "There is no such season for this credential.")
+
+
 def authenticate(runtime: Runtime, bearer: str | None) -> Credential:
     """A token is only checked to be genuine here. Whether it still holds is in its stream."""
     if bearer is None:
@@ -110,24 +114,13 @@ def require_key(runtime: Runtime, credential: Credential, *, publishable_too: bo
 
 
 def admit(runtime: Runtime, claim: Claim) -> Visit[Any]:
-    credential = claim.credential
-    if isinstance(credential, Token):
-        head = _own_head(runtime, credential)
-    else:
-        well_formed = _STREAM_ID.fullmatch(claim.stream_id)
-        head = runtime.streams.load(claim.stream_id) if well_formed else None
-        if head and head.owner != credential.owner:
-            head = None
-    if not isinstance(head, MatchHead) or head.id != claim.stream_id:
-        raise no_such_match()
-
-    viewer = _viewer(runtime, head.match, credential)
-    by_key = isinstance(credential, ApiKey)
+    credential, head = claim.credential, _claimed_head(runtime, claim)
+    viewer, by_key = _viewer(runtime, head, credential), isinstance(credential, ApiKey)
     if claim.as_player is not None:
-        if not passes_as("sighted_host", viewer, head.match, by_key=by_key):
+        if not passes_as("sighted_host", viewer, head, by_key=by_key):
             raise Refusal("forbidden", "Atua-Player needs the API key, or a host who is not blind.")
-        viewer = Viewer("player", _named_player(head.match, claim.as_player))
-    if not passes_as(claim.who, viewer, head.match, by_key=by_key):
+        viewer = Viewer("player", _named_player(head, claim.as_player))
+    if not passes_as(claim.who, viewer, head, by_key=by_key):
         raise Refusal("forbidden", _NEEDED[claim.who])
     return Visit(head, viewer, runtime.now(), claim)
 
@@ -146,10 +139,14 @@ def refuse_from_strangers(**given: object) -> None:
 
 
 def seat_named(visit: Visit[MatchHead], named: str) -> PlayerId:
+    require_may_name(visit, named)
+    return visit.head.match.seat_of(named)
+
+
+def require_may_name(visit: Visit[Head], named: str) -> None:
     """Players may not use external ids, since they could find out who has which."""
     if named.startswith(EXTERNAL) and visit.viewer.role != "host" and not visit.proxy:
         raise Refusal("forbidden", "Only the host or the API key can name a player by external id.")
-    return visit.head.match.seat_of(named)
 
 
 def _own_head(runtime: Runtime, token: Token) -> Head | None:
@@ -161,18 +158,57 @@ def _own_head(runtime: Runtime, token: Token) -> Head | None:
     return head
 
 
-def _viewer(runtime: Runtime, match: Match, credential: Credential) -> Viewer:
+def _claimed_head(runtime: Runtime, claim: Claim) -> Head:
+    """A key reaches its owner's streams, and a token its own, or its season's matches."""
+    credential = claim.credential
+    own = _own_head(runtime, credential) if isinstance(credential, Token) else None
+    if own and own.id == claim.stream_id:
+        head: Head | None = own
+    elif (isinstance(credential, ApiKey) or isinstance(own, SeasonHead)) and _STREAM_ID.fullmatch(
+        claim.stream_id
+    ):
+        head = runtime.streams.load(claim.stream_id)
+    else:
+        head = None
+    if head is None or not isinstance(head, claim.kind or Head):
+        is_reached = False
+    elif isinstance(credential, Token):
+        is_reached = credential.stream_id in (head.id, head.season_id)
+    else:  # A deleted season's matches are gone at once, though a worker has yet to erase them.
+        in_deleted_season = head.season_id not in (None, head.id) and not runtime.streams.exists(
+            head.season_id or head.id
+        )
+        is_reached = head.owner == credential.owner and not in_deleted_season
+    if head and is_reached:
+        return head
+    raise no_such_season() if claim.kind is SeasonHead else no_such_match()
+
+
+def _viewer(runtime: Runtime, head: Head, credential: Credential) -> Viewer:
     if isinstance(credential, ApiKey):
         require_key(runtime, credential, publishable_too=False)
         return Viewer("host")
     if credential.holder == items.HOST:
-        return Viewer("host", blind=match.blind_host)
-    if credential.holder == items.SPECTATOR:
-        return Viewer("spectator")
-    return Viewer("player", PlayerId(credential.holder))
+        return Viewer("host", blind=isinstance(head, MatchHead) and head.match.blind_host)
+    seat = _seats_of_members(head).get(credential.holder, credential.holder)
+    if seat in head.people:
+        return Viewer("player", PlayerId(seat))
+    if seat != credential.holder:
+        raise Refusal("forbidden", head.shut_out(PlayerId(seat)))
+    return Viewer("spectator")  # Or a member who has no seat in this match.
 
 
-def passes_as(who: Who, viewer: Viewer, match: Match, *, by_key: bool) -> bool:
+def _seats_of_members(head: Head) -> dict[str, PlayerId]:
+    tie = head.match.season if isinstance(head, MatchHead) else None
+    return {member: seat for seat, member in tie.members.items()} if tie else {}
+
+
+def passes_as(who: Who, viewer: Viewer, head: Head, *, by_key: bool) -> bool:
+    if who == "key":
+        return viewer.role == "host" and by_key
+    if not isinstance(head, MatchHead):  # A season's host is never blind.
+        return who in ("anyone", viewer.role) or (who, viewer.role) == ("sighted_host", "host")
+    match = head.match
     if who == "host_or_player":
         return viewer.role != "spectator"
     if who == "reader_of_secrets":
@@ -184,16 +220,14 @@ def passes_as(who: Who, viewer: Viewer, match: Match, *, by_key: bool) -> bool:
         over_for_good = match.status == "finished" and match.undoable is None
         harmless = over_for_good or not match.rules.seats_hold_secrets
         return viewer.role == "host" and (not viewer.blind or harmless)
-    if who == "key":
-        return viewer.role == "host" and by_key
     return who in ("anyone", viewer.role)
 
 
-def _named_player(match: Match, name: str) -> PlayerId:
-    seats: dict[str, PlayerId] = {
-        f"external:{p.external_id}": p.id for p in match.present if p.external_id
-    }
-    seats |= {player.id: player.id for player in match.present}
+def _named_player(head: Head, name: str) -> PlayerId:
+    people = head.people
+    seats: dict[str, PlayerId] = {EXTERNAL + id: person for person, id in people.items() if id}
+    seats |= {member: seat for member, seat in _seats_of_members(head).items() if seat in people}
+    seats |= {person: person for person in people}
     # Browsers send only Latin-1 in a header, so any other id has to come percent-encoded.
     if seat := seats.get(name) or seats.get(unquote(name)):
         return seat

@@ -31,6 +31,8 @@ class Plan:
     granted: Sequence[str] = ()
     """The holders whose credentials for that stream the answer gives."""
     also: Sequence[Write] = ()
+    made: StreamId | None = None
+    """Another stream that the command makes, for the answer to show."""
 
 
 class Command(Input):
@@ -46,6 +48,7 @@ class Done(Generic[H]):
     visit: Visit[H]
     granted: dict[str, str]
     """The credential of each holder who got one from this command."""
+    made: StreamId | None = None
 
 
 def enter(runtime: Runtime, claim: Claim) -> Visit[Any]:
@@ -135,9 +138,11 @@ class _Visits(Generic[H]):
 def _commit(runtime: Runtime, visit: Visit[H], plan: Plan, key: RequestKey | None) -> Done[H]:
     head = [c.head for c in plan.changes if c.head.id == plan.changes[0].head.id][-1]
     generations = {holder: head.generations.get(holder, 0) for holder in plan.granted}
-    receipt = receipts.issue(key, head.id, generations, visit.now)
+    receipt = receipts.issue(key, head.id, generations, visit.now, plan.made)
     runtime.streams.commit(plan.changes, [*receipt, *plan.also])
-    return Done(visit.seeing(head), {h: credentials.of(runtime, head, h) for h in plan.granted})
+    return Done(
+        visit.seeing(head), {h: credentials.of(runtime, head, h) for h in plan.granted}, plan.made
+    )
 
 
 def _repeat(runtime: Runtime, visit: Visit[H], receipt: Receipt) -> Done[H]:
@@ -145,5 +150,7 @@ def _repeat(runtime: Runtime, visit: Visit[H], receipt: Receipt) -> Done[H]:
     if any(head.generation(holder) != then for holder, then in receipt.granted.items()):
         raise Refusal("unauthorized", "A credential that this request gave has been replaced.")
     return Done(
-        visit, {holder: credentials.of(runtime, head, holder) for holder in receipt.granted}
+        visit,
+        {holder: credentials.of(runtime, head, holder) for holder in receipt.granted},
+        receipt.made,
     )

@@ -5,10 +5,9 @@ from typing import TypeVar, cast
 
 from aws_lambda_powertools.metrics import MetricUnit
 
-from atua_api.service import heartbeat
+from atua_api.service import erasure, heartbeat, saving
 from atua_api.service.jobs import Tick
 from atua_api.service.runtime import Runtime
-from atua_api.store import matches
 from atua_api.store.heads import Head
 from atua_api.store.matches import MatchHead
 from atua_api.telemetry import logger, measure
@@ -24,6 +23,8 @@ def tick(runtime: Runtime, job: Tick) -> None:
     def attempt() -> None:
         head, now = runtime.streams.load(job.stream_id), runtime.now()
         if head and head.expires_at and head.expires_at <= now:
+            erasure.remove(runtime, head)
+        elif head and head.season_id and not runtime.streams.exists(head.season_id):
             runtime.streams.remove(head)
         elif isinstance(head, MatchHead):
             head.require_rules()
@@ -39,6 +40,8 @@ def pass_deadline(runtime: Runtime, head: H, now: datetime) -> H:
         return head
     step = clock.pass_deadline(match, now, heartbeat.absences(runtime.store, now))
     after = _commit(runtime, head, step, now)
+    if match.status == "finished":  # It has settled.
+        return cast(H, after)
     delay = (now - (match.deadline or now)).total_seconds()
     logger.info(
         "round closed" if step and step.closed else "round extended",
@@ -51,6 +54,6 @@ def pass_deadline(runtime: Runtime, head: H, now: datetime) -> H:
 def _commit(runtime: Runtime, head: MatchHead, step: Step | None, now: datetime) -> MatchHead:
     if step is None:
         return head
-    change = matches.change(runtime.store, head, head, step, now)
-    runtime.streams.commit([change])
-    return change.head
+    changes = saving.changes(runtime, head, head, step, now)
+    runtime.streams.commit(changes)
+    return cast(MatchHead, changes[0].head)

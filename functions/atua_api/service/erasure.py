@@ -1,12 +1,19 @@
 """Deleting a stream. Its head goes at once, and a worker erases the rest."""
 
+from functools import partial
 from itertools import islice
 
 from atua_api.service import access
 from atua_api.service.access import Claim
 from atua_api.service.jobs import Erase
 from atua_api.service.runtime import Runtime
+from atua_api.store import items
+from atua_api.store.heads import Head
+from atua_api.store.items import Pointer
+from atua_api.store.matches import MatchHead
+from atua_api.store.store import END, parse
 from atua_api.store.table import Delete
+from atua_engine.model import StreamId
 
 # A transaction holds 4 MB, and an item 400 KB. Only a few items of a stream come near that.
 _BATCH = 40
@@ -14,7 +21,16 @@ _SECONDS_AT_A_TIME = 10
 
 
 def delete(runtime: Runtime, claim: Claim) -> None:
-    runtime.store.retry_races(lambda: runtime.streams.remove(access.admit(runtime, claim).head))
+    runtime.store.retry_races(lambda: remove(runtime, access.admit(runtime, claim).head))
+
+
+def remove(runtime: Runtime, head: Head) -> None:
+    if isinstance(head, MatchHead) and head.season_id:
+        from atua_api.service import in_season  # Other matches' cold starts need none of it.
+
+        runtime.streams.remove(head, in_season.without(runtime, head))
+    else:
+        runtime.streams.remove(head)
 
 
 def erase(runtime: Runtime, job: Erase) -> None:
@@ -23,6 +39,11 @@ def erase(runtime: Runtime, job: Erase) -> None:
     if store.item(marker) is None:
         return
     until = store.timer.monotonic() + _SECONDS_AT_A_TIME
+    for pointer in store.scan(marker.pk, items.SEASON_MATCH, items.SEASON_MATCH + END):
+        store.retry_races(partial(_remove_match, runtime, parse(pointer, Pointer).stream_id))
+        store.write([Delete(pointer.key)])
+        if store.timer.monotonic() > until:
+            return
     rest = (Delete(item.key) for item in store.scan(marker.pk) if item.key != marker)
     while batch := list(islice(rest, _BATCH)):
         store.write(batch)
@@ -30,3 +51,8 @@ def erase(runtime: Runtime, job: Erase) -> None:
             return
         store.timer.sleep(0.002)  # Lets the requests that share this process have the table.
     store.write([Delete(marker)])
+
+
+def _remove_match(runtime: Runtime, match_id: StreamId) -> None:
+    if head := runtime.streams.load(match_id):
+        runtime.streams.remove(head)

@@ -15,7 +15,7 @@ from atua_api.store.retries import Place
 from atua_api.store.store import LostRace
 from atua_api.store.table import ABSENT, Item, Put
 from atua_engine.errors import Invalid, Refusal
-from atua_engine.model import Model
+from atua_engine.model import Model, StreamId
 
 T = TypeVar("T")
 
@@ -59,12 +59,16 @@ def request_key(
 
 
 def issue(
-    key: RequestKey | None, subject: str, granted: dict[str, int], now: datetime
+    key: RequestKey | None,
+    subject: str,
+    granted: dict[str, int],
+    now: datetime,
+    made: StreamId | None = None,
 ) -> list[Put]:
     """To be committed with the command's own writes. It fails them if the key has been used."""
     if key is None:
         return []
-    receipt = Receipt(fingerprint=key.fingerprint, subject=subject, granted=granted)
+    receipt = Receipt(fingerprint=key.fingerprint, subject=subject, granted=granted, made=made)
     expires = int((now + KEPT_FOR).timestamp())
     return [Put(Item(items.receipt_key(key.id), receipt.stored(), expires=expires), ABSENT)]
 

@@ -12,6 +12,7 @@ from atua_api.store.format_1.heads import upgrade
 from atua_api.store.heads import Head
 from atua_api.store.matches import MatchHead
 from atua_api.store.remembering import Remembering
+from atua_api.store.seasons import SeasonHead
 from atua_api.store.store import Store
 from atua_api.store.streams import Streams
 from atua_engine.model import StreamId
@@ -38,7 +39,9 @@ class Runtime:
 
     @cached_property
     def streams(self) -> Streams:
-        return Streams(self.store, [MatchHead], upgrade, table_announces=self.table_announces)
+        return Streams(
+            self.store, [MatchHead, SeasonHead], upgrade, table_announces=self.table_announces
+        )
 
     def remembering_reads(self) -> "Runtime":
         """For one attempt at reading the same things for many viewers."""

@@ -23,11 +23,6 @@ export function drawDesk(hosts) {
   /** @type {(label: string, question: string, path: string) => Child} */
   const asking = (label, question, path) =>
     button(label, async () => (await ask(question, label)) && table.asHost(path));
-  /** @param {string} file */
-  const save = async (file) => {
-    const answer = await call({ path: `${table.path}/${file}`, token: table.seat.hostToken });
-    download(answer.file, `${view.id}.${file.split(".")[1] ?? "json"}`);
-  };
   const controls = [
     can("close_round") && button(`Close ${game.round_name} ${round}`, () => close(hosts)),
     can("pause_match") && button("Pause", () => table.asHost("/pause")),
@@ -39,10 +34,11 @@ export function drawDesk(hosts) {
       asking("Make the result final", "It can never be reopened then.", "/settle"),
     can("make_rematch") &&
       asking("Play again", "Move everybody to a new lobby? This result is then final.", "/rematch"),
-    can("export_round") && button(`Last ${game.round_name} (CSV)`, () => save("round.csv")),
-    can("export_standings") && button("Standings (CSV)", () => save("export.csv")),
-    can("export_match") && button("Record (JSON)", () => save("export")),
+    can("export_round") && button(`Last ${game.round_name} (CSV)`, () => save(table, "round.csv")),
+    can("export_standings") && button("Standings (CSV)", () => save(table, "export.csv")),
+    can("export_match") && button("Record (JSON)", () => save(table, "export")),
   ];
+  const canActFor = view.status === "active" && !view.blind_host;
   const deadline = text("New deadline", { input: "datetime-local" });
   const reason = text("Why? Everybody sees this.");
   const name = text("Name of the match", { default: view.name });
@@ -60,7 +56,13 @@ export function drawDesk(hosts) {
         "/reopen",
         { round: closed, ...value },
       ]),
-    drawPeople(hosts),
+    drawPeople(
+      table,
+      "player",
+      (player) =>
+        canActFor &&
+        button("Act for them", () => location.assign(`${table.address}&for=${player.id}`)),
+    ),
     view.status === "active" &&
       view.join_code &&
       fold("Invite a latecomer", drawInvitation(hosts, view.join_code)),
@@ -72,7 +74,7 @@ export function drawDesk(hosts) {
         { name, schedule: scheduleField(view.schedule) },
         (value) => ["", value, "PATCH"],
       ),
-    can("get_spectator_token") && drawSpectatorLinks(hosts),
+    can("get_spectator_token") && drawSpectatorLinks(table),
     fold(
       "End or delete",
       can("finish_match") && asking("End the match now", "End it for good?", "/finish"),
@@ -121,10 +123,11 @@ async function preview({ table, view }) {
   );
 }
 
-/** @param {Sight} hosts */
-function drawSpectatorLinks({ table, view }) {
+/** @param {Sight["table"]} table */
+export function drawSpectatorLinks(table) {
   /** @param {Schemas["NewToken"]} answer */
-  const show = ({ token }) => showLink("For spectators", seats.tokenLink(view.id, token));
+  const show = ({ token }) =>
+    showLink("For spectators", seats.tokenLink(table.seat.matchId, token));
   const replace = async () =>
     (await ask("Any older spectator link will stop working.", "New spectator link")) &&
     show(await table.asHost("/spectator-token"));
@@ -138,9 +141,14 @@ function drawSpectatorLinks({ table, view }) {
 }
 
 /** @param {Sight["table"]} table */
-async function erase(table) {
+export async function erase(table) {
   if (!(await ask("Erase it for everybody?", "Delete"))) return;
   await table.asHost("", undefined, { method: "DELETE" });
-  seats.shelf.delete(table.seat.id);
-  location.hash = "";
+  table.quit();
+}
+
+/** @type {(table: Sight["table"], file: string) => Promise<void>} */
+export async function save(table, file) {
+  const answer = await call({ path: `${table.path}/${file}`, ...(table.host ?? table.own).access });
+  download(answer.file, `${table.own.view.id}-${file.includes(".") ? file : `${file}.json`}`);
 }

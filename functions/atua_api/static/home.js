@@ -6,10 +6,11 @@ import { draftOf, drawForm } from "./forms.js";
 import { fragmentFor } from "./joining.js";
 import { howToPlay } from "./match.js";
 import { send } from "./outbox.js";
-import { drawFirstClose, PARTY, scheduleField } from "./pace.js";
+import { drawFirstClose } from "./pace.js";
 import { practise } from "./practice.js";
-import { choice, fieldsOf, group, text } from "./schema.js";
+import { group, text } from "./schema.js";
 import * as seats from "./seats.js";
+import { newMatchSchema } from "./setup.js";
 import { button, card, fold, h } from "./ui.js";
 
 /** @type {(key: string | null) => Promise<import("./play.js").Screen>} */
@@ -21,6 +22,7 @@ export async function homeScreen(key) {
     drawSeats(),
     card("Join a match", drawCodeBox()),
     games.map((game) => drawGame(game, key)),
+    key && drawSeasonCreation(key),
     !key &&
       h(
         "p.hint",
@@ -72,49 +74,33 @@ function drawGame(game, key) {
 
 /** @type {(game: GameInfo, key: string) => Child} */
 function drawCreation(game, key) {
-  const name = `create/${game.id}`;
-  /** @param {Json} body */
-  const submit = (body) =>
-    send(name, { path: "v1/matches", token: key, body, draft: name, purpose: "create" }).catch(
-      (error) => {
-        throw error.status === 401
-          ? new Error("This link's key is revoked. Ask for a new link.")
-          : error;
-      },
-    );
   const form = {
-    name,
+    ...creation(game.id, "v1/matches", key, newMatchSchema(game)),
     label: "Create the match",
-    schema: newMatchSchema(game),
-    submit,
-    once: true,
   };
   return drawForm(form, drawFirstClose(draftOf(form).schedule));
 }
 
-/** @param {GameInfo} game */
-export function newMatchSchema(game) {
-  const isParty = game.default_schedule.type === "manual";
-  const blind = { type: "boolean", title: "I will play too, so keep the secrets from me" };
-  return group({
-    game: { const: game.id },
-    name: text("Name of the match", { default: game.title }),
-    schedule: scheduleField(isParty ? PARTY : game.default_schedule),
-    ...(!game.host_is_always_blind && !game.is_judged_by_host && { blind_host: blind }),
-    settings: settingsField(game, isParty ? game.short_match : {}),
-  });
+/** @type {(what: string, path: string, key: string, schema: Schema) => import("./forms.js").Form} */
+function creation(what, path, key, schema) {
+  const name = `create/${what}`;
+  /** @param {Json} body */
+  const submit = (body) =>
+    send(name, { path, token: key, body, draft: name, purpose: "create" }).catch((error) => {
+      throw error.status === 401
+        ? new Error("This link's key is revoked. Ask for a new link.")
+        : error;
+    });
+  return { name, label: `Create the ${what}`, schema, submit, once: true };
 }
 
-/** @type {(game: GameInfo, usual: Json) => Schema} */
-function settingsField(game, usual) {
-  const fields = fieldsOf(game.settings_schema).map(([name, given]) => {
-    const { description, title, enum: values, anyOf, ...rest } = /** @type {Json} */ (given);
-    const field = { ...anyOf?.[0], ...rest }; // The other branch of an optional one is null.
-    const shared = { default: usual[name] ?? field.default, title: description ?? title };
-    const options = values?.map((/** @type {Json} */ v) => [v, String(v).replaceAll("_", " ")]);
-    return [name, options ? choice(shared.title, options, shared) : { ...field, ...shared }];
-  });
-  const optional = fields.filter(([, field]) => !field.default).map(([name]) => name);
-  const isOpen = fields.length <= 5;
-  return group(Object.fromEntries(fields), optional, { title: "Settings", folded: !isOpen });
+/** @param {string} key */
+function drawSeasonCreation(key) {
+  const open = { type: "boolean", title: "Everybody sees what everybody holds" };
+  const schema = group({ name: text("Name of the season"), open_holdings: open });
+  return card(
+    "A season",
+    h("p", {}, "One roster and one link each, for many matches. Garnets carry over."),
+    fold("Host a season", drawForm(creation("season", "v1/seasons", key, schema))),
+  );
 }

@@ -40,13 +40,13 @@ export function drawJoinForm(code, hostSeat, question) {
 
 /** @param {Seat} seat Whether it is a player's, and its token still holds. */
 async function isPlayers({ token, matchId }) {
-  const view = token && (await get(`v1/matches/${matchId}`, token).catch(() => null));
-  return Boolean(view?.viewer?.player_id);
+  const view = token && (await get(seats.pathOf(matchId), token).catch(() => null));
+  return Boolean(view && seats.personIn(view));
 }
 
 /** @type {(code: string) => Promise<import("./play.js").Screen | void>} */
 export async function joinScreen(code) {
-  /** @type {Schemas["Invitation"] | Problem} */
+  /** @type {Schemas["Invitation"] | Schemas["SeasonInvitation"] | Problem} */
   const invitation = await get(`v1/invitations/${encodeURIComponent(code)}`).catch(
     (error) => error,
   );
@@ -55,37 +55,37 @@ export async function joinScreen(code) {
     .filter((seat) =>
       invitation instanceof Problem
         ? plain(seat.code ?? "") === plain(code)
-        : seat.matchId === invitation.match_id,
+        : seat.matchId === ("season_id" in invitation ? invitation.season_id : invitation.match_id),
     );
   for (const seat of mine) if (await isPlayers(seat)) return seats.go(seat.id);
   if (invitation instanceof Problem) throw invitation;
 
-  /** @type {GameInfo} */
-  const game = await get(`v1/games/${invitation.game}`);
   const hostSeat = mine.find((seat) => seat.hostToken);
-  const unfair = "You host this match and see every secret, so playing in it is not fair.";
-  const question = hostSeat && !invitation.blind_host ? unfair : undefined;
+  const isSeason = "season_id" in invitation;
+  /** @type {{title: string, summary?: string}} */
+  const { title, summary } = isSeason
+    ? { title: "A season" }
+    : await get(`v1/games/${invitation.game}`);
+  const unfair = "You are the host and see every secret, so playing too is not fair.";
+  const question = hostSeat && (isSeason || !invitation.blind_host) ? unfair : undefined;
   return {
     draw: () => [
-      h("h1", { dir: "auto" }, invitation.name ?? game.title),
+      h("h1", { dir: "auto" }, invitation.name ?? title),
       card(
-        game.title,
-        paragraphs([game.summary, ...invitation.notices]),
+        title,
+        summary && h("p", {}, summary),
+        paragraphs(invitation.notices),
         h("p.hint", {}, `${counted(invitation.free_seats, "seat")} free.`),
       ),
-      card(null, drawJoinForm(code, hostSeat, question)),
+      card(null, drawJoinForm(code, isSeason ? undefined : hostSeat, question)),
     ],
   };
 }
 
 /** @type {(matchId: string, tokens: string[]) => Promise<void>} A host who plays has two. */
 export async function followLink(matchId, tokens) {
-  const path = `v1/matches/${encodeURIComponent(matchId)}`;
-  /** @type {MatchView} */
-  const view = await get(path, tokens[0]);
-  const { role, player_id: player } = view.viewer;
-  const [hostToken, token] = role === "host" ? tokens : [undefined, ...tokens];
-  seats.go(
-    seats.add(view, player ?? role, { ...(token && { token }), ...(hostToken && { hostToken }) }),
-  );
+  /** @type {MatchView | SeasonView} */
+  const view = await get(seats.pathOf(matchId), tokens[0]);
+  const [hostToken, token] = view.viewer.role === "host" ? tokens : [undefined, ...tokens];
+  seats.go(seats.add(view, { ...(token && { token }), ...(hostToken && { hostToken }) }));
 }

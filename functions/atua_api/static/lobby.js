@@ -16,9 +16,7 @@ export function drawLobby({ table, view, briefing }, hosts) {
     if (!(await ask("Give up your seat?", "Leave"))) return;
     const path = `${table.path}/players/${me}`;
     await table.change(path, { method: "DELETE", path, ...table.own.access });
-    if (table.host) return;
-    seats.shelf.delete(table.seat.id);
-    location.hash = "";
+    if (!table.host) table.quit();
   };
   return [
     code && view.blind_host && !me && card("Take your seat", drawJoinForm(code, table.seat)),
@@ -43,13 +41,19 @@ function drawStart({ table, view }, hasSeat) {
   const start = async () => {
     const holds = () => table.host?.view?.players.length === count;
     const question = "You have not taken a seat. Start without playing yourself?";
-    if (view.blind_host && !hasSeat && !(await ask(question, "Start without me", holds))) return;
+    if (
+      view.blind_host &&
+      !hasSeat &&
+      !table.within &&
+      !(await ask(question, "Start without me", holds))
+    )
+      return;
     await table.asHost("/start", { seats: count });
   };
   return button(`Start with ${count} players`, start, { kind: "primary" });
 }
 
-/** @type {(hosts: Sight, code: string) => Child} */
+/** @type {(hosts: Pick<Sight, "table">, code: string) => Child} */
 export function drawInvitation({ table }, code) {
   const page = encodeURIComponent(seats.pageLink(""));
   const src = url(`v1/invitations/${code}/qr?page=${page}`);

@@ -2,56 +2,26 @@
 
 import { dayAndTime, timeLeft } from "./clock.js";
 import { drawDesk } from "./desk.js";
-import { drawForm, drawQuickForm, quickChoice } from "./forms.js";
 import { drawOwnLink } from "./links.js";
 import { drawLobby } from "./lobby.js";
 import { playBots } from "./practice.js";
 import { followRematch, moveOn } from "./rematch.js";
-import { fieldsOf, initial, isFixed } from "./schema.js";
+import { drawActions, drawHeadline, drawSections, screenOf } from "./screen.js";
 import * as seats from "./seats.js";
-import { changed } from "./state.js";
 import { Table } from "./table.js";
 import { button, capital, card, fold, h, paragraphs, showDialog } from "./ui.js";
 
 /** @typedef {import("./table.js").Sight} Sight */
 
-/** @type {(seat: Seat, actingFor: string | undefined, signal: AbortSignal) => import("./play.js").Screen} */
-export function matchScreen(seat, actingFor, signal) {
-  const table = new Table(seat, actingFor, signal);
-  if (!actingFor) followRematch(table, signal);
+/** @type {(seat: Seat, spot: import("./table.js").Spot, signal: AbortSignal) => import("./play.js").Screen} */
+export function matchScreen(seat, spot, signal) {
+  const table = new Table(seat, spot, signal);
+  if (!spot.actingFor) followRematch(table, signal);
   if (seat.bots) playBots(table.path, seat.bots, signal);
-  return {
-    isLive: () => table.own.isLive,
-    // Another tab may have given this seat a token, or a new one.
-    isOutdated() {
-      const stored = seats.shelf.get(seat.id);
-      return Boolean(
-        stored && (stored.token !== seat.token || stored.hostToken !== seat.hostToken),
-      );
-    },
-    draw() {
-      const sight = table.sight();
-      if (table.own.ended) return drawEnded(seat, table.own.ended);
-      return sight ? drawMatch(sight) : h("h1", {}, "Opening the match…");
-    },
-  };
-}
-
-/** @type {(seat: Seat, problem: import("./api.js").Problem) => Child} */
-function drawEnded(seat, { status, message }) {
-  const forget = () => {
-    seats.shelf.delete(seat.id);
-    location.hash = "";
-  };
-  return [
-    h("h1", { tabindex: -1, "data-landing": true }, seat.name),
-    card(
-      null,
-      h("p.big", { role: "alert" }, status === 404 ? "This match has been deleted." : message),
-      button("Forget it, and go home", forget, { kind: "primary" }),
-      button("Try again", () => location.reload()),
-    ),
-  ];
+  return screenOf(table, () => {
+    const sight = table.sight();
+    return sight && drawMatch(sight);
+  });
 }
 
 /** @param {Sight} sight */
@@ -62,25 +32,10 @@ function drawMatch(sight) {
   const isLobby = view.status === "lobby";
   const isNewcomer = isLobby || table.story.isNew;
   const unit = capital(game.round_name);
-  const dismiss = () => {
-    table.dropped = [];
-    changed();
-  };
   document.title = briefing.awaited ? `Your move · ${title}` : title;
   return [
     h("div.title", {}, h("h1", { dir: "auto" }, title), drawChips(sight)),
-    h(
-      "p.headline",
-      { tabindex: -1, "data-landing": true, role: "status", dir: "auto" },
-      briefing.headline,
-    ),
-    table.dropped.length > 0 &&
-      h(
-        "section.news",
-        { key: "dropped", role: "alert" },
-        paragraphs(table.dropped),
-        button("OK", dismiss, { kind: "small" }),
-      ),
+    drawHeadline(table, briefing),
     !isLobby && table.story.drawNews({ ...view, awaited: briefing.awaited }, table.board.shown),
     view.next_match_id &&
       button("Go to the rematch", () => moveOn(table.seat), { kind: "primary" }),
@@ -88,8 +43,7 @@ function drawMatch(sight) {
     drawActions(sight, table.own),
     isNewcomer && card("About this match", paragraphs(briefing.notices)),
     view.state && table.board.draw?.(view, table.own.events),
-    !isLobby && briefing.sections.map(drawSection),
-    briefing.unavailable.length > 0 && h("div.hint", {}, paragraphs(briefing.unavailable)),
+    !isLobby && drawSections(briefing),
     hosts && table.host && table.host !== table.own && drawActions(hosts, table.host, briefing),
     hosts && drawDesk(hosts),
     !isNewcomer && fold("About this match", paragraphs(briefing.notices)),
@@ -97,10 +51,6 @@ function drawMatch(sight) {
     table.story.drawHistory((round) => (round ? `${unit} ${round}` : "The lobby")),
   ];
 }
-
-/** @param {Schemas["Section"]} section */
-const drawSection = ({ title, lines }) =>
-  lines.length > 8 ? fold(title, paragraphs(lines)) : card(title, paragraphs(lines));
 
 /** @param {GameInfo} game */
 export const howToPlay = (game) =>
@@ -126,33 +76,10 @@ function drawChips({ table, view, briefing: { deadline }, game }) {
       table.actingFor && "Acting for ",
       h("bdi", {}, me?.name ?? capital(view.viewer.role)),
     ),
-    table.actingFor && h("a", { href: seats.address(table.seat.id) }, "Back to the desk"),
+    table.actingFor && h("a", { href: table.address }, "Back to the desk"),
+    table.within && h("a", { href: seats.address(table.seat.id) }, "The season"),
     deadline &&
       h("span.warm", { role: "timer" }, `${timeLeft(deadline)} · ${dayAndTime(deadline)}`),
     howToPlay(game),
   );
-}
-
-/** @type {(sight: Sight, follower: Table["own"], besides?: Briefing) => Child} */
-function drawActions({ table, briefing }, follower, besides) {
-  const [open, buttons] = /** @type {Child[][]} */ ([[], []]);
-  briefing.actions.forEach((action, index) => {
-    if (besides?.actions.some(({ type }) => type === action.type)) return; // One Veto is enough.
-    const form = table.formFor(follower, action);
-    const question = quickChoice(form.schema);
-    const isAwaited = briefing.awaited && index === 0;
-    if (fieldsOf(form.schema).every(([, field]) => isFixed(field))) {
-      const body = initial(form.schema);
-      const kind = isAwaited ? "primary" : "small";
-      buttons.push(
-        button(form.label, () => form.submit(body), { kind, key: JSON.stringify(body) }),
-      );
-    } else if (question || isAwaited) {
-      const drawn = question ? drawQuickForm(form, question) : drawForm(form);
-      open.push(h(isAwaited ? "section.card.turn" : "section.card", { key: form.name }, drawn));
-    } else {
-      open.push(fold(form.label, drawForm(form)));
-    }
-  });
-  return [open, buttons.length > 0 && h("div.row", { key: follower.access.token }, buttons)];
 }

@@ -1,35 +1,40 @@
-// The host's say over who sits where.
+// The host's say over a match's players, or a season's members.
 
 import * as drafts from "./drafts.js";
 import { drawForm } from "./forms.js";
 import { showLink } from "./links.js";
 import { group, text } from "./schema.js";
 import * as seats from "./seats.js";
-import { ask, button, fold, h, overlay, showDialog } from "./ui.js";
+import { ask, button, capital, fold, h, overlay, showDialog } from "./ui.js";
 
-/** @typedef {import("./table.js").Sight} Sight */
+/**
+ * @typedef {import("./table.js").Table} Table
+ * @typedef {"player" | "member"} Kind As it is in paths and operation ids.
+ * @typedef {{id: string, name: string}} Person
+ */
 
-/** @param {Sight} hosts */
-export function drawPeople(hosts) {
-  const { view, briefing } = hosts;
-  const manage = view.players.map((player) =>
-    button(player.name, () => showDialog(player.name, () => drawPerson(hosts, player)), {
+/** @type {(table: Table, operation: string) => boolean} */
+export const hostCan = (table, operation) => table.host?.briefing?.can.includes(operation) ?? false;
+
+/** @type {(table: Table, kind: Kind, drawMore: (person: Person) => Child) => Child} */
+export function drawPeople(table, kind, drawMore) {
+  const manage = seats.peopleOf(table.host?.view).map((person) => {
+    const draw = () => drawPerson(table, kind, person, drawMore(person));
+    return button(person.name, () => showDialog(person.name, draw), {
       kind: "small",
-      key: player.id,
-    }),
-  );
-  /** @param {Json} answer */
-  const added = (answer) => handOver(hosts, answer);
+      key: person.id,
+    });
+  });
   return fold(
-    "Players",
+    `${capital(kind)}s`,
     h("div.row.names", {}, manage),
-    briefing.can.includes("add_player") &&
-      nameForm(hosts, "Add a player", "/players", "POST", added),
+    hostCan(table, `add_${kind}`) &&
+      nameForm(table, `Add a ${kind}`, `/${kind}s`, "POST", handOver),
   );
 }
 
-/** @type {(hosts: Sight, label: string, path: string, method: string, then: (answer: Json) => unknown) => Child} */
-function nameForm({ table }, label, path, method, then) {
+/** @type {(table: Table, label: string, path: string, method: string, then: (answer: Json) => unknown) => Child} */
+function nameForm(table, label, path, method, then) {
   const name = `${table.name}/desk/${method}${path}`;
   /** @param {Json} body */
   const submit = async (body) => {
@@ -46,46 +51,40 @@ function nameForm({ table }, label, path, method, then) {
   });
 }
 
-/** @type {(hosts: Sight, seated: Schemas["Seated"]) => unknown} */
-function handOver({ view }, { match, player_id: id, token }) {
-  const name = match.players.find((player) => player.id === id)?.name;
-  return showLink(`Send this to ${name} alone`, seats.tokenLink(view.id, token));
+/** @param {Schemas["Seated"] | Schemas["Admitted"]} answer */
+function handOver(answer) {
+  const [view, id] =
+    "match" in answer ? [answer.match, answer.player_id] : [answer.season, answer.member_id];
+  const name = seats.peopleOf(view).find((person) => person.id === id)?.name;
+  return showLink(`Send this to ${name} alone`, seats.tokenLink(view.id, answer.token));
 }
 
-/** @type {(hosts: Sight, player: Schemas["PlayerInfo"]) => Child} */
-function drawPerson(hosts, { id, name }) {
-  const { table, view, briefing } = hosts;
-  /** @param {string} operation */
-  const can = (operation) => briefing.can.includes(operation);
-  const path = `/players/${id}`;
+/** @type {(table: Table, kind: Kind, person: Person, more: Child) => Child} */
+function drawPerson(table, kind, { id, name }, more) {
+  const path = `/${kind}s/${id}`;
   const newLink = async () =>
     (await ask(`${name}'s old link will stop working.`, "New link")) &&
-    handOver(hosts, await table.asHost(`${path}/token`));
+    handOver(await table.asHost(`${path}/token`));
   const remove = async () =>
     (await ask(`Remove ${name} for good?`, "Remove")) &&
     table.asHost(path, undefined, { method: "DELETE" });
-  const actForThem = () => {
-    location.hash += `&for=${id}`;
-  };
   return [
     h(
       "div.row",
       {},
-      view.status === "active" && !view.blind_host && button("Act for them", actForThem),
-      can("replace_player_token") && button("New link", newLink),
-      can("remove_player") && button("Remove", remove, { kind: "danger" }),
+      hostCan(table, `replace_${kind}_token`) && button("New link", newLink),
+      hostCan(table, `remove_${kind}`) && button("Remove", remove, { kind: "danger" }),
     ),
-    can("rename_player") &&
+    more,
+    hostCan(table, `rename_${kind}`) &&
       fold(
         "Rename",
-        nameForm(hosts, "Rename", path, "PATCH", () => overlay.dialog?.end()),
+        nameForm(table, "Rename", path, "PATCH", () => overlay.dialog?.end()),
       ),
-    can("substitute_player") &&
+    hostCan(table, `substitute_${kind}`) &&
       fold(
-        "Give the seat away",
-        nameForm(hosts, "Substitute", `${path}/substitute`, "POST", (seated) =>
-          handOver(hosts, seated),
-        ),
+        "Give the place away",
+        nameForm(table, "Substitute", `${path}/substitute`, "POST", handOver),
       ),
   ];
 }

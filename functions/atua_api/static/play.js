@@ -7,6 +7,7 @@ import { homeScreen } from "./home.js";
 import { followLink, joinScreen } from "./joining.js";
 import { matchScreen } from "./match.js";
 import { pending, resume } from "./outbox.js";
+import { seasonScreen } from "./season.js";
 import * as seats from "./seats.js";
 import { changed, changes } from "./state.js";
 import { attempt, button, card, drawDialog, h, overlay, showProblem } from "./ui.js";
@@ -37,7 +38,9 @@ async function screenFor(fragment, signal) {
       "This address works only in the browser that it came from. There, “Move to another device” gives a link.",
     );
   }
-  return matchScreen(seat, fragment.get("for") ?? undefined, signal);
+  const [within, actingFor] = ["in", "for"].map((name) => fragment.get(name) ?? undefined);
+  const isSeason = seats.pathOf(within ?? seat.matchId).includes("seasons");
+  return isSeason ? seasonScreen(seat, signal) : matchScreen(seat, { within, actingFor }, signal);
 }
 
 async function route() {

@@ -37,7 +37,7 @@ export async function practise(game, key) {
     }
     await post(`v1/matches/${match.id}/start`, hostToken, { seats: tokens.length });
     const [token, ...bots] = tokens;
-    seats.go(seats.add(match, "host", { hostToken, token, bots }));
+    seats.go(seats.add(match, { hostToken, token, bots }));
   } finally {
     isSettingUp = false;
   }

@@ -14,7 +14,7 @@ export async function moveOn({ matchId, token, hostToken, bots }) {
   const { match } = /** @type {Schemas["NextPlace"]} */ (hosts ?? own);
   const movedBots = bots && (await Promise.all(bots.map(next))).map((place) => place?.token ?? "");
   const credentials = { hostToken: hosts?.token, token: own?.token, bots: movedBots };
-  seats.go(seats.add(match, match.viewer.player_id ?? match.viewer.role, credentials));
+  seats.go(seats.add(match, credentials));
 }
 
 /**

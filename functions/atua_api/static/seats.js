@@ -25,11 +25,23 @@ export const pageLink = (fragment) => `${location.origin}${location.pathname}${f
 export const tokenLink = (matchId, ...tokens) =>
   pageLink(`#match=${matchId}${tokens.map((token) => (token ? `&token=${token}` : "")).join("")}`);
 
-/** @type {(view: MatchView, role: string, credentials: Partial<Seat>) => string} */
-export function add(view, role, credentials) {
+/** @param {string} id Of a match or a season. */
+export const pathOf = (id) =>
+  `v1/${id.startsWith("s_") ? "seasons" : "matches"}/${encodeURIComponent(id)}`;
+
+/** @param {MatchView | SeasonView} view The viewer's id, if they are a player or a member. */
+export const personIn = ({ viewer }) =>
+  "member_id" in viewer ? viewer.member_id : viewer.player_id;
+
+/** @param {MatchView | SeasonView} view */
+export const peopleOf = (view) => ("members" in view ? view.members : view.players);
+
+/** @type {(view: MatchView | SeasonView, credentials: Partial<Seat>) => string} */
+export function add(view, credentials) {
+  const role = personIn(view) ?? view.viewer.role;
   const id = `${view.id}/${role}`;
-  const holder = view.players.find((player) => player.id === role)?.name ?? role;
-  const name = view.name ?? view.game;
+  const holder = peopleOf(view).find((person) => person.id === role)?.name ?? role;
+  const name = view.name ?? Reflect.get(view, "game");
   save(id, { matchId: view.id, name, holder, since: Date.now(), ...credentials });
   return id;
 }
@@ -47,11 +59,11 @@ export function go(id) {
  */
 export function keep(answer, { purpose, hostSeat, code }) {
   if (purpose === "create") {
-    go(add(answer.match, "host", { hostToken: answer.host_token }));
+    go(add(answer.match ?? answer.season, { hostToken: answer.host_token }));
   } else if (purpose === "join" && hostSeat) {
     save(hostSeat, { token: answer.token, code });
     go(hostSeat);
   } else if (purpose === "join") {
-    go(add(answer.match, answer.player_id, { token: answer.token, code }));
+    go(add(answer.match ?? answer.season, { token: answer.token, code }));
   }
 }

@@ -9,6 +9,9 @@ const SAID_ELSEWHERE = ["match_created", "round_opened", "clock_restarted"];
 const OF_THE_MOMENT = ["deadline_moved", "deadline_extended", "match_resumed"];
 const OUTLASTING_A_REOPENING = /^(player|token)_|^match_changed$/;
 const ROUNDS_AT_FIRST = 15;
+// A season is one round of thousands of events. Each showing of more rounds shows more of those.
+const LINES_FOR_EACH = 10;
+const MOST_NEWS = 300;
 
 /** @type {Shelf<string>} The last event that each viewer has had before their eyes. */
 const lastSeen = new Shelf("seen");
@@ -83,7 +86,11 @@ export class Story {
         h(
           "div.scrolls",
           { tabindex: 0, role: "log", "aria-label": "News" },
-          news.toReversed().map(({ id, text }) => h("p", { key: id, dir: "auto" }, text)),
+          news
+            .slice(-MOST_NEWS)
+            .reverse()
+            .map(({ id, text }) => h("p", { key: id, dir: "auto" }, text)),
+          news.length > MOST_NEWS && h("p", {}, "The history has the rest."),
         ),
       )
     );
@@ -106,6 +113,9 @@ export class Story {
         h("small", {}, dayAndTime(event.at), undone.has(event) && " · undone"),
         h("p", { dir: "auto" }, event.text),
       );
+    const mostLines = this.#roundsShown * LINES_FOR_EACH;
+    const hasMore =
+      rounds.size > this.#roundsShown || newestFirst.some(([, all]) => all.length > mostLines);
     const showMore = () => {
       this.#roundsShown *= 3;
       changed();
@@ -119,10 +129,10 @@ export class Story {
             "details",
             { key: `${round}`, open: index < 2 },
             h("summary", {}, title(round)),
-            h("ul.plain", {}, events.map(line)),
+            h("ul.plain", {}, events.slice(0, mostLines).map(line)),
           ),
         ),
-      rounds.size > this.#roundsShown && button("Show earlier", showMore, { kind: "small" }),
+      hasMore && button("Show earlier", showMore, { kind: "small" }),
     );
   }
 }

@@ -1,4 +1,4 @@
-// One seat at one match: what it sees, and the ways in which it changes things.
+// One seat at one match or season: what it sees, and the ways in which it changes things.
 
 import { get, pause } from "./api.js";
 import { addStyles } from "./dom.js";
@@ -14,6 +14,10 @@ import { ask } from "./ui.js";
 /**
  * What a match's screen is drawn from, once it has all arrived.
  * @typedef {{table: Table, view: MatchView, briefing: Briefing, game: GameInfo}} Sight
+ *
+ * @typedef {object} Spot
+ * @property {string} [within] One of the matches of the seat's season.
+ * @property {string} [actingFor] The player for whom a host acts.
  */
 
 export class Table {
@@ -26,22 +30,25 @@ export class Table {
 
   /**
    * @param {Seat} seat
-   * @param {string | undefined} actingFor
+   * @param {Spot} spot
    * @param {AbortSignal} signal
    */
-  constructor(seat, actingFor, signal) {
+  constructor(seat, { within, actingFor }, signal) {
     const { token, hostToken } = seat;
     this.seat = seat;
     this.actingFor = actingFor;
-    this.path = `v1/matches/${seat.matchId}`;
-    /** @type {(access: Access) => Follower<MatchView>} */
+    this.within = within;
+    this.path = seats.pathOf(within ?? seat.matchId);
+    /** Where this screen is, without acting for anybody. */
+    this.address = seats.address(seat.id) + (within ? `&in=${within}` : "");
+    /** @type {(access: Access) => Follower<Json>} */
     const follow = (access) => new Follower(this.path, access, signal);
     this.host = hostToken && !actingFor ? follow({ token: hostToken }) : undefined;
     /** The player's or spectator's, else the host's. */
     this.own =
       (!token && this.host) ||
       follow(actingFor ? { token: hostToken, player: actingFor } : { token });
-    this.name = `${seat.id}/${actingFor ?? ""}`;
+    this.name = `${seat.id}/${within ?? ""}:${actingFor ?? ""}`;
     this.story = new Story(this.name, () => this.own.events);
     const looked = () => document.hidden && this.story.markSeen();
     addEventListener("visibilitychange", looked, { signal });
@@ -54,9 +61,9 @@ export class Table {
     return view && briefing && game && { table: this, view, briefing, game };
   }
 
-  /** @type {(follower: Follower<MatchView>, action: Schemas["BriefingAction"]) => import("./forms.js").Form} */
+  /** @type {(follower: Follower<Json>, action: Schemas["BriefingAction"]) => import("./forms.js").Form} */
   formFor(follower, { type, label, path, schema, confirm }) {
-    const name = `${this.name}/${path}/${type}`;
+    const name = `${this.name}/action/${path}/${type}`;
     /** @param {Json} body */
     const submit = async (body) => {
       const holds = () => this.#isOffered(name, body);
@@ -89,13 +96,19 @@ export class Table {
     return this.change(more.draft ?? `${this.name}/${more.method}${path}`, change);
   }
 
+  /** When the seat has no more business here: back to its season, or else home without it. */
+  quit() {
+    if (!this.within) seats.shelf.delete(this.seat.id);
+    location.hash = this.within ? seats.address(this.seat.id) : "";
+  }
+
   /** @type {(name: string, value: Json) => boolean} */
   #isOffered(name, value) {
     return [this.own, this.host]
       .flatMap((follower) => follower?.briefing?.actions ?? [])
       .some(
         ({ path, type, schema }) =>
-          name === `${this.name}/${path}/${type}` && offers(schema, value),
+          name === `${this.name}/action/${path}/${type}` && offers(schema, value),
       );
   }
 
@@ -104,14 +117,13 @@ export class Table {
   #keepUp() {
     const { view } = this.own;
     if (!view || (this.host && !this.host.view)) return;
-    if (!this.#isLoading) this.#load(view.game);
+    if (view.game && !this.#isLoading) this.#load(view.game);
     if (this.host && this.own !== this.host && this.own.ended && !this.host.ended) {
       this.own = this.host; // A host who has lost their seat keeps the desk.
       seats.save(this.seat.id, { token: undefined });
     }
-    for (const [name, { label, value, typed }] of drafts.shelf.entries(`${this.name}/`)) {
-      const isOfAnAction = /actions\/\w+$/.test(name) && drafts.shelf.get(name);
-      if (!isOfAnAction || pending.get(name) || this.#isOffered(name, value)) continue;
+    for (const [name, { label, value, typed }] of drafts.shelf.entries(`${this.name}/action/`)) {
+      if (!drafts.shelf.get(name) || pending.get(name) || this.#isOffered(name, value)) continue;
       const saved = typed ? ` You had written: “${typed}”` : "";
       this.dropped.push(`Your unsent “${label}” is no longer possible, and was not sent.${saved}`);
       drafts.shelf.delete(name);

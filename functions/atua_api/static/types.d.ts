@@ -2,6 +2,7 @@
 
 type Schemas = import("../../../build/atua").components["schemas"];
 type MatchView = Schemas["MatchView"];
+type SeasonView = Schemas["SeasonView"];
 type Briefing = Schemas["Briefing"];
 type GameInfo = Schemas["GameInfo"];
 type FeedEvent = Schemas["Event"];
@@ -57,10 +58,11 @@ interface Change extends ApiRequest {
   code?: string;
 }
 
-/** All that this browser holds of one match. */
+/** All that this browser holds of one match, or of a season with all its matches. */
 interface Seat {
-  /** The match's id, a slash, and "host", "spectator" or a player's id. */
+  /** Its id, a slash, and "host", "spectator" or the id of a player or member. */
   id: string;
+  /** Or the season's. */
   matchId: string;
   name: string;
   holder: string;

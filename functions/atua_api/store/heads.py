@@ -13,7 +13,7 @@ from atua_api.store.items import EventId, Owner, Scope
 from atua_api.store.table import Key
 from atua_engine.events import Audience, EventData, Viewer
 from atua_engine.game import AnyGame
-from atua_engine.model import Json, Model, PlayerId, StreamId
+from atua_engine.model import Json, Model, PlayerId, SeasonId, StreamId
 
 
 class LoggedEvent(Model):
@@ -108,6 +108,11 @@ class Head(Model):
     @property
     @abstractmethod
     def metadata(self) -> dict[str, str]: ...
+
+    @property
+    @abstractmethod
+    def season_id(self) -> SeasonId | None:
+        """That of the season which it is, or belongs to."""
 
     @property
     @abstractmethod

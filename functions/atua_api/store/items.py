@@ -6,7 +6,7 @@ from typing import Literal, NewType
 from atua_api.store.table import Key
 from atua_engine.events import Viewer
 from atua_engine.match.outages import Absence
-from atua_engine.model import MatchId, Model, Status, StreamId
+from atua_engine.model import MatchId, Model, SeasonId, Status, StreamId
 
 WebhookId = NewType("WebhookId", str)
 # Whoever the API keys of one name belong to.
@@ -25,6 +25,7 @@ UNDO = "undo"
 FOLLOWER = "follower#"
 FOLLOWERS_PROGRESS = "followers"
 SOCKET = "socket"
+SEASON_MATCH = "match#"
 ERASURE = "erasure"
 HEARTBEAT = Key("heartbeat", "heartbeat")
 API_KEYS = "keys"
@@ -48,9 +49,10 @@ class Receipt(Model):
     fingerprint: str | None
     """Of the request. None where it is not known."""
     subject: str
-    """The id of the match or webhook."""
+    """The id of the stream or webhook."""
     granted: dict[str, int] = {}
     """The generation of each credential that the answer held."""
+    made: StreamId | None = None
 
 
 class Pointer(Model):
@@ -65,6 +67,13 @@ class Listing(Model):
     created_at: datetime
     external_ids: tuple[str, ...] = ()
     from_publishable_key: bool = False
+
+
+class SeasonListing(Model):
+    id: SeasonId
+    name: str
+    created_at: datetime
+    from_publishable_key: bool
 
 
 class ApiKey(Model):
@@ -91,6 +100,7 @@ class Endpoint(Model):
     id: WebhookId
     url: str
     scope: Scope
+    seasons: bool = False
     created_at: datetime
     status: Literal["active", "failing", "disabled"] = "active"
     last_success_at: datetime | None = None
@@ -155,6 +165,15 @@ def match_list(owner: Owner, *, unfinished: bool) -> str:
 def matches_of(owner: Owner, external_id: str) -> str:
     """One person's list. The length keeps two owners' ids apart, whatever characters they hold."""
     return f"person#{len(owner)}#{owner}#{external_id}"
+
+
+def season_list(owner: Owner, external_id: str | None) -> str:
+    """All of an owner's seasons, or those of one person."""
+    return f"seasons#{len(owner)}#{owner}#{external_id or ''}"
+
+
+def list_position(created_at: datetime, stream_id: StreamId) -> str:
+    return f"{created_at:%Y%m%d%H%M%S%f}_{stream_id}"
 
 
 def socket_key(socket: str) -> Key:

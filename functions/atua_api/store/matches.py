@@ -20,7 +20,7 @@ from atua_engine.match import events, words
 from atua_engine.match.parts import rules_of
 from atua_engine.match.replay import Intervention
 from atua_engine.match.state import Match, Step
-from atua_engine.model import MatchId, Model, PlayerId
+from atua_engine.model import MatchId, Model, PlayerId, SeasonId
 
 _ENTRY_BYTES = 300_000
 
@@ -59,6 +59,10 @@ class MatchHead(Head):
         return self.match.metadata
 
     @property
+    def season_id(self) -> SeasonId | None:
+        return self.match.season.id if self.match.season else None
+
+    @property
     def listed_by(self) -> object:
         return self.match.name, self.match.status, self.match.players, self.match.dismissed
 
@@ -73,7 +77,7 @@ class MatchHead(Head):
             external_ids=tuple(p.external_id for p in match.present if p.external_id),
             from_publishable_key=self.from_publishable_key,
         )
-        position = f"{match.created_at:%Y%m%d%H%M%S%f}_{match.id}"
+        position = items.list_position(match.created_at, match.id)
         lists = {False, match.status != "finished"}
         rows: dict[Key, Model] = {
             Key(items.match_list(self.owner, unfinished=u), position): listing for u in lists

@@ -149,7 +149,7 @@ class Streams:
             self.parsed.keep(write.item, head)
             self.after_commit(head.id)
 
-    def remove(self, head: Head) -> None:
+    def remove(self, head: Head, changes: Sequence[Change[Head]] = ()) -> None:
         """Puts it out of everybody's reach, and leaves its other items to a worker."""
         writes: list[Write] = [
             Delete(head.key, head.version),
@@ -157,7 +157,10 @@ class Streams:
             Delete(items.invitation_key(head.invitation)),
             *map(Delete, head.list_rows()),
         ]
-        self._store.commit(writes, landed=lambda: not self.exists(head.id))
+        if changes:
+            self.commit(changes, writes)
+        else:
+            self._store.commit(writes, landed=lambda: not self.exists(head.id))
         self.after_commit(head.id)
 
 

@@ -1,4 +1,4 @@
-"""Sending one match's events to one endpoint: in order, and each at least once.
+"""Sending one stream's events to one endpoint: in order, and each at least once.
 
 A quick worker serves only endpoints that answer promptly. It hands any other over to the slow
 workers, so that an endpoint that hangs or fails does not hold up the healthy ones.
@@ -16,13 +16,12 @@ from atua_api.store import feed, items
 from atua_api.store.feed import Event, Seen, WebhookAudience
 from atua_api.store.heads import Head
 from atua_api.store.items import Delivery, Failure, StoredEndpoint
-from atua_api.store.matches import MatchHead
 from atua_api.store.store import LostRace, milliseconds, parse, replacing
 from atua_api.store.table import Delete
 from atua_api.telemetry import logger
 from atua_api.webhooks import endpoints
 from atua_api.webhooks.sender import TIMEOUT, NotDelivered, Sender, TimedOut, signed_headers
-from atua_engine.model import MatchId
+from atua_engine.model import SeasonId, StreamId, omitted_when_none
 
 _MINUTE, _HOUR = 60, 3600
 # Seconds from each failure to the next attempt: three days in all. Then the endpoint is disabled.
@@ -40,7 +39,8 @@ _HANDED_OVER = "handed over"
 
 
 class WebhookEvent(Event):
-    match_id: MatchId
+    match_id: StreamId | None = omitted_when_none("In every event but a season's own.")
+    season_id: SeasonId | None = omitted_when_none("In the events of a season and its matches.")
     from_publishable_key: bool
     metadata: dict[str, str]
     audience: WebhookAudience
@@ -105,10 +105,10 @@ class _Run:
         return endpoint
 
     def _send(self, head: Head, endpoint: StoredEndpoint, seen: Seen) -> None:
-        assert isinstance(head, MatchHead)
         event = WebhookEvent(
             **dict(feed.shown(head, seen, with_audience=True)),
-            match_id=head.id,
+            match_id=None if head.id == head.season_id else head.id,
+            season_id=head.season_id,
             from_publishable_key=head.from_publishable_key,
             metadata=head.metadata,
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from pydantic import Field
+from pydantic import Field, StrictBool
 
 from atua_api.service import allowances, receipts
 from atua_api.service.runtime import Runtime
@@ -22,6 +22,7 @@ class NewWebhook(Input):
     scope: Scope = Field(
         "public", description="A spectator's feed, or the API key's with all its secrets."
     )
+    seasons: StrictBool = Field(False, description="Also the events of seasons themselves.")
 
 
 def of(runtime: Runtime, owner: Owner) -> dict[WebhookId, StoredEndpoint]:

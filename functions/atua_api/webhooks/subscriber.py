@@ -35,7 +35,9 @@ def wake(runtime: Runtime, stream_id: StreamId) -> None:
         wanted = [
             _extended(runtime, Deliver(stream_id, e.id).key, before[e.scope], after[e.scope])
             for e in endpoints.of(runtime, head.owner).values()
-            if e.status != "disabled" and before[e.scope] != after[e.scope]
+            if e.status != "disabled"
+            and before[e.scope] != after[e.scope]
+            and (e.seasons or head.id != head.season_id)
         ]
         store.commit([replacing(where, Announced(cursors=after), marker.version), *wanted])
         # The others have a worker already, or wait for a retry.

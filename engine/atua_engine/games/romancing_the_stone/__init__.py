@@ -27,7 +27,7 @@ from atua_engine.games.romancing_the_stone.corrections import StoneHosting
 from atua_engine.games.romancing_the_stone.orders import Day
 from atua_engine.games.romancing_the_stone.outcome import StoneOutcome
 from atua_engine.games.romancing_the_stone.repairs import StoneRecorder, StoneRepairs
-from atua_engine.games.romancing_the_stone.settings import StoneEntry, StoneSettings
+from atua_engine.games.romancing_the_stone.settings import MAX_GARNETS, StoneEntry, StoneSettings
 from atua_engine.games.romancing_the_stone.state import (
     Charms,
     Seat,
@@ -67,6 +67,7 @@ class RomancingTheStone(Game[StoneSettings, StoneState, actions.StoneAction]):
     )
     words, repairs, recorder = StoneWords(), StoneRepairs(), StoneRecorder()
     hosting = StoneHosting()
+    max_stake, settings_outside_seasons = MAX_GARNETS, ("starting_garnets",)
     default_schedule = DailySchedule.model_construct(type="daily")
     refusals = {
         "invalid_target": "The target is the player themselves, or nobody.",
@@ -135,6 +136,9 @@ class RomancingTheStone(Game[StoneSettings, StoneState, actions.StoneAction]):
         self, state: StoneState, player: PlayerId | None, *, secrets: bool, over: bool
     ) -> Model:
         return views.view(state, player, secrets)
+
+    def payout(self, state: StoneState) -> dict[PlayerId, int]:
+        return {player: seat.garnets for player, seat in state.seats.items()}
 
     def upgrade_events(self, stored_format: int, events: list[Json]) -> None:
         format_1.upgrade(events)

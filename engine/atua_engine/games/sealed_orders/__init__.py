@@ -71,3 +71,6 @@ class SealedOrders(Game[SealedSettings, SealedState, Submit]):
         return models.SealedView(
             your_text=texts.get(player) if player else None, texts=texts if secrets else None
         )
+
+    def payout(self, state: SealedState) -> dict[PlayerId, int]:
+        return state.verdict.garnets if state.verdict else {}

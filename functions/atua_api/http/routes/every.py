@@ -6,14 +6,28 @@ from atua_api.http.routes import (
     invitations,
     live,
     matches,
+    members,
     pages,
     play,
+    seasons,
     seats,
     webhooks,
 )
 
 OPERATIONS = [
     operation
-    for module in (play, live, matches, invitations, seats, hosting, games, webhooks, pages)
+    for module in (
+        play,
+        live,
+        matches,
+        invitations,
+        seats,
+        hosting,
+        seasons,
+        members,
+        games,
+        webhooks,
+        pages,
+    )
     for operation in module.routes.operations
 ]

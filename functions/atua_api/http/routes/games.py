@@ -28,6 +28,7 @@ class GameInfo(Model):
     short_match: dict[str, Any] = Field(description="Settings for a match of a few rounds.")
     settings_schema: dict[str, Any] = Field(description="A JSON Schema, with the defaults.")
     default_schedule: Schedule
+    settings_outside_seasons: list[str] = Field(description="Those that a season's match refuses.")
     host_is_always_blind: bool
     is_judged_by_host: bool = Field(description="If so, the host cannot be blind.")
 
@@ -81,6 +82,7 @@ def _info(game: AnyGame) -> GameInfo:
         short_match=dict(game.words.short_match),
         settings_schema=game.shapes.settings.model_json_schema(),
         default_schedule=game.default_schedule,
+        settings_outside_seasons=list(game.settings_outside_seasons),
         is_judged_by_host=game.is_judged_by_host,
         host_is_always_blind=game.host_is_always_blind,
     )

@@ -54,7 +54,11 @@ def change_match(call: MatchCall, body: MatchChanges) -> MatchView:
     return call.view_after(ChangeMatch(changes=body))
 
 
-@routes.add("POST /start", "host", refusals=("wrong_status", "not_enough_players", "not_allowed"))
+@routes.add(
+    "POST /start",
+    "host",
+    refusals=("wrong_status", "not_enough_players", "not_allowed", "garnets_in_play"),
+)
 def start_match(call: MatchCall, body: Start) -> MatchView:
     """Start the match"""
     return call.view_after(body)

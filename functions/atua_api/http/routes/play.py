@@ -4,7 +4,7 @@ from typing import Annotated
 
 from aws_lambda_powertools.event_handler import Response
 
-from atua_api.http.calls import MatchCall
+from atua_api.http.calls import MatchCall, StreamCall
 from atua_api.http.dispatch import unless_known
 from atua_api.http.operations import Routes
 from atua_api.http.paging import Page, Paging
@@ -12,6 +12,7 @@ from atua_api.service import cycle, queries
 from atua_api.service.commands.play import Act
 from atua_api.store import feed, items
 from atua_api.store.feed import Event
+from atua_api.store.heads import Head
 from atua_engine.game import Action
 from atua_engine.match.briefing import Briefing
 from atua_engine.match.views import MatchView
@@ -63,6 +64,10 @@ def list_events(call: MatchCall, query: Paging) -> EventList:
     Those that you may see, oldest first. Poll with the last `next_cursor`, and you miss none and
     see none twice. A cursor is good only for the role that it was given to.
     """
+    return events_page(call, query)
+
+
+def events_page(call: StreamCall[Head], query: Paging) -> EventList:
     after = query.after or items.BEGINNING
     events, has_more = cycle.read(
         call.runtime,

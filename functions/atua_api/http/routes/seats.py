@@ -50,7 +50,7 @@ def seated(call: Call, done: Done[MatchHead]) -> Seated:
     "POST /players",
     "token_giving_host",
     status=201,
-    refusals=("wrong_status", "match_full", "name_taken", "external_id_taken"),
+    refusals=("wrong_status", "match_full", "name_taken", "external_id_taken", "not_allowed"),
 )
 def add_player(call: MatchCall, body: Entry) -> Seated:
     """Add a player
@@ -111,9 +111,10 @@ def replace_player_token(call: MatchCall) -> Seated:
     return seated(call, call.execute(people.ReplacePlayerToken(player=call.path["player_id"])))
 
 
-@routes.add("GET /spectator-token", "host")
+@routes.add("GET /spectator-token", "host", refusals=("not_allowed",))
 def get_spectator_token(call: MatchCall) -> NewToken:
     """Get the spectator token as it is now"""
+    call.visit.head.match.require_own_people()
     return NewToken(token=credentials.of(call.runtime, call.visit.head, items.SPECTATOR))
 
 

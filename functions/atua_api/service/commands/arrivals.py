@@ -1,18 +1,24 @@
-"""The commands of callers who are in no match yet: creating one, and joining one."""
+"""The commands of callers who are in no match or season yet: creating one, and joining one."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from atua_api.service import access, credentials, cycle, keys, receipts
 from atua_api.service.cycle import Done, Plan
 from atua_api.service.runtime import Runtime
-from atua_api.store import items, matches
+from atua_api.store import items, matches, seasons
+from atua_api.store.heads import Head
 from atua_api.store.items import ApiKey
 from atua_api.store.matches import MatchHead
+from atua_api.store.seasons import SeasonHead
+from atua_api.store.streams import Change
 from atua_engine.errors import Refusal
 from atua_engine.events import Viewer
 from atua_engine.match import lobby
 from atua_engine.match.lobby import NewMatch
-from atua_engine.model import Input, MatchId, PlayerId
+from atua_engine.model import Input, Json, MatchId, PlayerId, SeasonId, StreamId
+from atua_engine.season import roster
+from atua_engine.season.state import SeasonStep
 from atua_engine.text import Name
 
 
@@ -32,13 +38,7 @@ def create_match(
     def plan() -> Plan:
         match_id, now = MatchId(runtime.new_id(MatchHead)), runtime.now()
         step = lobby.create(match_id, wanted, now)
-        head = MatchHead(
-            match=step.match,
-            owner=api_key.owner,
-            invitation=credentials.first_invitation(runtime, match_id),
-            from_publishable_key=api_key.publishable,
-            publishable_key_id=api_key.id if api_key.publishable else None,
-        )
+        head = MatchHead(match=step.match, **_origin(runtime, api_key, match_id))
         return Plan(
             [matches.change(runtime.store, None, head, step, now)],
             granted=[*items.SHARED_HOLDERS, *head.people],
@@ -51,26 +51,65 @@ def create_match(
     return cycle.execute_from_outside(runtime, key, plan, host)
 
 
-def join(runtime: Runtime, code: str, guest: Guest, idempotency_key: str | None) -> Done[MatchHead]:
+def create_season(
+    runtime: Runtime, api_key: ApiKey, wanted: roster.NewSeason, idempotency_key: str | None
+) -> Done[SeasonHead]:
+    key = receipts.request_key(runtime, api_key, idempotency_key, wanted)
+    if api_key.publishable and wanted.members:
+        raise Refusal("forbidden", "A publishable key can only create a season with no members.")
+    if api_key.publishable:
+        access.refuse_from_strangers(metadata=wanted.metadata)
+
+    def plan() -> Plan:
+        season_id, now = SeasonId(runtime.new_id(SeasonHead)), runtime.now()
+        step = roster.create(season_id, wanted, now)
+        head = SeasonHead(season=step.season, **_origin(runtime, api_key, season_id))
+        return Plan(
+            [seasons.change(None, head, step, now)],
+            granted=[*items.SHARED_HOLDERS, *head.people],
+            also=keys.count_a_match(runtime.store, api_key, now),
+        )
+
+    return cycle.execute_from_outside(runtime, key, plan, lambda *_: Viewer("host"))
+
+
+def join(runtime: Runtime, code: str, guest: Guest, idempotency_key: str | None) -> Done[Any]:
     key = receipts.request_key(
         runtime, None, idempotency_key, guest, runtime.vault.invitation(code)
     )
 
     def plan() -> Plan:
-        head = invited(runtime, code)
-        step = lobby.add_player(head.match, head.match.rules.shapes.entry(name=guest.name))
-        change = matches.change(runtime.store, head, head, step, runtime.now())
-        return Plan([change], granted=[step.match.players[-1].id])
+        head, now = invited(runtime, code), runtime.now()
+        change: Change[Head]
+        if isinstance(head, SeasonHead):
+            added = roster.add(SeasonStep(head.season), roster.NewMember(name=guest.name))
+            change = seasons.change(head, head, added, now)
+        else:
+            step = lobby.add_player(head.match, head.match.rules.shapes.entry(name=guest.name))
+            change = matches.change(runtime.store, head, head, step, now)
+        return Plan([change], granted=list(change.head.people)[-1:])
 
     return cycle.execute_from_outside(
         runtime, key, plan, lambda _, seats: Viewer("player", PlayerId(seats[0]))
     )
 
 
-def invited(runtime: Runtime, code: str) -> MatchHead:
-    """The match that a guest with this code would join."""
+def invited(runtime: Runtime, code: str) -> MatchHead | SeasonHead:
+    """What a guest with this code would join."""
     head = credentials.invited(runtime, code)
+    if isinstance(head, SeasonHead):
+        return head
     assert isinstance(head, MatchHead)
     if not head.match.takes_guests:
         head.match.require("lobby")
+        head.match.require_own_people()
     return head
+
+
+def _origin(runtime: Runtime, api_key: ApiKey, stream_id: StreamId) -> Json:
+    return {
+        "owner": api_key.owner,
+        "invitation": credentials.first_invitation(runtime, stream_id),
+        "from_publishable_key": api_key.publishable,
+        "publishable_key_id": api_key.id if api_key.publishable else None,
+    }

@@ -2,13 +2,12 @@
 
 from abc import abstractmethod
 from functools import partial
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
-from atua_api.service import access, credentials
+from atua_api.service import access, credentials, saving
 from atua_api.service.access import Visit
 from atua_api.service.cycle import Command, Plan
 from atua_api.service.runtime import Runtime
-from atua_api.store import matches
 from atua_api.store.matches import MatchHead
 from atua_engine.game import Action
 from atua_engine.match.state import Step
@@ -30,6 +29,9 @@ def with_seats_named(visit: MatchVisit, action: A) -> A:
 class MatchCommand(Command):
     """One step of the engine."""
 
+    is_about_people: ClassVar[bool] = False
+    """In a season's match, that is for the season to do."""
+
     @abstractmethod
     def step(self, runtime: Runtime, visit: MatchVisit) -> Step: ...
 
@@ -39,6 +41,8 @@ class MatchCommand(Command):
 
     def plan(self, runtime: Runtime, visit: MatchVisit) -> Plan:
         before = head = visit.head
+        if self.is_about_people:
+            before.match.require_own_people()
         step = self.step(runtime, visit)
         granted: list[str] = [p.id for p in step.match.players[len(before.match.players) :]]
         if holder := self.replaces(visit):
@@ -46,4 +50,4 @@ class MatchCommand(Command):
             granted.append(holder)
             if visit.viewer.blind and holder in head.people and head.match.rules.seats_hold_secrets:
                 head = head.but(taken_by_blind_host=tuple({*head.taken_by_blind_host, holder}))
-        return Plan(matches.changes(runtime.store, before, head, step, visit.now), granted)
+        return Plan(saving.changes(runtime, before, head, step, visit.now), granted)

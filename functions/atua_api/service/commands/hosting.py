@@ -5,8 +5,9 @@ from typing import Any
 
 from pydantic import AwareDatetime, Field, SerializeAsAny, StrictInt, field_validator
 
-from atua_api.service import access, history
+from atua_api.service import access, history, in_season
 from atua_api.service.commands.base import MatchCommand, MatchVisit, with_seats_named
+from atua_api.service.cycle import Plan
 from atua_api.service.runtime import Runtime
 from atua_engine.game.shapes import RoundAction, RoundNumber
 from atua_engine.match import briefing, clock, ending, host_actions, lobby, options, replay, rounds
@@ -20,6 +21,11 @@ class Start(MatchCommand):
 
     def step(self, runtime: Runtime, visit: MatchVisit) -> Step:
         return lobby.start(visit.head.match, self.seats, runtime.rng, visit.now)
+
+    def plan(self, runtime: Runtime, visit: MatchVisit) -> Plan:
+        if visit.head.season_id:
+            return Plan(in_season.start(runtime, visit.head, self.seats, runtime.rng, visit.now))
+        return super().plan(runtime, visit)
 
 
 class CloseRound(MatchCommand):

@@ -15,6 +15,8 @@ from atua_engine.people import Person
 
 
 class AddPlayer(MatchCommand):
+    is_about_people = True
+
     entry: SerializeAsAny[Entry]
 
     def step(self, runtime: Runtime, visit: MatchVisit) -> Step:
@@ -40,6 +42,8 @@ class RemovePlayer(MatchCommand):
 
 
 class Rename(MatchCommand):
+    is_about_people = True
+
     player: str
     name: str
 
@@ -48,6 +52,8 @@ class Rename(MatchCommand):
 
 
 class Substitute(MatchCommand):
+    is_about_people = True
+
     player: str
     person: Person
 
@@ -60,6 +66,8 @@ class Substitute(MatchCommand):
 
 
 class ReplacePlayerToken(MatchCommand):
+    is_about_people = True
+
     player: str
 
     def step(self, runtime: Runtime, visit: MatchVisit) -> Step:
@@ -70,6 +78,8 @@ class ReplacePlayerToken(MatchCommand):
 
 
 class ReplaceSharedCredential(MatchCommand):
+    is_about_people = True
+
     holder: str
 
     def step(self, runtime: Runtime, visit: MatchVisit) -> Step:

@@ -1,0 +1,181 @@
+"""A season's events, each with its words. They hold every name as it was then."""
+
+from abc import abstractmethod
+
+from pydantic import Field
+
+from atua_engine.events import EventData
+from atua_engine.game import counted, listed, ordinal, quoted, sentences
+from atua_engine.model import MatchId, MemberId
+from atua_engine.season.state import GARNETS
+
+
+def amount_of(asset: str, amount: int) -> str:
+    """Only garnets have a plural that is known."""
+    return counted(amount, "garnet") if asset == GARNETS else f"{amount:,} “{asset}”"
+
+
+class SeasonEvent(EventData):
+    @abstractmethod
+    def text(self) -> str: ...
+
+
+class AboutMember(SeasonEvent):
+    member_id: MemberId
+    name: str
+
+
+class AboutMatch(SeasonEvent):
+    match_id: MatchId
+    name: str = Field(description="The match's, or else its game's.")
+
+
+class SeasonCreated(SeasonEvent):
+    """The season is open. Public."""
+
+    type = "season_created"
+    name: str
+
+    def text(self) -> str:
+        return f"The season “{self.name}” is open."
+
+
+class MemberJoined(AboutMember):
+    """Somebody is on the roster. Public."""
+
+    type = "member_joined"
+
+    def text(self) -> str:
+        return f"{self.name} has joined the season."
+
+
+class MemberRemoved(AboutMember):
+    """Somebody who never played is off the roster. Public."""
+
+    type = "member_removed"
+
+    def text(self) -> str:
+        return f"{self.name} is no longer on the roster."
+
+
+class MemberRenamed(AboutMember):
+    """The same person has another name. Public."""
+
+    type = "member_renamed"
+    previous_name: str
+
+    def text(self) -> str:
+        return f"{self.previous_name} is now called {self.name}."
+
+
+class MemberSubstituted(AboutMember):
+    """Somebody else has this member's place, holdings and seats. Public."""
+
+    type = "member_substituted"
+    previous_name: str
+
+    def text(self) -> str:
+        return f"{self.name} has taken over {self.previous_name}'s place."
+
+
+class MemberTokenReplaced(AboutMember):
+    """A member has a new token. Public."""
+
+    type = "member_token_replaced"
+
+    def text(self) -> str:
+        return f"The host has given {self.name} a new link. The old one no longer works."
+
+
+class MemberEliminated(AboutMember):
+    """A member is out, and watches from now on. Public."""
+
+    type = "member_eliminated"
+    place: int
+    winner: str | None = Field(description="The name of the only member left, if it is so.")
+
+    def text(self) -> str:
+        return sentences(
+            f"{self.name} is out, in {ordinal(self.place)} place.",
+            self.winner and f"{self.winner} wins the season.",
+        )
+
+
+class MemberReinstated(AboutMember):
+    """A member is in again. Public."""
+
+    type = "member_reinstated"
+
+    def text(self) -> str:
+        return f"{self.name} is back in."
+
+
+class EntryMade(AboutMember):
+    """A line of the ledger. For that member and the host, or public with `open_holdings`."""
+
+    type = "entry_made"
+    asset: str
+    amount: int
+    balance: int
+    reason: str
+
+    def text(self) -> str:
+        change = (
+            f"{'gets' if self.amount > 0 else 'gives up'} {amount_of(self.asset, abs(self.amount))}"
+        )
+        return f"{self.name} {change}, and has {self.balance:,}. The reason: {quoted(self.reason)}"
+
+
+class SeasonMatchCreated(AboutMatch):
+    """A match has its lobby. Public."""
+
+    type = "season_match_created"
+
+    def text(self) -> str:
+        return f"The host has set up “{self.name}”."
+
+
+class SeasonMatchStarted(AboutMatch):
+    """A match is under way, or is so again after a reopening. Public."""
+
+    type = "season_match_started"
+    reopened: bool
+
+    def text(self) -> str:
+        return f"“{self.name}” has {'been reopened' if self.reopened else 'begun'}."
+
+
+class SeasonMatchFinished(AboutMatch):
+    """A match is judged, and may yet be reopened. Public."""
+
+    type = "season_match_finished"
+    winners: dict[MemberId, str] = Field(description="Each with their name.")
+
+    def text(self) -> str:
+        return f"“{self.name}” is over, and won by {listed(self.winners.values()) or 'nobody'}."
+
+
+class SeasonMatchSettled(AboutMatch):
+    """A match is final, and has paid. Public."""
+
+    type = "season_match_settled"
+
+    def text(self) -> str:
+        return f"The result of “{self.name}” is final."
+
+
+class SeasonMatchDeleted(AboutMatch):
+    """A match is erased. What it had not yet paid stays as it went in. Public."""
+
+    type = "season_match_deleted"
+
+    def text(self) -> str:
+        return f"“{self.name}” has been deleted."
+
+
+_EVERY: list[type[SeasonEvent]] = [
+    SeasonCreated,
+    *AboutMember.__subclasses__(),
+    *AboutMatch.__subclasses__(),
+]
+BY_TYPE = {event.type: event for event in _EVERY}

@@ -1,0 +1,129 @@
+"""Opening a season, and who is in it."""
+
+from datetime import datetime
+
+from pydantic import Field, StrictBool, StrictInt
+
+from atua_engine.errors import Refusal
+from atua_engine.events import public
+from atua_engine.match.options import Metadata
+from atua_engine.model import Input, MemberId, SeasonId
+from atua_engine.people import Person, require_distinct
+from atua_engine.season import events, ledger
+from atua_engine.season.state import GARNETS, Member, Season, SeasonStep
+from atua_engine.text import Name
+
+MAX_MEMBERS = 50
+MAX_ROSTER_CHANGES = 2000
+
+
+class NewMember(Person):
+    garnets: StrictInt | None = Field(default=None, ge=0, le=ledger.MAX_AMOUNT)
+
+
+class NewSeason(Input):
+    name: Name
+    members: tuple[NewMember, ...] = Field((), max_length=MAX_MEMBERS)
+    open_holdings: StrictBool = Field(False, description="Show everybody each holding and entry.")
+    metadata: Metadata | None = None
+
+
+def create(season_id: SeasonId, wanted: NewSeason, now: datetime) -> SeasonStep:
+    season = Season(
+        id=season_id,
+        name=wanted.name,
+        created_at=now,
+        open_holdings=wanted.open_holdings,
+        metadata=wanted.metadata or {},
+    )
+    step = SeasonStep(season).telling(public(events.SeasonCreated(name=season.name)))
+    for member in wanted.members:
+        step = add(step, member)
+    return step
+
+
+def add(step: SeasonStep, new: NewMember) -> SeasonStep:
+    season = step.season
+    if len(season.members) >= MAX_MEMBERS:
+        raise Refusal("match_full", f"A season can have {MAX_MEMBERS} members.")
+    require_distinct(new, season.members)
+    number = season.members_ever + 1
+    member = Member(id=MemberId(f"u{number}"), name=new.name, external_id=new.external_id)
+    step = step.changing(members=(*season.members, member), members_ever=number)
+    step = _changed(step, events.MemberJoined(member_id=member.id, name=member.name))
+    return ledger.enter(step, member.id, GARNETS, new.garnets or 0, "Opening balance")
+
+
+def can_remove(season: Season, member: Member) -> bool:  # L5
+    is_seated = any(member.id in match.seats.values() for match in season.matches)
+    return not (member.has_played or is_seated or member.holdings)
+
+
+def remove(season: Season, member: Member) -> SeasonStep:
+    if not can_remove(season, member):
+        raise Refusal(
+            "not_allowed",
+            f"{member.name} has had a seat in a match, or holds something.",
+            hint="Eliminate them instead.",
+        )
+    rest = season.but(
+        members=tuple(other for other in season.members if other.id != member.id),
+        out=tuple(other for other in season.out if other != member.id),
+    )
+    return _changed(SeasonStep(rest), events.MemberRemoved(member_id=member.id, name=member.name))
+
+
+def rename(season: Season, member: Member, name: str) -> SeasonStep:
+    require_distinct(
+        Person(name=name), [other for other in season.members if other.id != member.id]
+    )
+    told = events.MemberRenamed(member_id=member.id, name=name, previous_name=member.name)
+    return _changed(SeasonStep(season).with_member(member.but(name=name)), told)
+
+
+def substitute(season: Season, member: Member, person: Person) -> SeasonStep:
+    require_distinct(person, [other for other in season.members if other.id != member.id])
+    told = events.MemberSubstituted(
+        member_id=member.id, name=person.name, previous_name=member.name
+    )
+    return _changed(SeasonStep(season).with_member(member.but(**dict(person))), told)
+
+
+def replace_token(season: Season, member: Member) -> SeasonStep:
+    return _changed(
+        SeasonStep(season), events.MemberTokenReplaced(member_id=member.id, name=member.name)
+    )
+
+
+def eliminate(season: Season, member: Member, heir: Member | None) -> SeasonStep:  # L5
+    if member.id in season.out:
+        raise Refusal("not_allowed", f"{member.name} is already out.")
+    after = season.but(out=(*season.out, member.id))
+    if heir and heir.id in after.out:
+        raise Refusal("not_allowed", "An heir must be another member who is still in.")
+    left = after.still_in
+    told = events.MemberEliminated(
+        member_id=member.id,
+        name=member.name,
+        place=len(left) + 1,
+        winner=left[0].name if len(left) == 1 else None,
+    )
+    step = _changed(SeasonStep(after), told)
+    if heir is None:
+        return step
+    garnets = member.holdings.get(GARNETS, 0)
+    step = ledger.enter(step, member.id, GARNETS, -garnets, f"Left to {heir.name}")
+    return ledger.enter(step, heir.id, GARNETS, garnets, f"Left by {member.name}")
+
+
+def reinstate(season: Season, member: Member) -> SeasonStep:
+    if member.id not in season.out:
+        raise Refusal("not_allowed", f"{member.name} is not out.")
+    step = SeasonStep(season.but(out=tuple(other for other in season.out if other != member.id)))
+    return _changed(step, events.MemberReinstated(member_id=member.id, name=member.name))
+
+
+def _changed(step: SeasonStep, told: events.AboutMember) -> SeasonStep:
+    if step.season.roster_changes >= MAX_ROSTER_CHANGES:
+        raise Refusal("not_allowed", f"A season's roster can change {MAX_ROSTER_CHANGES:,} times.")
+    return step.changing(roster_changes=step.season.roster_changes + 1).telling(public(told))

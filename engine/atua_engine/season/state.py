@@ -1,0 +1,106 @@
+"""A season as it stands, and a step from one such standing to the next."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any, Self
+
+from atua_engine.errors import Refusal
+from atua_engine.events import Notice
+from atua_engine.model import MatchId, MemberId, Model, PlayerId, SeasonId, Status
+from atua_engine.people import EXTERNAL
+
+# The one asset that games know.
+GARNETS = "garnets"
+
+
+class Member(Model):
+    id: MemberId
+    name: str
+    external_id: str | None = None
+    holdings: dict[str, int] = {}
+    """Garnets that are in a match count as they went in."""
+    gifts_made: int = 0
+    has_played: bool = False
+
+
+class SeasonMatch(Model):
+    """What is public of one of the season's matches."""
+
+    id: MatchId
+    game: str
+    name: str | None
+    status: Status
+    settled: bool
+    seats: dict[PlayerId, MemberId]
+    winners: tuple[MemberId, ...]
+    losers: tuple[MemberId, ...]
+
+
+class Season(Model):
+    id: SeasonId
+    name: str
+    created_at: datetime
+    open_holdings: bool
+    metadata: dict[str, str]
+    members: tuple[Member, ...] = ()
+    members_ever: int = 0
+    out: tuple[MemberId, ...] = ()
+    """In the order of going out."""
+    matches: tuple[SeasonMatch, ...] = ()
+    stakes: dict[MatchId, dict[MemberId, int]] = {}
+    """The garnets that each unsettled match has taken in."""
+    has_begun: bool = False
+    host_entries: int = 0
+    roster_changes: int = 0
+
+    @property
+    def still_in(self) -> list[Member]:
+        return [member for member in self.members if member.id not in self.out]
+
+    @property
+    def unsettled(self) -> list[SeasonMatch]:
+        return [match for match in self.matches if not match.settled]
+
+    def member(self, named: str) -> Member:
+        """By their id, or by `external:` and their external id."""
+        for member in self.members:
+            if named in (member.id, member.external_id and EXTERNAL + member.external_id):
+                return member
+        raise Refusal("not_found", "This season has no such member.")
+
+    def shut_out(self, member: MemberId) -> str:
+        """Why a member's old token no longer works."""
+        if any(other.id == member for other in self.members):
+            return "The host has given your place to somebody else, or made a new link for it."
+        return "The host has removed you from this season."
+
+    def place(self, member: MemberId) -> int | None:  # L5
+        if member in self.out:
+            return len(self.members) - self.out.index(member)
+        return 1 if self.out and len(self.still_in) == 1 else None
+
+    def in_play(self, member: MemberId) -> int:
+        return sum(staked.get(member, 0) for staked in self.stakes.values())
+
+    def spare(self, member: Member, asset: str) -> int:
+        """What can be taken from them now."""
+        return member.holdings.get(asset, 0) - (self.in_play(member.id) if asset == GARNETS else 0)
+
+
+@dataclass(frozen=True, slots=True)
+class SeasonStep:
+    """All that one command does to a season."""
+
+    season: Season
+    notices: tuple[Notice, ...] = ()
+
+    def changing(self, **changes: Any) -> Self:
+        return replace(self, season=self.season.but(**changes))
+
+    def with_member(self, new: Member) -> Self:
+        return self.changing(
+            members=tuple(new if m.id == new.id else m for m in self.season.members)
+        )
+
+    def telling(self, *notices: Notice) -> Self:
+        return replace(self, notices=(*self.notices, *notices))

@@ -1,0 +1,77 @@
+"""The one place where a season becomes something that a viewer receives."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field
+
+from atua_engine.events import Viewer
+from atua_engine.match.views import EXPIRY
+from atua_engine.model import MemberId, Model, SeasonId, omitted_when_none
+from atua_engine.season.state import GARNETS, Member, Season, SeasonMatch
+
+
+class SeasonViewer(Model):
+    role: Literal["host", "member", "spectator"]
+    member_id: MemberId | None
+
+
+class MemberInfo(Model):
+    id: MemberId
+    name: str
+    external_id: str | None = omitted_when_none("For the host only.")
+    status: Literal["in", "out"]
+    place: int | None
+    holdings: dict[str, int] | None = Field(
+        description="Null for other members and spectators, unless `open_holdings`."
+    )
+    garnets_in_play: int | None = omitted_when_none(
+        "Of `holdings`: what an unsettled match took in."
+    )
+
+
+class SeasonView(Model):
+    """A season as one caller may see it."""
+
+    id: SeasonId
+    name: str
+    open_holdings: bool
+    viewer: SeasonViewer
+    members: list[MemberInfo]
+    matches: tuple[SeasonMatch, ...]
+    metadata: dict[str, str] | None = omitted_when_none("For the host only.")
+    join_code: str | None = omitted_when_none("For the host only.")
+    # Any change puts it off, so it would tell the others of a secret gift.
+    expires_at: datetime | None = omitted_when_none(f"For the host only. {EXPIRY}")
+
+
+def view(
+    season: Season, viewer: Viewer, join_code: str | None = None, expires_at: datetime | None = None
+) -> SeasonView:
+    is_host = viewer.role == "host"
+
+    def info(member: Member) -> MemberInfo:
+        is_shown = is_host or season.open_holdings or member.id == viewer.player_id
+        return MemberInfo(
+            id=member.id,
+            name=member.name,
+            external_id=member.external_id if is_host else None,
+            status="out" if member.id in season.out else "in",
+            place=season.place(member.id),
+            holdings={GARNETS: 0, **member.holdings} if is_shown else None,
+            garnets_in_play=(is_shown and season.in_play(member.id)) or None,
+        )
+
+    return SeasonView(
+        id=season.id,
+        name=season.name,
+        open_holdings=season.open_holdings,
+        viewer=SeasonViewer(
+            role="member" if viewer.role == "player" else viewer.role, member_id=viewer.player_id
+        ),
+        members=list(map(info, season.members)),
+        matches=season.matches,
+        metadata=season.metadata if is_host else None,
+        join_code=join_code if is_host else None,
+        expires_at=expires_at if is_host else None,
+    )

@@ -1,0 +1,90 @@
+// What the screens of a match and of a season have in common.
+
+import { drawForm, drawQuickForm, quickChoice } from "./forms.js";
+import { fieldsOf, initial, isFixed } from "./schema.js";
+import * as seats from "./seats.js";
+import { changed } from "./state.js";
+import { button, card, fold, h, paragraphs } from "./ui.js";
+
+/** @typedef {import("./table.js").Table} Table */
+
+/** @type {(table: Table, draw: () => Child) => import("./play.js").Screen} `draw` gives nothing until all has arrived. */
+export function screenOf(table, draw) {
+  const { seat } = table;
+  return {
+    isLive: () => table.own.isLive,
+    // Another tab may have given this seat a token, or a new one.
+    isOutdated() {
+      const stored = seats.shelf.get(seat.id);
+      return Boolean(
+        stored && (stored.token !== seat.token || stored.hostToken !== seat.hostToken),
+      );
+    },
+    draw: () =>
+      table.own.ended ? drawEnded(table, table.own.ended) : (draw() ?? h("h1", {}, "Opening…")),
+  };
+}
+
+/** @type {(table: Table, problem: import("./api.js").Problem) => Child} */
+function drawEnded(table, { status, message }) {
+  const deleted = `This ${table.path.includes("seasons") ? "season" : "match"} has been deleted.`;
+  return [
+    h("h1", { tabindex: -1, "data-landing": true }, table.seat.name),
+    card(
+      null,
+      h("p.big", { role: "alert" }, status === 404 ? deleted : message),
+      button(table.within ? "Back to the season" : "Forget it, and go home", () => table.quit(), {
+        kind: "primary",
+      }),
+      button("Try again", () => location.reload()),
+    ),
+  ];
+}
+
+/** @type {(table: Table, briefing: Briefing) => Child} */
+export function drawHeadline(table, { headline }) {
+  const dismiss = () => {
+    table.dropped = [];
+    changed();
+  };
+  return [
+    h("p.headline", { tabindex: -1, "data-landing": true, role: "status", dir: "auto" }, headline),
+    table.dropped.length > 0 &&
+      h(
+        "section.news",
+        { key: "dropped", role: "alert" },
+        paragraphs(table.dropped),
+        button("OK", dismiss, { kind: "small" }),
+      ),
+  ];
+}
+
+/** @param {Briefing} briefing */
+export const drawSections = ({ sections, unavailable }) => [
+  sections.map(({ title, lines }) => (lines.length > 8 ? fold : card)(title, paragraphs(lines))),
+  unavailable.length > 0 && h("div.hint", {}, paragraphs(unavailable)),
+];
+
+/** @type {(sight: {table: Table, briefing: Briefing}, follower: Table["own"], besides?: Briefing) => Child} */
+export function drawActions({ table, briefing }, follower, besides) {
+  const [open, buttons] = /** @type {Child[][]} */ ([[], []]);
+  briefing.actions.forEach((action, index) => {
+    if (besides?.actions.some(({ type }) => type === action.type)) return; // One Veto is enough.
+    const form = table.formFor(follower, action);
+    const question = quickChoice(form.schema);
+    const isAwaited = briefing.awaited && index === 0;
+    if (fieldsOf(form.schema).every(([, field]) => isFixed(field))) {
+      const body = initial(form.schema);
+      const kind = isAwaited ? "primary" : "small";
+      buttons.push(
+        button(form.label, () => form.submit(body), { kind, key: JSON.stringify(body) }),
+      );
+    } else if (question || isAwaited) {
+      const drawn = question ? drawQuickForm(form, question) : drawForm(form);
+      open.push(h(isAwaited ? "section.card.turn" : "section.card", { key: form.name }, drawn));
+    } else {
+      open.push(fold(form.label, drawForm(form)));
+    }
+  });
+  return [open, buttons.length > 0 && h("div.row", { key: follower.access.token }, buttons)];
+}

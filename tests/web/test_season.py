@@ -1,0 +1,105 @@
+"""A season in a browser."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.phones import agree, choose, join, news, open_fold, press, shown
+
+pytestmark = pytest.mark.web
+
+ROSTERS = [
+    "Ana Lee\t1200\nO'Neil\t\n李雷\t3",
+    "\ufeffName\tGarnets\r\n Ana Lee \t1,200\r\nO'Neil\r\n\r\n李雷\t３\r\n\t\r\n",
+    'garnets,Player,Notes\n"1,200","Ana Lee","likes ""tea"", a lot"\n,O\'Neil,\n3.0,李雷,4',
+    "#;Member;E-mail;Balance\n1;Ana Lee;a@b.example;1.200\n2;O'Neil;;\n3;李雷;;3,00",
+    "1\tAna Lee\t1\u00a0200\n2\tO'Neil\n3\t\u200b李雷\t3 garnets",
+]
+
+
+def confirmed(page, label):
+    press(page, label)
+    agree(page, label)
+
+
+def test_a_roster_is_read_the_same_however_it_was_pasted(phones):
+    page = phones.open(phones.page_link)
+
+    def read(pasted):
+        script = "async (text) => (await import('./static/roster.js')).readRoster(text, ['bo'])"
+        return [
+            (row["name"], row["garnets"], row["fault"], row["isIn"])
+            for row in page.evaluate(script, pasted)
+        ]
+
+    for pasted in ROSTERS:
+        assert [row[:3] for row in read(pasted)] == [
+            ("Ana Lee", 1200, None),
+            ("O'Neil", None, None),
+            ("李雷", 3, None),
+        ], pasted
+    assert read("Bo\n007") == [("Bo", None, None, True), ("007", None, None, False)]
+    assert all(row[2] for row in read("Ana\t1\nana\t2\nBo\t2.5\nCy\t-1\n\t4")[1:])
+
+
+def test_a_host_runs_a_season_and_a_member_and_a_spectator_follow_it(phones):
+    host = phones.open(phones.play_link)
+    open_fold(host, "Host a season")
+    host.get_by_label("Name of the season").fill("Season 3")
+    press(host, "Create the season")
+    open_fold(host, "Paste a roster")
+    host.get_by_label("Names, with").fill("Name\tGarnets\nAna\t6\nBo\t1,000")
+    expect(host.get_by_role("group", name="How it was read")).to_contain_text("Bo1,000New")
+    phones.look(host, "season-roster")
+    press(host, "Add 2 members")
+    ana = phones.open(host.get_by_label("Ana", exact=True).input_value())
+    confirmed(host, "Done")
+    open_fold(host, "Invite by code")
+    cy = phones.open(host.get_by_label("Join link").input_value())
+    join(cy, "Cy")
+    shown(cy, "You hold 0 garnets.")
+
+    open_fold(ana, "Give garnets")
+    choose(ana, "To", "Cy")
+    ana.get_by_label("How many").fill("2")
+    confirmed(ana, "Give garnets")
+    expect(news(cy)).to_contain_text("A gift from Ana")
+    open_fold(host, "Give or take")
+    choose(host, "Member", "Ana")
+    host.get_by_label("What", exact=True).fill("Token of life")
+    host.get_by_label("How many").fill("1")
+    host.get_by_label("Why", exact=True).fill("Won week 1")
+    confirmed(host, "Give or take")
+    shown(ana, "You hold 4 garnets and 1 “token of life”.")
+
+    open_fold(host, "New match of Romancing")
+    press(host, "Create the match")
+    press(host, "Start with 3 players")
+    shown(ana, "Your orders are awaited.")
+    open_fold(ana, "Ledger")
+    phones.look(ana, "season-member")
+    ana.get_by_role("link", name="Romancing the Stone").click()
+    choose(ana, "Order", "Destroy one of my charms")
+    press(ana, "Hand in")
+    shown(ana, "You have 4 garnets.")
+    shown(ana, "Your orders are in.")
+    confirmed(host, "Close day 1")
+    open_fold(host, "End or delete")
+    confirmed(host, "End the match now")
+    ana.get_by_role("link", name="The season").click()
+    shown(ana, "You hold 7 garnets")
+
+    host.get_by_role("link", name="The season").click()
+    open_fold(host, "Members")
+    press(host, "Bo")
+    open_fold(host, "Eliminate")
+    choose(host, "Who gets their garnets, if anybody", "Cy")
+    confirmed(host, "Eliminate")
+    shown(cy, "You hold 1,002 garnets.")
+    phones.look(host, "season-host")
+    open_fold(host, "Spectators")
+    press(host, "Spectator link")
+    watcher = phones.open(host.get_by_role("dialog").get_by_label("Link", exact=True).input_value())
+    shown(watcher, "2 of 3 members still in.")
+    shown(watcher, "won by Ana")
+    expect(watcher.locator("main")).not_to_contain_text("1,002")
+    phones.look(watcher, "season-spectator")
