@@ -56,7 +56,7 @@ def test_a_host_corrects_a_seat(phones, server):
     host = phones.seat(match, "host")
     open_fold(host, "Correct a seat")
     choose(host, "Player", "Player 2")
-    host.get_by_label("Why? Only").fill("A slip")
+    host.get_by_label("Reason").fill("A slip")
     host.get_by_label("Garnets", exact=True).fill("4")
     confirmed(host, "Correct a seat")
     shown(host, "4 garnets more")

@@ -8,6 +8,7 @@ from tests.support.phones import agree, choose, join, news, open_fold, press, sh
 pytestmark = pytest.mark.web
 
 ROSTERS = [
+    'Season 3\n\nName\tGarnets\n"Ana\nLee"\t1200\nO\'Neil\n李雷\t3\nTotal\t1203',
     "Ana Lee\t1200\nO'Neil\t\n李雷\t3",
     "\ufeffName\tGarnets\r\n Ana Lee \t1,200\r\nO'Neil\r\n\r\n李雷\t３\r\n\t\r\n",
     'garnets,Player,Notes\n"1,200","Ana Lee","likes ""tea"", a lot"\n,O\'Neil,\n3.0,李雷,4',
@@ -61,7 +62,9 @@ def test_a_host_runs_a_season_and_a_member_and_a_spectator_follow_it(phones):
     open_fold(ana, "Give garnets")
     choose(ana, "To", "Cy")
     ana.get_by_label("How many").fill("2")
-    confirmed(ana, "Give garnets")
+    press(ana, "Give garnets")
+    expect(ana.get_by_role("dialog")).to_contain_text("To: CyHow many: 2")
+    agree(ana, "Give garnets")
     expect(news(cy)).to_contain_text("A gift from Ana")
     open_fold(host, "Give or take")
     choose(host, "Member", "Ana")

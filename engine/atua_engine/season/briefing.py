@@ -49,7 +49,9 @@ def briefing(view: SeasonView, can: Sequence[str] = ()) -> Briefing:
     return Briefing(
         headline=won
         or sentences(
-            f"{len(still_in)} of {counted(len(view.members), 'member')} still in.",
+            f"{len(still_in)} of {counted(len(view.members), 'member')} still in."
+            if view.members
+            else "Nobody is on the roster yet.",
             me and me.status == "out" and "You are out, and can watch.",
         ),
         awaited=False,

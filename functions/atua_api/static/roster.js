@@ -2,6 +2,7 @@
 
 const NAMES = /^(names?|players?|members?|contestants?|who|(player|member|full|user) ?names?)$/i;
 const GARNETS = /^((starting |opening )?garnets?( ?\(.*\))?|balance|amount)$/i;
+const NO_MEMBER = /^(```|(grand )?totals?:?$|sum:?$)/i;
 const INVISIBLE = /[\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]/g;
 
 /** @typedef {{name: string, garnets?: number, fault?: string, isIn: boolean}} Row */
@@ -9,9 +10,12 @@ const INVISIBLE = /[\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]/g;
 /** @type {(pasted: string, members: string[]) => Row[]} */
 export function readRoster(pasted, members) {
   const rows = cellsOf(pasted.replace(INVISIBLE, ""));
-  const [first = []] = rows;
-  const hasHeader = first.some((cell) => NAMES.test(cell) || GARNETS.test(cell));
-  const body = rows.slice(Number(hasHeader));
+  // What stands above a header is a title.
+  const headerAt = rows.findIndex((row) =>
+    row.some((cell) => NAMES.test(cell) || GARNETS.test(cell)),
+  );
+  const [hasHeader, first = []] = [headerAt >= 0, rows[headerAt]];
+  const body = rows.slice(headerAt + 1).filter((row) => !NO_MEMBER.test(row.find(Boolean) ?? ""));
   /** @param {number} column */
   const isNumbers = (column) =>
     body.some((row) => /\d/.test(row[column] ?? "")) &&
@@ -29,7 +33,8 @@ export function readRoster(pasted, members) {
 
   const [known, seen] = [new Set(members.map(comparable)), new Set()];
   return body.map((row) => {
-    const [name = "", amount = ""] = [row[nameAt], row[garnetsAt]];
+    const amount = row[garnetsAt] ?? "";
+    const name = nameAt === garnetsAt ? "" : (row[nameAt] ?? "").replace(/\s+/g, " ");
     const garnets = amount ? wholeNumber(amount) : undefined;
     const faults = [
       !name && "The name is missing.",
@@ -59,14 +64,19 @@ function wholeNumber(cell) {
 
 /** @param {string} pasted */
 function cellsOf(pasted) {
-  const unquoted = pasted.replace(/"[^"]*"/g, "");
-  const separator = ["\t", ";", ","].find((each) => unquoted.includes(each)) ?? "\t";
+  const oneLineEach = pasted.replace(/(^|[\t;,])"(?:[^"]|"")*"/gm, (cell) =>
+    cell.replace(/[\r\n]+/g, " "),
+  );
+  const lines = oneLineEach.split(/\r\n?|\n/);
+  /** @param {string} mark */
+  const linesWith = (mark) =>
+    lines.filter((line) => line.replace(/"[^"]*"/g, "").includes(mark)).length;
+  const [separator] = ["\t", ";", ","].sort((a, b) => linesWith(b) - linesWith(a));
   const cell = new RegExp(
     `${separator} *(?:"((?:[^"]|"")*)" *(?=${separator}|$)|([^${separator}]*))`,
     "g",
   );
-  return pasted
-    .split(/\r\n?|\n/)
+  return lines
     .map((line) =>
       [...`${separator}${line}`.matchAll(cell)].map(([, quoted, bare]) =>
         (quoted?.replaceAll('""', '"') ?? bare).trim(),

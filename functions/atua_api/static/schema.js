@@ -63,6 +63,17 @@ export function offers(schema, value) {
   );
 }
 
+/** @type {(schema: Schema, value: Json) => string[]} What was filled in, a line for each field. */
+export function inWords(schema, value) {
+  const { title, oneOf, items } = schema;
+  if (isFixed(schema)) return [];
+  if (items) return (value ?? []).flatMap((/** @type {Json} */ each) => inWords(items, each));
+  if (value == null) return [];
+  if (schema.properties) return fieldsOf(schema).flatMap(([name, f]) => inWords(f, value[name]));
+  const entry = oneOf?.[chosen(schema, value)];
+  return entry ? [`${title}: ${entry.title}`, ...inWords(entry, value)] : [`${title}: ${value}`];
+}
+
 /** @type {<T>(options: T[]) => T} */
 const pick = (options) => options[Math.floor(Math.random() * options.length)];
 

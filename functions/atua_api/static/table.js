@@ -5,7 +5,7 @@ import { addStyles } from "./dom.js";
 import * as drafts from "./drafts.js";
 import { Follower } from "./follower.js";
 import { pending, send } from "./outbox.js";
-import { offers } from "./schema.js";
+import { inWords, offers } from "./schema.js";
 import * as seats from "./seats.js";
 import { changed, changes } from "./state.js";
 import { Story } from "./story.js";
@@ -67,7 +67,7 @@ export class Table {
     /** @param {Json} body */
     const submit = async (body) => {
       const holds = () => this.#isOffered(name, body);
-      if (confirm && !(await ask(confirm, label, holds))) return false;
+      if (confirm && !(await ask(confirm, label, holds, inWords(schema, body)))) return false;
       const looked = this.own.events.at(-1);
       await this.change(name, {
         path: `${this.path}/${path}`,
@@ -134,6 +134,7 @@ export class Table {
   async #load(game) {
     this.#isLoading = true;
     this.game = await get(`v1/games/${game}`);
+    if (this.seat.name === game) seats.save(this.seat.id, { name: this.game?.title }); // It had none.
     changed();
     // The game plays without its board meanwhile. A browser remembers a failed import by its URL.
     for (let tries = 0; !this.own.signal.aborted; tries++) {

@@ -73,15 +73,19 @@ export function showDialog(title, body, holds = () => true) {
 /**
  * Asks before something that cannot be taken back. The question is withdrawn once what it is about
  * no longer `holds`.
- * @type {(question: string, yes: string, holds?: () => boolean) => Promise<boolean>}
+ * @type {(question: string, yes: string, holds?: () => boolean, details?: string[]) => Promise<boolean>}
  */
-export async function ask(question, yes, holds = () => true) {
+export async function ask(question, yes, holds = () => true, details = []) {
   let agreed = false;
   const agree = () => {
     agreed = holds();
     overlay.dialog?.end();
   };
-  await showDialog(question, () => button(yes, agree, { kind: "primary" }), holds);
+  await showDialog(
+    question,
+    () => [paragraphs(details), button(yes, agree, { kind: "primary" })],
+    holds,
+  );
   if (!agreed && !holds()) showProblem("Things changed while you were asked, so nothing was sent.");
   return agreed;
 }

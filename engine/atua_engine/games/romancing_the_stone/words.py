@@ -190,7 +190,10 @@ class StoneWords(Words[StoneSettings, StoneView]):
         fields = {
             "player_id": forms.choice("Player", sight.names.items()),
             "reason": forms.text(
-                "Why? Only that player sees this.", MAX_SENTENCE, ["I misread your message"]
+                "Reason",
+                MAX_SENTENCE,
+                ["I misread your message"],
+                description="Only that player sees it.",
             ),
             "charms": forms.group("Charms", counts, optional=counts),
             "garnets": forms.number("Garnets", 0, MAX_GARNETS),

@@ -1,6 +1,7 @@
 """The commands of callers who are in no match or season yet: creating one, and joining one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from datetime import datetime
 from typing import Any
 
 from atua_api.service import access, credentials, cycle, keys, receipts
@@ -29,48 +30,52 @@ class Guest(Input):
 def create_match(
     runtime: Runtime, api_key: ApiKey, wanted: NewMatch, idempotency_key: str | None
 ) -> Done[MatchHead]:
-    key = receipts.request_key(runtime, api_key, idempotency_key, wanted)
     if api_key.publishable and wanted.players:
         raise Refusal("forbidden", "A publishable key can only create a match with no players.")
-    if api_key.publishable:
-        access.refuse_from_strangers(metadata=wanted.metadata)
 
-    def plan() -> Plan:
-        match_id, now = MatchId(runtime.new_id(MatchHead)), runtime.now()
-        step = lobby.create(match_id, wanted, now)
-        head = MatchHead(match=step.match, **_origin(runtime, api_key, match_id))
-        return Plan(
-            [matches.change(runtime.store, None, head, step, now)],
-            granted=[*items.SHARED_HOLDERS, *head.people],
-            also=keys.count_a_match(runtime.store, api_key, now),
-        )
+    def first(now: datetime) -> Change[Head]:
+        step = lobby.create(MatchId(runtime.new_id(MatchHead)), wanted, now)
+        head = MatchHead(match=step.match, **_origin(runtime, api_key, step.match.id))
+        return matches.change(runtime.store, None, head, step, now)
 
-    def host(head: MatchHead, _: Sequence[str]) -> Viewer:
-        return Viewer("host", blind=api_key.publishable and head.match.blind_host)
-
-    return cycle.execute_from_outside(runtime, key, plan, host)
+    return _create(runtime, api_key, wanted, idempotency_key, first)
 
 
 def create_season(
     runtime: Runtime, api_key: ApiKey, wanted: roster.NewSeason, idempotency_key: str | None
 ) -> Done[SeasonHead]:
-    key = receipts.request_key(runtime, api_key, idempotency_key, wanted)
     if api_key.publishable and wanted.members:
         raise Refusal("forbidden", "A publishable key can only create a season with no members.")
+
+    def first(now: datetime) -> Change[Head]:
+        step = roster.create(SeasonId(runtime.new_id(SeasonHead)), wanted, now)
+        head = SeasonHead(season=step.season, **_origin(runtime, api_key, step.season.id))
+        return seasons.change(None, head, step, now)
+
+    return _create(runtime, api_key, wanted, idempotency_key, first)
+
+
+def _create(
+    runtime: Runtime,
+    api_key: ApiKey,
+    wanted: NewMatch | roster.NewSeason,
+    idempotency_key: str | None,
+    first: Callable[[datetime], Change[Head]],
+) -> Done[Any]:
+    key = receipts.request_key(runtime, api_key, idempotency_key, wanted)
     if api_key.publishable:
         access.refuse_from_strangers(metadata=wanted.metadata)
 
     def plan() -> Plan:
-        season_id, now = SeasonId(runtime.new_id(SeasonHead)), runtime.now()
-        step = roster.create(season_id, wanted, now)
-        head = SeasonHead(season=step.season, **_origin(runtime, api_key, season_id))
-        return Plan(
-            [seasons.change(None, head, step, now)],
-            granted=[*items.SHARED_HOLDERS, *head.people],
-            also=keys.count_a_match(runtime.store, api_key, now),
-        )
+        change = first(now := runtime.now())
+        granted = [*items.SHARED_HOLDERS, *change.head.people]
+        return Plan([change], granted, keys.count_a_match(runtime.store, api_key, now))
 
-    return cycle.execute_from_outside(runtime, key, plan, lambda *_: Viewer("host"))
+    def host(head: Head, _: Sequence[str]) -> Viewer:
+        is_blind = isinstance(head, MatchHead) and head.match.blind_host
+        return Viewer("host", blind=api_key.publishable and is_blind)
+
+    return cycle.execute_from_outside(runtime, key, plan, host)
 
 
 def join(runtime: Runtime, code: str, guest: Guest, idempotency_key: str | None) -> Done[Any]:
