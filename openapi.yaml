@@ -1032,7 +1032,7 @@ paths:
       - Matches
       summary: Play again
       description: After the end. It settles the match, and opens a lobby with the same game, settings
-        and people, less those whom the host removed. A blind host gets no token that would show a secret.
+        and people, less those whom the host removed. A blind host gets no player's token.
       security:
       - ApiKey: []
       - HostToken: []

@@ -16,7 +16,7 @@ def test_twenty_phones_at_once_each_get_their_own_place_and_a_removed_player_non
     match = api.never(21, settings={"coins": 2})
     assert match.call("host", "DELETE", "/players/p3").ok
     assert finished(match).call("p1", "GET", "/next").status == 404
-    again = Hosted(api, match.post("/rematch").ok)
+    again = Hosted(api, match.post("/rematch", who="key").ok)
     assert match.view("p1")["next_match_id"] == again.id
     assert again.view()["settings"] == match.view()["settings"]
     who = [*again.seats, "host", "spectator"]
@@ -47,7 +47,10 @@ def test_no_later_token_and_no_proxy_gets_a_place(api):
 def test_a_blind_host_gets_no_way_to_a_seats_secrets(api):
     match = finished(api.stone(blind_host=True))
     match.tokens["p1"] = match.post("/players/p1/token").ok["token"]
-    assert match.post("/rematch").ok["seats"] == []
+    assert match.post("/players/p2/token").ok
+    match.tokens["p2"] = match.post("/players/p2/token", who="key").ok["token"]
+    for each in (match, finished(api.never())):
+        assert each.post("/rematch").ok["seats"] == []
     assert [match.call(who, "GET", "/next").status for who in match.seats] == [404, 200, 200]
 
 

@@ -136,3 +136,10 @@ def test_the_limits_on_followers(live, monkeypatch):
         answers = [live.socket().follow(match, who) for _ in range(each + 1)]
         assert [answer.get("status") for answer in answers] == [None] * each + [429]
     assert "A match can have" in live.socket().follow(match, "p2")["detail"]
+
+
+def test_a_seasons_replaced_token_is_told_at_once_in_its_matches(live):
+    season = live.season()
+    sockets = followers(live, season.stone(["u1", "u2"]), "spectator", "u3")
+    assert season.post("/spectator-token").ok and season.post("/members/u3/token").ok
+    assert [[message["status"] for message in s.news()] for s in sockets.values()] == [[401]] * 2

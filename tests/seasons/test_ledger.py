@@ -28,6 +28,7 @@ def test_l1_every_change_is_an_entry_and_nothing_goes_below_zero(api):
         "not_allowed",
         "invalid_request",
     ]
+    assert season.enter("u1", 1, "İ" * 30).pointers == ["/asset"]
     assert season.give("u1", "external:x2", 1).status == 403
     assert season.view("u2")["members"][1]["holdings"] == {"garnets": 5, "token of life": 1}
     assert [entry["reason"] for entry in season.ledger("u2")] == [

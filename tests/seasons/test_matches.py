@@ -179,3 +179,34 @@ def test_the_largest_season_stays_within_a_transaction_and_is_erased_with_its_ma
     for _ in range(3):
         assert api.run_schedule() == []
     assert [row for row in api.dump() if row[1] != "receipt"] == []
+
+
+def test_a_match_that_is_deleted_after_its_day_has_paid_though_the_schedule_is_late(api):
+    season = api.season()
+    match = season.lobby(SEALED).started()
+    assert match.host_act("judge", 1, winners=["p1"], garnets={"p1": 3}).ok
+    api.clock.advance(hours=25)
+    assert match.call("host", "DELETE").status == 204
+    assert season.garnets() == [8, 5, 5]
+
+
+def test_an_heir_waits_for_winnings_and_whoever_is_out_starts_no_match(api):
+    season = api.season(garnets=0)
+    lobby = season.lobby(NEVER)
+    season.stone(rounds=1).close(1)
+    assert season.post("/members/u1/eliminate", {"heir": "u2"}).code == "garnets_in_play"
+    assert season.post("/members/u1/eliminate").ok
+    assert lobby.post("/start").code == "not_allowed"
+    assert lobby.call("host", "DELETE", "/players/p1").ok and lobby.started()
+
+
+def test_a_statement_stays_its_makers_if_the_substitute_comes_after_the_end(api):
+    season = api.season(2)
+    match = season.lobby(NEVER, settings={"order": "listed", "coins": 1}).started()
+    for round in range(1, 10, 2):
+        assert match.act("p1", "announce", round, statement="I never swam").ok
+        if match.act("p2", "answer", round, have=True).ok["status"] == "active":
+            assert match.act("p2", "skip", round + 1).ok
+    assert season.post("/members/u1/substitute", {"name": "Zed"}).ok
+    assert match.reopen(9).ok
+    assert "Member 1 says" in match.briefing("spectator")["headline"]

@@ -151,7 +151,9 @@ def give_seat(match: Match, player_id: PlayerId, person: Person) -> Step:
 @or_else("no token was replaced")
 def replace_token(match: Match, player_id: PlayerId) -> Step:
     _require_present(match, player_id)
-    return _hand_over(match, player_id, None).intervening(TokenReplaced(player_id=player_id))
+    # A season counts these itself, and no one match may keep a leaked token alive.
+    told, limited = TokenReplaced(player_id=player_id), match.season is None
+    return _hand_over(match, player_id, None).intervening(told, limited=limited)
 
 
 @or_else("nothing was started")
@@ -237,7 +239,7 @@ def _replacing(match: Match, old: Player, new: Player | None) -> Match:
 
 
 def _hand_over(match: Match, player_id: PlayerId, predecessor: str | None) -> Step:
-    if match.status != "active":
+    if match.status == "lobby" or match.settled:
         return Step(match)
     # The new holder must not find the seat's allowance of actions used up.
     taken = {seat: 0 if seat == player_id else n for seat, n in match.actions_taken.items()}

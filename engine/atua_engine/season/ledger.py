@@ -10,7 +10,7 @@ from atua_engine.model import Input, MemberId
 from atua_engine.people import PlayerRef
 from atua_engine.season.events import EntryMade, amount_of
 from atua_engine.season.state import GARNETS, Season, SeasonStep
-from atua_engine.text import Name, Sentence
+from atua_engine.text import MAX_NAME, Name, Sentence
 
 MAX_AMOUNT = 1_000_000
 MAX_ASSETS = 20
@@ -21,6 +21,8 @@ MAX_GIFTS = 10_000
 
 def _as_one_asset(typed: str) -> str:
     name = " ".join(typed.lower().split())
+    if len(name) > MAX_NAME:  # A few letters are longer in lower case.
+        raise ValueError(f"must have at most {MAX_NAME} characters")
     return GARNETS if name == "garnet" else name
 
 

@@ -96,6 +96,12 @@ def to_settle_before(season: Season, match: Match) -> list[MatchId]:
 def stake(step: SeasonStep, match: Match) -> tuple[SeasonStep, Match]:
     """A lobby takes its players' garnets in, just before it starts."""
     season, most, seats = step.season, match.rules.max_stake, summary(match).seats
+    for member in (season.member(id) for id in seats.values() if id in season.out):
+        raise Refusal(
+            "not_allowed",
+            f"{member.name} is out of the season.",
+            hint="Remove them from the lobby.",
+        )
     if not most:
         return step, match
     staked = {}
@@ -137,9 +143,9 @@ def follow(step: SeasonStep, match: Match) -> SeasonStep:
     return step
 
 
-def forget(season: Season, match: Match) -> SeasonStep:
+def forget(step: SeasonStep, match: Match) -> SeasonStep:
     """It needs no rules, since a match whose game is gone can still be deleted."""
-    step = _without_stakes(SeasonStep(season), match.id)
+    season, step = step.season, _without_stakes(step, match.id)
     deleted = events.SeasonMatchDeleted(match_id=match.id, name=match.name or match.game)
     return step.changing(matches=tuple(m for m in season.matches if m.id != match.id)).telling(
         public(deleted)

@@ -111,6 +111,14 @@ def eliminate(season: Season, member: Member, heir: Member | None) -> SeasonStep
     step = _changed(SeasonStep(after), told)
     if heir is None:
         return step
+    if any(
+        member.id in staked for staked in season.stakes.values()
+    ):  # Even with none, they may win.
+        raise Refusal(
+            "garnets_in_play",
+            f"What {member.name} leaves depends on a match.",
+            hint="Settle that first.",
+        )
     garnets = member.holdings.get(GARNETS, 0)
     step = ledger.enter(step, member.id, GARNETS, -garnets, f"Left to {heir.name}")
     return ledger.enter(step, heir.id, GARNETS, garnets, f"Left by {member.name}")

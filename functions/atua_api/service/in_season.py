@@ -12,7 +12,7 @@ from atua_api.store.matches import MatchHead
 from atua_api.store.seasons import SeasonHead
 from atua_api.store.store import LostRace
 from atua_api.store.streams import Change
-from atua_engine.match import ending, lobby
+from atua_engine.match import clock, ending, lobby
 from atua_engine.model import MatchId
 from atua_engine.season import matches as rules
 from atua_engine.season.state import SeasonStep
@@ -73,4 +73,7 @@ def without(runtime: Runtime, head: MatchHead) -> list[Change[Head]]:
     season = head.season_id and runtime.streams.load(head.season_id)
     if not isinstance(season, SeasonHead):
         return []
-    return [seasons.change(season, season, rules.forget(season.season, head.match), runtime.now())]
+    step, now = SeasonStep(season.season), runtime.now()
+    if head.rules and head.match.status == "finished" and clock.is_overdue(head.match, now):
+        step = rules.follow(step, ending.settle(head.match).match)  # The schedule is late.
+    return [seasons.change(season, season, rules.forget(step, head.match), now)]

@@ -87,7 +87,7 @@ def make_rematch(call: MatchCall) -> CreatedMatch:
     """Play again
 
     After the end. It settles the match, and opens a lobby with the same game, settings and people,
-    less those whom the host removed. A blind host gets no token that would show a secret.
+    less those whom the host removed. A blind host gets no player's token.
     """
     return _created(call, rematch.as_created(call.runtime, call.execute(rematch.Rematch()).visit))
 

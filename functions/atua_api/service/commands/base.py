@@ -48,6 +48,8 @@ class MatchCommand(Command):
         if holder := self.replaces(visit):
             head = credentials.replaced(runtime, head, holder)
             granted.append(holder)
+            taken = [seat for seat in head.taken_by_blind_host if seat != holder]
             if visit.viewer.blind and holder in head.people and head.match.rules.seats_hold_secrets:
-                head = head.but(taken_by_blind_host=tuple({*head.taken_by_blind_host, holder}))
+                taken.append(holder)
+            head = head.but(taken_by_blind_host=tuple(taken))
         return Plan(saving.changes(runtime, before, head, step, visit.now), granted)

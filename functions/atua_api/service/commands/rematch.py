@@ -38,8 +38,8 @@ def as_created(runtime: Runtime, visit: MatchVisit) -> Done[MatchHead]:
     head = runtime.streams.load(_next_id(visit))
     if not isinstance(head, MatchHead):
         raise access.no_such_match()
-    may_take_seats = not visit.viewer.blind or not head.match.rules.seats_hold_secrets
-    seats = [seat for seat in visit.head.people if may_take_seats]
+    # Each player fetches their own. Even where no secret outlasts a round, one would show the next.
+    seats = [] if visit.viewer.blind else list(visit.head.people)
     if any(head.generation(holder) != 0 for holder in (*items.SHARED_HOLDERS, *seats)):
         raise Refusal("unauthorized", "A credential that this request gave has been replaced.")
     granted = {h: credentials.of(runtime, head, h) for h in (*items.SHARED_HOLDERS, *seats)}

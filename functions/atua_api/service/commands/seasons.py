@@ -1,6 +1,7 @@
 """What a season's host and members do."""
 
 from abc import abstractmethod
+from typing import ClassVar
 
 from pydantic import Field, SerializeAsAny
 
@@ -30,6 +31,9 @@ SeasonVisit = Visit[SeasonHead]
 class SeasonCommand(Command):
     """One step of the engine."""
 
+    reaches_matches: ClassVar[bool] = False
+    """Even a commit that changes nothing there tells the followers whose token has died."""
+
     @abstractmethod
     def step(self, visit: SeasonVisit) -> SeasonStep: ...
 
@@ -37,8 +41,9 @@ class SeasonCommand(Command):
         """The holder who gets a new credential."""
         return None
 
-    def in_matches(self, runtime: Runtime, visit: SeasonVisit) -> list[Change[Head]]:
-        return []
+    def for_match(self, visit: SeasonVisit, match: Match) -> Step:
+        """What it does to a match that is not yet settled, if it `reaches_matches`."""
+        return Step(match)
 
     def plan(self, runtime: Runtime, visit: SeasonVisit) -> Plan:
         before = head = visit.head
@@ -47,10 +52,13 @@ class SeasonCommand(Command):
         if holder := self.replaces(visit):
             head = credentials.replaced(runtime, head, holder)
             granted.append(holder)
-        return Plan(
-            [seasons.change(before, head, step, visit.now), *self.in_matches(runtime, visit)],
-            granted,
-        )
+        changes: list[Change[Head]] = [seasons.change(before, head, step, visit.now)]
+        for summary in before.season.unsettled if self.reaches_matches else ():
+            other = in_season.match_of(runtime, summary.id)
+            if other.rules:
+                there = self.for_match(visit, other.match)
+                changes.append(matches.change(runtime.store, other, other, there, visit.now))
+        return Plan(changes, granted)
 
 
 class AddEntry(SeasonCommand):
@@ -78,6 +86,8 @@ class AddMember(SeasonCommand):
 
 
 class ReplaceSharedCredential(SeasonCommand):
+    reaches_matches = True
+
     holder: str
 
     def step(self, visit: SeasonVisit) -> SeasonStep:
@@ -98,6 +108,8 @@ class MemberCommand(SeasonCommand):
 
 
 class RemoveMember(MemberCommand):
+    reaches_matches = True
+
     def for_member(self, season: Season, member: Member) -> SeasonStep:
         return roster.remove(season, member)
 
@@ -116,25 +128,22 @@ class Reinstate(MemberCommand):
         return roster.reinstate(season, member)
 
 
-class ReachingMatches(MemberCommand):
+class SeatCommand(MemberCommand):
     """It also changes the member's seat in each match that is not yet settled."""
+
+    reaches_matches = True
 
     @abstractmethod
     def for_seat(self, match: Match, seat: PlayerId) -> Step: ...
 
-    def in_matches(self, runtime: Runtime, visit: SeasonVisit) -> list[Change[Head]]:
-        season, changes = visit.head.season, list[Change[Head]]()
-        member = season.member(self.member).id
-        for summary in season.unsettled:
-            for seat in (seat for seat, holder in summary.seats.items() if holder == member):
-                head = in_season.match_of(runtime, summary.id)
-                if seat in head.people:
-                    step = self.for_seat(head.match, seat)
-                    changes.append(matches.change(runtime.store, head, head, step, visit.now))
-        return changes
+    def for_match(self, visit: SeasonVisit, match: Match) -> Step:
+        assert match.season is not None
+        member, members = visit.head.season.member(self.member), match.season.members
+        seat = next((p.id for p in match.present if members[p.id] == member.id), None)
+        return self.for_seat(match, seat) if seat else Step(match)
 
 
-class RenameMember(ReachingMatches):
+class RenameMember(SeatCommand):
     name: str
 
     def for_member(self, season: Season, member: Member) -> SeasonStep:
@@ -144,7 +153,7 @@ class RenameMember(ReachingMatches):
         return lobby.rename(match, seat, self.name)
 
 
-class ReplaceMemberToken(ReachingMatches):
+class ReplaceMemberToken(SeatCommand):
     def for_member(self, season: Season, member: Member) -> SeasonStep:
         return roster.replace_token(season, member)
 
