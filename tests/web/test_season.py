@@ -39,6 +39,8 @@ def test_a_roster_is_read_the_same_however_it_was_pasted(phones):
             ("李雷", 3, None),
         ], pasted
     assert read("Bo\n007") == [("Bo", None, None, True), ("007", None, None, False)]
+    for listed in ("Di, Ed, Flo", "1. Di\n2) Ed\n- Flo"):
+        assert [row[0] for row in read(listed)] == ["Di", "Ed", "Flo"]
     assert all(row[2] for row in read("Ana\t1\nana\t2\nBo\t2.5\nCy\t-1\n\t4")[1:])
 
 
@@ -106,3 +108,21 @@ def test_a_host_runs_a_season_and_a_member_and_a_spectator_follow_it(phones):
     shown(watcher, "won by Ana")
     expect(watcher.locator("main")).not_to_contain_text("1,002")
     phones.look(watcher, "season-spectator")
+
+
+def test_a_member_who_is_added_across_a_reload_keeps_their_link(phones, server):
+    season = server.season(2)
+    host = phones.seat(season, "host")
+    host.route("**/members", lambda route: route.abort())
+    open_fold(host, "Paste a roster")
+    host.get_by_label("Names, with").fill("Di,4\nEd,2")
+    press(host, "Add 2 members")
+    shown(host, "Not sent yet. It will go by itself.")
+    host.unroute_all(behavior="wait")
+    host.reload()
+    link = host.get_by_label("Di", exact=True).input_value()
+    open_fold(host, "Paste a roster")
+    press(host, "Add 1 member")
+    expect(host.get_by_label("Ed", exact=True)).to_be_visible()
+    shown(phones.open(link), "You hold 4 garnets.")
+    assert season.garnets() == [5, 5, 4, 2]

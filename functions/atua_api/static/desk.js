@@ -48,7 +48,7 @@ export function drawDesk(hosts) {
     can("move_deadline") &&
       tool(hosts, "Move the deadline", { deadline }, (value) => [
         "/deadline",
-        { round, deadline: new Date(value.deadline).toISOString() },
+        { round, deadline: new Date(value.deadline).toJSON() ?? value.deadline },
         "PUT",
       ]),
     can("reopen_round") &&
@@ -142,7 +142,8 @@ export function drawSpectatorLinks(table) {
 
 /** @param {Sight["table"]} table */
 export async function erase(table) {
-  if (!(await ask("Erase it for everybody?", "Delete"))) return;
+  const what = table.game ? "this match" : "this season and all its matches";
+  if (!(await ask(`Erase ${what} for everybody, for good?`, "Delete"))) return;
   await table.asHost("", undefined, { method: "DELETE" });
   table.quit();
 }

@@ -1,8 +1,8 @@
 // Links that carry credentials.
 
 import { call } from "./api.js";
-import { tokenLink } from "./seats.js";
-import { button, h, linkToCopy, showDialog } from "./ui.js";
+import { peopleOf, tokenLink, unsent } from "./seats.js";
+import { ask, button, card, h, linkToCopy, showDialog } from "./ui.js";
 
 /** @type {(title: string, link: string) => Promise<void>} */
 export async function showLink(title, link) {
@@ -21,3 +21,16 @@ export const drawOwnLink = ({ matchId, token, hostToken }) =>
   button("Move to another device", () =>
     showLink("Your own link. Keep it private.", tokenLink(matchId, hostToken, token)),
   );
+
+/** @param {MatchView | SeasonView} view The host's. */
+export function drawUnsentLinks(view) {
+  const links = peopleOf(view).flatMap(({ id, name }) => {
+    const token = unsent.get(`${view.id}/${id}`);
+    return token ? [linkToCopy(name, tokenLink(view.id, token))] : [];
+  });
+  const done = async () => {
+    if (!(await ask("These links are not shown again.", "Done"))) return;
+    for (const [seat] of unsent.entries(`${view.id}/`)) unsent.delete(seat);
+  };
+  return links.length > 0 && card("Send each their own link", links, button("Done", done));
+}

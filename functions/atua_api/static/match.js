@@ -2,7 +2,7 @@
 
 import { dayAndTime, timeLeft } from "./clock.js";
 import { drawDesk } from "./desk.js";
-import { drawOwnLink } from "./links.js";
+import { drawOwnLink, drawUnsentLinks } from "./links.js";
 import { drawLobby } from "./lobby.js";
 import { playBots } from "./practice.js";
 import { followRematch, moveOn } from "./rematch.js";
@@ -45,7 +45,7 @@ function drawMatch(sight) {
     view.state && table.board.draw?.(view, table.own.events),
     !isLobby && drawSections(briefing),
     hosts && table.host && table.host !== table.own && drawActions(hosts, table.host, briefing),
-    hosts && drawDesk(hosts),
+    hosts && [!table.within && drawUnsentLinks(hosts.view), drawDesk(hosts)],
     !isNewcomer && fold("About this match", paragraphs(briefing.notices)),
     !table.actingFor && drawOwnLink(table.seat),
     table.story.drawHistory((round) => (round ? `${unit} ${round}` : "The lobby")),

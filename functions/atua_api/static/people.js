@@ -1,6 +1,5 @@
 // The host's say over a match's players, or a season's members.
 
-import * as drafts from "./drafts.js";
 import { drawForm } from "./forms.js";
 import { showLink } from "./links.js";
 import { group, text } from "./schema.js";
@@ -38,8 +37,11 @@ function nameForm(table, label, path, method, then) {
   const name = `${table.name}/desk/${method}${path}`;
   /** @param {Json} body */
   const submit = async (body) => {
-    const answer = await table.asHost(path, body, { method, draft: name });
-    drafts.shelf.delete(name);
+    const answer = await table.asHost(path, body, {
+      method,
+      draft: name,
+      purpose: then === handOver ? "hand over" : undefined,
+    });
     then(answer);
   };
   return drawForm({
@@ -52,11 +54,12 @@ function nameForm(table, label, path, method, then) {
 }
 
 /** @param {Schemas["Seated"] | Schemas["Admitted"]} answer */
-function handOver(answer) {
+async function handOver(answer) {
   const [view, id] =
     "match" in answer ? [answer.match, answer.player_id] : [answer.season, answer.member_id];
   const name = seats.peopleOf(view).find((person) => person.id === id)?.name;
-  return showLink(`Send this to ${name} alone`, seats.tokenLink(view.id, answer.token));
+  await showLink(`Send this to ${name} alone`, seats.tokenLink(view.id, answer.token));
+  seats.unsent.delete(`${view.id}/${id}`);
 }
 
 /** @type {(table: Table, kind: Kind, person: Person, more: Child) => Child} */
@@ -64,7 +67,7 @@ function drawPerson(table, kind, { id, name }, more) {
   const path = `/${kind}s/${id}`;
   const newLink = async () =>
     (await ask(`${name}'s old link will stop working.`, "New link")) &&
-    handOver(await table.asHost(`${path}/token`));
+    handOver(await table.asHost(`${path}/token`, undefined, { purpose: "hand over" }));
   const remove = async () =>
     (await ask(`Remove ${name} for good?`, "Remove")) &&
     table.asHost(path, undefined, { method: "DELETE" });

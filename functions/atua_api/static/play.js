@@ -40,7 +40,9 @@ async function screenFor(fragment, signal) {
   }
   const [within, actingFor] = ["in", "for"].map((name) => fragment.get(name) ?? undefined);
   const isSeason = seats.pathOf(within ?? seat.matchId).includes("seasons");
-  return isSeason ? seasonScreen(seat, signal) : matchScreen(seat, { within, actingFor }, signal);
+  return isSeason
+    ? seasonScreen(seat, signal)
+    : matchScreen(seat, { within, actingFor: seat.hostToken && actingFor }, signal);
 }
 
 async function route() {

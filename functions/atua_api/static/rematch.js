@@ -6,7 +6,7 @@ import { changes } from "./state.js";
 import { attempt } from "./ui.js";
 
 /** @param {Seat} seat */
-export async function moveOn({ matchId, token, hostToken, bots }) {
+export async function moveOn({ id, matchId, token, hostToken, bots }) {
   /** @type {(old?: string) => Promise<Schemas["NextPlace"] | undefined>} */
   const next = async (old) => old && get(`v1/matches/${matchId}/next`, old);
   const hosts = await next(hostToken);
@@ -14,6 +14,7 @@ export async function moveOn({ matchId, token, hostToken, bots }) {
   const { match } = /** @type {Schemas["NextPlace"]} */ (hosts ?? own);
   const movedBots = bots && (await Promise.all(bots.map(next))).map((place) => place?.token ?? "");
   const credentials = { hostToken: hosts?.token, token: own?.token, bots: movedBots };
+  seats.save(id, { movedOn: true });
   seats.go(seats.add(match, credentials));
 }
 
@@ -26,7 +27,7 @@ export function followRematch(table, signal) {
     const next = table.own.view?.next_match_id;
     if (!next) return;
     changes.removeEventListener("change", check);
-    if (!seats.all().some(({ matchId }) => matchId === next)) attempt(() => moveOn(table.seat));
+    if (!table.seat.movedOn) attempt(() => moveOn(table.seat));
   };
   changes.addEventListener("change", check, { signal });
 }

@@ -3,13 +3,17 @@
 const NAMES = /^(names?|players?|members?|contestants?|who|(player|member|full|user) ?names?)$/i;
 const GARNETS = /^((starting |opening )?garnets?( ?\(.*\))?|balance|amount)$/i;
 const NO_MEMBER = /^(```|(grand )?totals?:?$|sum:?$)/i;
+const LIST_MARK = /^ *(\d+[.)]|[-*•]) +/gm;
 const INVISIBLE = /[\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]/g;
 
-/** @typedef {{name: string, garnets?: number, fault?: string, isIn: boolean}} Row */
+/** @typedef {{name: string, garnets?: number, fault?: string, ignored: string, isIn: boolean}} Row */
 
 /** @type {(pasted: string, members: string[]) => Row[]} */
 export function readRoster(pasted, members) {
-  const rows = cellsOf(pasted.replace(INVISIBLE, ""));
+  const lines = cellsOf(pasted.replace(INVISIBLE, "").replace(LIST_MARK, ""));
+  const isOneList =
+    lines.length === 1 && lines[0].every((cell) => !/^\W*\d/.test(cell) && !GARNETS.test(cell));
+  const rows = isOneList ? lines[0].filter(Boolean).map((name) => [name]) : lines;
   // What stands above a header is a title.
   const headerAt = rows.findIndex((row) =>
     row.some((cell) => NAMES.test(cell) || GARNETS.test(cell)),
@@ -46,6 +50,7 @@ export function readRoster(pasted, members) {
       name,
       garnets,
       fault: faults.find(Boolean) || undefined,
+      ignored: row.filter((cell, n) => cell && n > nameAt && n !== garnetsAt).join(", "),
       isIn: known.has(comparable(name)),
     };
   });

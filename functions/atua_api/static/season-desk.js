@@ -3,20 +3,16 @@
 import { drawSpectatorLinks, erase } from "./desk.js";
 import * as drafts from "./drafts.js";
 import { draftOf, drawForm } from "./forms.js";
+import { drawUnsentLinks } from "./links.js";
 import { drawInvitation } from "./lobby.js";
 import { drawFirstClose } from "./pace.js";
 import { drawPeople, hostCan } from "./people.js";
 import { readRoster } from "./roster.js";
-import { choice, group, text } from "./schema.js";
-import * as seats from "./seats.js";
+import { choice, group, inWords, text } from "./schema.js";
 import { newMatchSchema } from "./setup.js";
-import { Shelf } from "./state.js";
-import { ask, button, card, counted, fold, table as grid, h, linkToCopy, overlay } from "./ui.js";
+import { ask, button, card, counted, fold, table as grid, h, overlay } from "./ui.js";
 
 /** @typedef {import("./table.js").Table} Table */
-
-/** @type {Shelf<[string, string][]>} Each new member's name and link, until the host has sent them. */
-const unsent = new Shelf("links");
 
 /** @type {(table: Table, view: SeasonView, games: GameInfo[]) => Child} */
 export function drawSeasonDesk(table, view, games) {
@@ -73,13 +69,15 @@ function drawFate(table, view, { id, name: member }) {
   const name = `${table.name}/desk/eliminate/${id}`;
   /** @param {Json} body */
   const submit = async (body) =>
-    (await ask(`Put ${member} out of the season?`, "Eliminate")) &&
-    table.asHost(`/members/${id}/eliminate`, body, { draft: name });
+    (await ask(
+      `Put ${member} out of the season?`,
+      "Eliminate",
+      undefined,
+      inWords(schema, body),
+    )) && table.asHost(`/members/${id}/eliminate`, body, { draft: name });
   const schema = group({ heir: choice("Who gets their garnets, if anybody", others) }, ["heir"]);
   return fold("Eliminate", drawForm({ name, label: "Eliminate", schema, submit, once: true }));
 }
-
-let isAdding = false;
 
 /** @type {(table: Table, view: SeasonView) => Child} */
 function drawPasting(table, view) {
@@ -89,55 +87,44 @@ function drawPasting(table, view) {
     view.members.map((member) => member.name),
   );
   const fresh = rows.filter(({ isIn }) => !isIn);
-  const add = async () => {
+  /** @param {Json} value */
+  const submit = async (value) => {
     const bad = fresh.find(({ fault }) => fault);
     if (bad) throw new Error(`Nobody was added. ${bad.name}: ${bad.fault}`);
     for (const { name: member, garnets } of fresh) {
-      const { token } = await table.asHost("/members", { name: member, garnets }).catch((error) => {
-        throw new Error(`${member} and those below were not added. ${error.message}`);
-      });
-      unsent.set(view.id, [
-        ...(unsent.get(view.id) ?? []),
-        [member, seats.tokenLink(view.id, token)],
-      ]);
+      await table
+        .asHost("/members", { name: member, garnets }, { draft: name, purpose: "hand over" })
+        .catch((error) => {
+          throw new Error(`${member} and those below were not added. ${error.message}`);
+        });
     }
-    drafts.shelf.delete(name);
-  };
-  const submit = async () => {
-    if (isAdding) return false;
-    isAdding = true;
-    return add().finally(() => {
-      isAdding = false;
-    });
+    drafts.sent(name, value);
   };
   const pasted = text("Names, with or without a header and a garnets column", {
     maxLength: 10_000,
   });
-  const read = rows.map(({ name: member, garnets, fault, isIn }) => [
+  const read = rows.map(({ name: member, garnets, fault, ignored, isIn }) => [
     h("bdi", {}, member),
     garnets?.toLocaleString("en"),
-    isIn ? "Already in" : h(fault ? "strong.fault" : "span", {}, fault ?? "New"),
+    isIn
+      ? "Already in"
+      : h(
+          fault ? "strong.fault" : "span",
+          {},
+          fault ?? (ignored ? `New, without “${ignored}”` : "New"),
+        ),
   ]);
   return fold(
     "Paste a roster",
     drawForm(
-      { name, label: `Add ${counted(fresh.length, "member")}`, schema: group({ pasted }), submit },
+      {
+        name,
+        label: `Add ${counted(fresh.length, "member")}`,
+        schema: group({ pasted }),
+        submit,
+        once: true,
+      },
       rows.length > 0 && grid("How it was read", ["Name", "Garnets", "Read as"], read),
     ),
-  );
-}
-
-/** @param {SeasonView} view */
-function drawUnsentLinks({ id }) {
-  const links = unsent.get(id);
-  const done = async () =>
-    (await ask("These links are not shown again.", "Done")) && unsent.delete(id);
-  return (
-    links &&
-    card(
-      "Send each member their own link",
-      links.map(([name, link]) => linkToCopy(name, link)),
-      button("Done", done),
-    )
   );
 }

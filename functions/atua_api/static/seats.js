@@ -9,6 +9,15 @@ export const shelf = new Shelf("seat");
 export const save = (id, changes) =>
   shelf.set(id, /** @type {Seat} */ ({ ...shelf.get(id), ...changes, id }));
 
+/** @type {Shelf<string>} The tokens that a host has yet to pass on, by the seat that each is for. */
+export const unsent = new Shelf("unsent");
+
+/** @param {Seat} seat */
+export function forget({ id, matchId, hostToken }) {
+  shelf.delete(id);
+  for (const [other] of hostToken ? unsent.entries(`${matchId}/`) : []) unsent.delete(other);
+}
+
 export const all = () =>
   shelf
     .entries()
@@ -58,7 +67,12 @@ export function go(id) {
  * @type {(answer: Json, change: Change) => void}
  */
 export function keep(answer, { purpose, hostSeat, code }) {
-  if (purpose === "create") {
+  if (purpose === "hand over") {
+    unsent.set(
+      `${(answer.match ?? answer.season).id}/${answer.player_id ?? answer.member_id}`,
+      answer.token,
+    );
+  } else if (purpose === "create") {
     go(add(answer.match ?? answer.season, { hostToken: answer.host_token }));
   } else if (purpose === "join" && hostSeat) {
     save(hostSeat, { token: answer.token, code });

@@ -98,7 +98,7 @@ export class Table {
 
   /** When the seat has no more business here: back to its season, or else home without it. */
   quit() {
-    if (!this.within) seats.shelf.delete(this.seat.id);
+    if (!this.within) seats.forget(this.seat);
     location.hash = this.within ? seats.address(this.seat.id) : "";
   }
 
@@ -124,6 +124,12 @@ export class Table {
     }
     for (const [name, { label, value, typed }] of drafts.shelf.entries(`${this.name}/action/`)) {
       if (!drafts.shelf.get(name) || pending.get(name) || this.#isOffered(name, value)) continue;
+      // A host writes while rounds close, and is asked once more before anything is sent.
+      const carried = { ...value, round: view.round };
+      if (name.includes("/host-actions/") && this.#isOffered(name, carried)) {
+        drafts.shelf.set(name, { label, value: carried, typed });
+        continue;
+      }
       const saved = typed ? ` You had written: “${typed}”` : "";
       this.dropped.push(`Your unsent “${label}” is no longer possible, and was not sent.${saved}`);
       drafts.shelf.delete(name);

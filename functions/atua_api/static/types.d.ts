@@ -52,7 +52,7 @@ interface Change extends ApiRequest {
   madeAt?: number;
   /** The name of the draft that it was made from. */
   draft?: string;
-  purpose?: "create" | "join";
+  purpose?: "create" | "join" | "hand over";
   /** For a host who joins: the seat that gains the token. */
   hostSeat?: string;
   code?: string;
@@ -70,6 +70,8 @@ interface Seat {
   token?: string;
   hostToken?: string;
   code?: string;
+  /** It has been taken along into the rematch. */
+  movedOn?: boolean;
   /** The tokens of the bots in a practice match. */
   bots?: string[];
 }
