@@ -17,7 +17,12 @@ import boto3
 from botocore.exceptions import BotoCoreError, ClientError
 
 from atua_api import aws
-from atua_api.store.items import ERASURE, HEAD, LOG
+from atua_api.store.dynamodb import DynamoTable
+from atua_api.store.items import ERASURE, HEAD, LOG, SEASON_MATCH, Pointer
+from atua_api.store.matches import MatchHead
+from atua_api.store.retries import Timer
+from atua_api.store.seasons import SeasonHead
+from atua_api.store.store import Store
 from atua_api.store.table import Key
 
 # A restore takes 20 minutes or more, and a waiter's default gives up after eight.
@@ -107,7 +112,20 @@ def _whole(copy: Any) -> set[Key]:
         being_erased = Key(match_id, ERASURE) in keys and match_id not in heads
         if heads.get(match_id) != logged[match_id] and not being_erased:
             raise NotRestorable(f"That moment is in the middle of a write to {match_id}.")
+    _require_seasons_to_agree(copy.name, set(heads))
     return keys
+
+
+def _require_seasons_to_agree(table_name: str, streams: set[str]) -> None:
+    """With their matches, which they change together with. Otherwise one might pay twice."""
+    store = Store(DynamoTable(aws.new_client("dynamodb"), table_name), Timer())
+    for season_id in (id for id in streams if id.startswith(SeasonHead.prefix)):
+        season = store.get(Key(season_id, HEAD), SeasonHead)
+        listed = {m.id: (m.status, m.settled) for m in season.season.matches} if season else {}
+        pointers = store.under(season_id, SEASON_MATCH, Pointer)
+        heads = (store.get(Key(pointer.stream_id, HEAD), MatchHead) for pointer in pointers)
+        if listed != {head.id: (head.match.status, head.match.settled) for head in heads if head}:
+            raise NotRestorable(f"That moment is in the middle of a write to {season_id}.")
 
 
 def _write_back(copy: Any, table: Any, kept: set[Key]) -> None:

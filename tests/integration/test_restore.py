@@ -1,6 +1,7 @@
 """`make restore` on moto, whose point in time is always the present."""
 
 import json
+from contextlib import nullcontext
 
 import boto3
 import pytest
@@ -109,6 +110,24 @@ def test_an_empty_or_torn_copy_changes_nothing(cloud, site, keep, fault):
     with pytest.raises(SystemExit, match=fault):
         restore.main("site", AT)
     assert (match.view()["round"], site.state) == (1, (False, False))
+
+
+@pytest.mark.parametrize("is_torn", [False, True])
+def test_a_copy_in_which_a_match_has_moved_without_its_season_changes_nothing(cloud, site, is_torn):
+    season = cloud.season()
+    match = season.stone()
+    earlier = [item for item in cloud.dump() if item["pk"]["S"] == season.id]
+    assert match.post("/finish").ok
+    if is_torn:
+        table = {"TableName": cloud.ids["Table"]}
+        for item in (item for item in cloud.dump() if item["pk"]["S"] == season.id):
+            cloud.dynamodb.delete_item(**table, Key={"pk": item["pk"], "sk": item["sk"]})
+        for item in earlier:
+            cloud.dynamodb.put_item(**table, Item=item)
+    site.remember()
+    with pytest.raises(SystemExit, match=season.id) if is_torn else nullcontext():
+        restore.main("site", AT)
+    assert site.state == (False, False)
 
 
 def test_a_restore_that_is_cut_off_stays_in_maintenance_until_it_is_run_again(

@@ -20,6 +20,7 @@ export class Follower {
   ended;
   isLive = false;
   #known = new Set();
+  #readAgainFor = new Set();
   /** @type {Record<string, string | undefined>} */
   #etags = {};
   /** Counts what has been asked for or pushed, so that a slow answer paints over no newer one. */
@@ -117,7 +118,9 @@ export class Follower {
     const lastClose = this.events.findLast(({ type }) => type === "round_closed");
     const isReopened =
       reopened && lastClose && this.events.indexOf(reopened) > this.events.indexOf(lastClose);
-    if (isReopened && this.view && fresh.some(({ type }) => type === "round_closed")) {
+    const closesIt = isReopened && fresh.some(({ type }) => type === "round_closed");
+    if (closesIt && !this.#readAgainFor.has(reopened.id)) {
+      this.#readAgainFor.add(reopened.id);
       return this.#forgetEvents();
     }
     for (const { id } of fresh) this.#known.add(id);

@@ -87,9 +87,9 @@ class DayStep(OrderResult):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def why(self) -> str:
-        from atua_engine.games.romancing_the_stone import words  # Which imports this module.
+        from atua_engine.games.romancing_the_stone import story  # Which imports this module.
 
-        return words.step(self, str)
+        return story.step(self, str)
 
 
 class RoundExplained(EventData):

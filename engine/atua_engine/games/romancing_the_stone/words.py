@@ -1,8 +1,5 @@
 """Romancing the Stone in words."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
-
 from atua_engine.game import (
     MAX_SENTENCE,
     Action,
@@ -10,19 +7,16 @@ from atua_engine.game import (
     Form,
     Offer,
     Result,
-    Scene,
     Section,
     Sight,
     Words,
     counted,
     forms,
     lines,
-    listed,
     ordinal,
-    quoted,
     sentences,
 )
-from atua_engine.games.romancing_the_stone import actions, events
+from atua_engine.games.romancing_the_stone import actions, events, story
 from atua_engine.games.romancing_the_stone.judgement import (
     MOST_FOR_POINTS,
     WINNERS_PRIZE,
@@ -30,15 +24,14 @@ from atua_engine.games.romancing_the_stone.judgement import (
 )
 from atua_engine.games.romancing_the_stone.orders import cost
 from atua_engine.games.romancing_the_stone.settings import MAX_DAYS, MAX_GARNETS, StoneSettings
-from atua_engine.games.romancing_the_stone.state import Charms, StoneIntroduction, StoneOpening
+from atua_engine.games.romancing_the_stone.state import StoneIntroduction, StoneOpening
+from atua_engine.games.romancing_the_stone.story import StoneScene
 from atua_engine.games.romancing_the_stone.views import StoneSeat, StoneView
 from atua_engine.model import Json, PlayerId
 
-StoneScene = Scene[StoneSettings]
 StoneSight = Sight[StoneSettings, StoneView]
 
 _TURN_ORDER = "At the close, orders are carried out one player after another, in this order"
-_MISSED = "costs a point for good, and a desirable charm if there is one to discard"
 
 
 class StoneWords(Words[StoneSettings, StoneView]):
@@ -51,7 +44,7 @@ class StoneWords(Words[StoneSettings, StoneView]):
         " and no more.",
         "Rivals can destroy only one of your charms a day."
         " You cannot order a swap two days running.",
-        f"Garnets buy extra orders. A day without orders {_MISSED}.",
+        f"Garnets buy extra orders. A day without orders {story.MISSED}.",
         "The match ends after the last day, or when a hand is empty. An empty hand scores the whole"
         " pile of destroyed charms. The highest score wins, and the lowest loses.",
     )
@@ -61,7 +54,7 @@ class StoneWords(Words[StoneSettings, StoneView]):
     def notices(self, settings: StoneSettings) -> list[str]:
         return lines(
             f"The match lasts up to {counted(settings.rounds, 'day')}."
-            f" A day without orders {_MISSED}.",
+            f" A day without orders {story.MISSED}.",
             settings.garnet_transfers and "Players can give each other garnets, in secret.",
         )
 
@@ -88,7 +81,7 @@ class StoneWords(Words[StoneSettings, StoneView]):
         return [
             why,
             sentences(
-                *_ties_passed_over(scene, result),
+                *story.ties_passed_over(scene, result),
                 scene.who(result.winners, "wins.", "win.") or "Nobody wins.",
             ),
             *lines(
@@ -117,23 +110,23 @@ class StoneWords(Words[StoneSettings, StoneView]):
                     else f"{name} has handed in"
                 )
                 return sentences(
-                    f"{who}: {_orders(scene, data.orders, 'their')}.",
+                    f"{who}: {story.orders_of(scene, data.orders, 'their')}.",
                     price and f"They will cost {counted(price, 'garnet')} at the close.",
                 )
             case events.CorrectionMade():
                 return "The host has made a correction."
             case events.SeatCorrected():
-                return _corrected(scene, data)
+                return story.corrected(scene, data)
             case events.CharmsTold():
-                return _charms_told(scene, data)
+                return story.charms_told(scene, data)
             case events.GarnetsChanged():
                 name = scene.name(data.player_id)
                 return (
-                    f"{_garnets_changed(scene, data)} {name} now has"
+                    f"{story.garnets_changed(scene, data)} {name} now has"
                     f" {counted(data.balance, 'garnet')}."
                 )
         assert isinstance(data, events.RoundExplained)
-        return "\n".join(_explained(scene, data))
+        return "\n".join(story.explained(scene, data))
 
     def headline(self, sight: StoneSight) -> str:
         if you := sight.view.you:
@@ -149,7 +142,7 @@ class StoneWords(Words[StoneSettings, StoneView]):
             "Today's turn order": _turn_order(sight) if playing else [],
             "Everybody's secrets": [
                 *(_seat(sight, player, seat) for player, seat in secrets.players.items()),
-                f"The pile of destroyed charms holds {_hand(secrets.destroyed)}.",
+                f"The pile of destroyed charms holds {story.hand_of(secrets.destroyed)}.",
             ]
             if secrets
             else [],
@@ -223,158 +216,9 @@ class StoneWords(Words[StoneSettings, StoneView]):
         ]
 
 
-def step(step: events.DayStep, name: Callable[[PlayerId], str]) -> str:
-    player, order = name(step.player_id), step.order
-    if order is None:
-        penalty = f"{player} handed in no orders, takes a penalty and"
-        if step.effect == "nothing":
-            return f"{penalty} has no desirable charm to discard."
-        return f"{penalty} discards a desirable charm."
-    if isinstance(order, actions.Swap):
-        return f"{player} swaps hands with {name(order.target)}."
-    owner = player if isinstance(order, actions.DestroyOwn) else name(order.target)
-    if step.shielded_by:
-        return (
-            f"{player} cannot hit {owner}, who has lost a charm to {name(step.shielded_by)} today."
-        )
-    if step.effect == "nothing":
-        return f"{player} finds no charm in {owner}'s hand."
-    whose = "their own" if isinstance(order, actions.DestroyOwn) else f"{owner}'s"
-    instead = "" if step.charm == order.prefer else f", as no {order.prefer} one is left"
-    return f"{player} destroys one of {whose} {step.charm} charms{instead}."
-
-
-def _hand(charms: Charms) -> str:
-    if charms.empty:
-        return "no charms"
-    return f"{charms.desirable} desirable and {counted(charms.undesirable, 'undesirable charm')}"
-
-
-def _orders(scene: StoneScene, orders: Sequence[actions.Order], own: str) -> str:
-    def one(order: actions.Order) -> str:
-        if isinstance(order, actions.Swap):
-            return f"swap hands with {scene.name(order.target)}"
-        whose = (
-            f"{own} own"
-            if isinstance(order, actions.DestroyOwn)
-            else f"{scene.name(order.target)}'s"
-        )
-        return f"destroy one of {whose} charms, {order.prefer} if possible"
-
-    return "; then ".join(map(one, orders))
-
-
-def _charms_told(scene: StoneScene, told: events.CharmsTold) -> str:
-    name, hand = scene.name(told.player_id), _hand(told.charms)
-    holds = {
-        "start": f"{name} starts with {hand}.",
-        "close": f"After day {scene.round}, {name} holds {hand}.",
-        "reopening": f"With day {scene.round} reopened, {name} again holds {hand}.",
-        "correction": f"After the host's correction, {name} holds {hand}.",
-    }
-    return sentences(
-        told.missed_today and f"{name} handed in no orders, which {_MISSED}.",
-        holds[told.reason],
-        told.missed_rounds
-        and f"Missed days have cost {counted(told.missed_rounds, 'point')} in all.",
-    )
-
-
-def _corrected(scene: StoneScene, told: events.SeatCorrected) -> str:
-    name, correction = scene.name(told.player_id), told.correction
-    amounts = {
-        "desirable charm": correction.desirable,
-        "undesirable charm": correction.undesirable,
-        "garnet": correction.garnets,
-        "missed day": correction.missed_rounds,
-    }
-    changes = (
-        f"{counted(abs(n), what)} {'more' if n > 0 else 'fewer'}"
-        for what, n in amounts.items()
-        if n
-    )
-    return sentences(
-        f"The host has corrected {name}'s seat: {listed(changes)}.",
-        f"The reason: {quoted(correction.reason or '')}",
-        told.orders_voided and f"{name}'s orders can no longer be paid for, and are void.",
-    )
-
-
-def _garnets_changed(scene: StoneScene, change: events.GarnetsChanged) -> str:
-    name, garnets = scene.name(change.player_id), counted(abs(change.amount), "garnet")
-    if change.counterparty:
-        other = scene.name(change.counterparty)
-        return (
-            f"{other} has given {name} {garnets}."
-            if change.amount > 0
-            else f"{name} has given {other} {garnets}."
-        )
-    if change.reason == "correction":
-        return f"The correction {'gives' if change.amount > 0 else 'costs'} {name} {garnets}."
-    if change.reason == "extra_orders":
-        return f"{name} has paid {garnets} for extra orders."
-    if change.reason == "winnings":
-        prize = change.for_winning or 0
-        parts = lines(
-            change.amount > prize and f"{change.amount - prize} for points",
-            prize and f"{prize} for winning",
-        )
-        how = f": {listed(parts)}" if len(parts) > 1 else " for winning" if prize else " for points"
-        return f"{name} earns {garnets}{how}."
-    undone = change.undone or events.Undone(gifts={}, extra_orders=0, winnings=0)
-    details = sentences(
-        *(_gift_undone(name, scene.name(other), back) for other, back in undone.gifts.items()),
-        undone.extra_orders
-        and f"{name} gets back the {undone.extra_orders} paid for extra orders.",
-        undone.corrections and "It undoes the host's correction.",
-        undone.winnings and f"The {-undone.winnings} earned at the end must be earned again.",
-    )
-    total = f"{name} {'gets' if change.amount > 0 else 'gives'} back {garnets}."
-    return f"Reopening day {scene.round} changes {name}'s garnets. {details or total}"
-
-
-def _gift_undone(name: str, other: str, back: int) -> str:
-    if not back:
-        return f"It undoes the gifts between {name} and {other}, which were even."
-    giver, receiver = (name, other) if back > 0 else (other, name)
-    return f"It undoes {giver}'s gift of {counted(abs(back), 'garnet')} to {receiver}."
-
-
-def _explained(scene: StoneScene, day: events.RoundExplained) -> Iterator[str]:
-    yield (
-        f"Day {scene.round}, step by step:"
-        if day.steps
-        else f"Day {scene.round} was cut short, but its gifts stand:"
-    )
-    for giver, gifts in day.transfers.items():
-        for receiver, amount in gifts.items():
-            yield f"{scene.name(giver)} gives {scene.name(receiver)} {counted(amount, 'garnet')}."
-    if day.steps:
-        yield from (step(each, scene.name) for each in day.steps)
-        for player, price in day.charged.items():
-            yield f"{scene.name(player)} pays {counted(price, 'garnet')} for extra orders."
-        yield from (
-            f"{scene.name(player)} is left with {_hand(hand)}."
-            for player, hand in day.hands.items()
-        )
-        yield f"The pile holds {_hand(day.destroyed)}."
-
-
-def _ties_passed_over(scene: StoneScene, result: StoneResult) -> Iterator[str]:
-    for score, rows in groupby(result.standings, key=lambda row: row.score):
-        tied = [row.player_id for row in rows]
-        if tied[0] in result.winners:
-            return
-        most = scene.settings.max_winners
-        yield (
-            f"{scene.listed(tied)} tie on {score} and are passed over,"
-            f" since no more than {most} can win together."
-        )
-
-
 def _holdings(seat: StoneSeat, holds: str, has: str) -> list[str]:
     return lines(
-        f"{holds} {_hand(seat.charms)}.",
+        f"{holds} {story.hand_of(seat.charms)}.",
         f"{has} {counted(seat.garnets, 'garnet')}.",
         seat.missed_rounds
         and f"Missed days have cost {counted(seat.missed_rounds, 'point')} in all.",
@@ -384,16 +228,16 @@ def _holdings(seat: StoneSeat, holds: str, has: str) -> list[str]:
 def _seat(sight: StoneSight, player: PlayerId, seat: StoneSeat) -> str:
     held = _holdings(seat, f"{sight.name(player)} holds", "They have")
     return sentences(
-        *held, seat.orders and f"Their orders: {_orders(sight, seat.orders, 'their')}."
+        *held, seat.orders and f"Their orders: {story.orders_of(sight, seat.orders, 'their')}."
     )
 
 
 def _standing_orders(sight: StoneSight, you: StoneSeat) -> list[str]:
     if not you.orders:
-        return [f"You have handed in none. A day without orders {_MISSED}."]
+        return [f"You have handed in none. A day without orders {story.MISSED}."]
     price = cost(sight.settings, you.orders)
     return lines(
-        f"You will {_orders(sight, you.orders, 'your')}.",
+        f"You will {story.orders_of(sight, you.orders, 'your')}.",
         you.entered_by and "They were entered on your behalf.",
         f"They will cost {counted(price, 'garnet')} at the close, whether or not they work."
         if price
