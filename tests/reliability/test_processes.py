@@ -118,9 +118,10 @@ def test_two_processes_share_one_folder(server):
 def test_a_full_disk_is_a_clear_error_and_loses_nothing(server):
     match, unlimited = giving_match(server), resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (600_000, unlimited[1]))
-    answers = [give(match, "p2") for _ in range(60)]
+    answers = []
+    while len(answers) < 180 and sum(answer.status != 200 for answer in answers) < 5:
+        answers.append(give(match, "p2"))
     acknowledged = sum(answer.status == 200 for answer in answers)
-    assert 0 < acknowledged < 60
     assert {answer.code for answer in answers} == {None, "busy"}
     assert "disk" in answers[-1].json["detail"]
     assert received(match) == acknowledged

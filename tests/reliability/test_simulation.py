@@ -44,6 +44,18 @@ WEIGHTS = {"leave": 1, "veto": 40}
 SURVIVABLE = ["fine", "throttled", "request lost", "answer lost", "race"]
 CRASHES = ["crash before", "crash after"]
 
+# A run in which one of these never happened has shown too little.
+WANTED = [
+    *(f"{fault} at a commit" for fault in SURVIVABLE[1:] + CRASHES),
+    *(
+        "fresh deadlines",
+        "removed players shut out",
+        "season payouts seen",
+        "/host-actions",
+        "/players",
+    ),
+]
+
 games = st.sampled_from(list(SETTINGS))
 fault_plans = st.lists(st.sampled_from(SURVIVABLE + CRASHES), max_size=6)
 skews = st.sampled_from([0, 0, 0, -90, 90])
@@ -95,6 +107,16 @@ class Table:
         action = fill_in(forms[type], rng)
         return player, "/actions", action, lambda m: m.step_for(player, action)
 
+    def hosts_hand(self, rng, name):
+        commands = {}
+        if self.model.match.game == NEVER and len(self.model.players) < 6:
+            entry = self.model.match.rules.shapes.entry(name=name)
+            commands["/players"] = ({"name": name}, lambda m: lobby.add_player(m.match, entry))
+        if offered := self.model.briefing()["actions"]:
+            action = fill_in(rng.choice(offered)["schema"], rng)
+            commands["/host-actions"] = (action, lambda m: m.host_step(action))
+        return commands
+
     def random_host_command(self, rng):
         round, name = self.model.match.round, f"Stand-in {rng.random()}"
         last = round - (self.model.match.status == "active")
@@ -124,12 +146,6 @@ class Table:
                 lambda m: lobby.substitute(m.match, "p2", Person(name=name)),
             ),
         }
-        if self.model.match.game == NEVER and len(self.model.players) < 6:
-            entry = self.model.match.rules.shapes.entry(name=name)
-            commands["/players"] = ({"name": name}, lambda m: lobby.add_player(m.match, entry))
-        if offered := self.model.briefing()["actions"]:
-            action = fill_in(rng.choice(offered)["schema"], rng)
-            commands["/host-actions"] = (action, lambda m: m.host_step(action))
         path = rng.choice(list(commands))
         if path == "/reopen" and self.model.match.blind_host and rng.random() < 0.5:
             body = commands[path][0]
@@ -221,6 +237,13 @@ class Simulation(RuleBasedStateMachine):
         # The first call is always the same read, so half the plans start at the second.
         plan = ["fine"] * rng.randint(0, 1) + plan
         self.request(table, command or table.random_host_command(rng), plan, skew, keyed, rng)
+
+    @rule(game=games, plan=fault_plans, skew=skews, rng=randoms)
+    def the_host_acts_or_seats_a_latecomer(self, game, plan, skew, rng):
+        table = self.tables[game]
+        if commands := table.hosts_hand(rng, f"Latecomer {rng.random()}"):
+            path = rng.choice(list(commands))
+            self.request(table, ("key", path, *commands[path]), plan, skew, True, rng)
 
     @rule(plan=fault_plans, skipped=st.integers(0, 4), rng=randoms)
     def somebody_does_something_in_the_season(self, plan, skipped, rng):
@@ -340,9 +363,7 @@ def test_nothing_is_lost_or_doubled_whatever_goes_wrong(monkeypatch):
     )
     for number in itertools.count():
         run_state_machine_as_test(seed(number)(lambda: Simulation()), settings=options)
-        if tally["steps"] >= STEPS:
+        if tally["steps"] >= STEPS and (all(tally[what] for what in WANTED) or number > 20):
             break
     print(*(f"\n{count:>8} {what}" for what, count in sorted(tally.items())))
-    assert all(tally[f"{fault} at a commit"] for fault in SURVIVABLE[1:] + CRASHES)
-    assert tally["season payouts seen"] and tally["/host-actions"] and tally["/players"]
-    assert tally["fresh deadlines"] and tally["removed players shut out"]
+    assert [what for what in WANTED if not tally[what]] == []
