@@ -16,7 +16,6 @@ from atua_api.service.vault import Vault
 from atua_api.store.dynamodb import DynamoTable
 from atua_api.store.retries import Timer
 from atua_api.store.store import Store
-from atua_api.webhooks import subscriber as webhooks
 from atua_engine.catalogue import GAMES, is_built_in
 
 if TYPE_CHECKING:
@@ -49,6 +48,7 @@ class Wiring:
     def subscribers(self) -> list[Subscriber]:
         """`atua serve` wakes live updates itself, since each process has sockets of its own."""
         from atua_api.live import subscriber as live
+        from atua_api.webhooks import subscriber as webhooks
 
         if self.runtime.live_url is None:
             return [webhooks.wake]

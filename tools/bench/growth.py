@@ -39,9 +39,8 @@ def measure(scratch: Path) -> Iterator[Figure]:
     yield ratio("One person's matches, among 5,000 against 500", among_many, among_few)
 
     long, usual = (_with_ledger(scratch, entries) for entries in (20_000, 2_000))
-    medians = side_by_side(201, long[0], usual[0], long[1], usual[1])
-    yield ratio("A season's view, 20,000 entries against 2,000", medians[0], medians[1])
-    yield ratio("A gift, 20,000 entries against 2,000", medians[2], medians[3])
+    for what, ours, theirs in zip(("A season's view", "A gift"), long, usual, strict=True):
+        yield ratio(f"{what}, 20,000 entries against 2,000", *side_by_side(201, ours, theirs))
 
 
 def _with_ledger(scratch: Path, entries: int) -> tuple[Callable[[], float], Callable[[], float]]:

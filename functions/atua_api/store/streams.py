@@ -11,8 +11,8 @@ from typing import Generic, Self, TypeVar
 from atua_api.store import items
 from atua_api.store.heads import EventCounts, Head, LogEntry, LoggedEvent
 from atua_api.store.items import Announced, Pointer
-from atua_api.store.store import Store, at_once, parse, put, replacing
-from atua_api.store.table import ABSENT, FORMAT, Delete, Item, Key, Write
+from atua_api.store.store import Store, at_once, milliseconds, parse, put, replacing
+from atua_api.store.table import ABSENT, FORMAT, Delete, Item, Key, Put, Write
 from atua_engine.errors import Refusal
 from atua_engine.events import Notice
 from atua_engine.model import StreamId
@@ -134,9 +134,11 @@ class Streams:
         heads = {change.head.id: change.head for change in changes}
         read = {change.head.id: change.head.version - 1 for change in reversed(changes)}
         written = [
-            replace(
-                replacing(head.key, head, head.version - 1, head.expires_at or head.due),
-                expect=read[id],
+            Put(
+                Item(
+                    head.key, head.stored(), head.version, milliseconds(head.expires_at or head.due)
+                ),
+                read[id],
             )
             for id, head in heads.items()
         ]
