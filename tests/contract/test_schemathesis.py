@@ -35,8 +35,18 @@ def schemathesis(server, folder, *options):
 NO_WEBHOOKS = ("--exclude-operation-id", "create_webhook")
 
 
-def test_every_operation_and_the_links_between_them(server, tmp_path):
-    report = schemathesis(server, tmp_path, "--max-examples", "20", *NO_WEBHOOKS)
+def test_every_operation(server, tmp_path):
+    phases = ("--phases", "examples,coverage,fuzzing")
+    schemathesis(server, tmp_path, *phases, "--max-examples", "20", *NO_WEBHOOKS)
+    assert server.call("GET", "/v1/matches", server.key).ok["data"]
+
+
+@pytest.mark.parametrize("kind", ["matches", "seasons"])
+def test_the_links_from_what_was_created(server, tmp_path, kind):
+    # Only the contract's own. With those that it infers, it begins at things that do not exist.
+    (tmp_path / "schemathesis.toml").write_text("[phases.stateful.inference]\nalgorithms = []\n")
+    only = ("--include-path-regex", f"^/v1/{kind}", "--mode", "positive")
+    report = schemathesis(server, tmp_path, "--phases", "stateful", "--max-examples", "40", *only)
     assert re.search(r"API Links: +[1-9]\d* covered", report), report
 
 

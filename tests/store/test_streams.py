@@ -4,7 +4,7 @@ import pytest
 
 from atua_api.store import matches
 from atua_api.store.store import LostRace
-from atua_engine.games.romancing_the_stone import outcome, words
+from atua_engine.games.romancing_the_stone import outcome, story
 from atua_engine.match import rounds
 from tests.support.client import attack
 
@@ -39,7 +39,7 @@ def test_stored_records_hold_facts_so_that_wording_can_change(api, monkeypatch):
         "p3 no orders: discarded desirable",
     ]
     assert " " not in "".join(body for _, _, body in api.dump()).replace("Player ", "")
-    monkeypatch.setattr(words, "step", lambda step, name: "Reworded.")
+    monkeypatch.setattr(story, "step", lambda step, name: "Reworded.")
     assert match.post("/reveal").ok
     assert {s["why"] for e in match.events(type="round_explained") for s in e["data"]["steps"]} == {
         "Reworded."

@@ -163,7 +163,8 @@ def _successes(operation: Operation, schemas: Schemas, example: Example) -> Json
     if content:
         next(iter(content.values()))["example"] = example.answer
         success["content"] = content
-    if links := _links(example.answer):
+    # Only from where a caller can begin, since a tool that follows links starts at their sources.
+    if "{" not in operation.path and (links := _links(example.answer)):
         success["links"] = links
     if not operation.has_etag:
         empty = {"204": {"description": "Done."}} if operation.may_be_empty else {}
