@@ -3,7 +3,6 @@
 import logging
 import secrets
 import tempfile
-from itertools import cycle, islice
 from pathlib import Path
 from random import Random
 
@@ -48,12 +47,16 @@ def demo(game: str | None, seed: int | None, season: bool) -> None:
 
 def _play_season(client: Client, key: str, rng: Random, games: list[str]) -> None:
     """After each match a bot makes a gift, and one who did not win goes out."""
-    members = [{"name": name, "garnets": 3} for name in NAMES[:5]]
+    members = [{"name": name, "garnets": 3} for name in NAMES[: max(5, len(games) + 2)]]
     wanted = {"name": "Bots' season", "members": members, "open_holdings": True}
     created = client.call("POST", "/v1/seasons", key, wanted, 201)
     season = Hosted(client, key, f"/v1/seasons/{created['season']['id']}", rng)
     season.tokens = {member["member_id"]: member["token"] for member in created["members"]}
-    for game in islice(cycle(games), len(members) - 1):
+    for number, left in enumerate(range(len(members), 1, -1)):
+        fitting = [game for game in games if left in GAMES[game].players]
+        if not fitting:
+            return
+        game = fitting[number % len(fitting)]
         wanted = {"game": game, "settings": GAMES[game].words.short_match}
         match = BotMatch(
             client,
