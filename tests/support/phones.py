@@ -91,6 +91,11 @@ def agree(page, label):
     press(page.get_by_role("dialog"), label)
 
 
+def confirmed(page, label):
+    press(page, label)
+    agree(page, label)
+
+
 def open_fold(page, title):
     page.locator("summary", has_text=title).first.click()
 

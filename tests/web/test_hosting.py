@@ -3,14 +3,19 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.phones import agree, button, choose, create, join, news, open_fold, press, shown
+from tests.support.phones import (
+    button,
+    choose,
+    confirmed,
+    create,
+    join,
+    news,
+    open_fold,
+    press,
+    shown,
+)
 
 pytestmark = pytest.mark.web
-
-
-def confirmed(page, label):
-    press(page, label)
-    agree(page, label)
 
 
 def test_a_host_runs_three_rounds_of_sealed_orders_and_judges_it(phones):

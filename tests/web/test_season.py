@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.phones import agree, choose, join, news, open_fold, press, shown
+from tests.support.phones import agree, choose, confirmed, join, news, open_fold, press, shown
 
 pytestmark = pytest.mark.web
 
@@ -15,11 +15,6 @@ ROSTERS = [
     "#;Member;E-mail;Balance\n1;Ana Lee;a@b.example;1.200\n2;O'Neil;;\n3;李雷;;3,00",
     "1\tAna Lee\t1\u00a0200\n2\tO'Neil\n3\t\u200b李雷\t3 garnets",
 ]
-
-
-def confirmed(page, label):
-    press(page, label)
-    agree(page, label)
 
 
 def test_a_roster_is_read_the_same_however_it_was_pasted(phones):

@@ -42,7 +42,7 @@ _NEEDED: dict[Who, str] = {
     "sighted_host": "Only a host who is not blind can do this.",
     "token_giving_host": "Only a host who may know a seat's secrets can take its token.",
     "host_or_player": "Only the host or that player can do this.",
-    "reader_of_secrets": ("While the match holds a secret, only the host can do this."),
+    "reader_of_secrets": "While the match holds a secret, only the host can do this.",
     "key": "This needs the API key.",
 }
 
@@ -159,29 +159,36 @@ def _own_head(runtime: Runtime, token: Token) -> Head | None:
 
 
 def _claimed_head(runtime: Runtime, claim: Claim) -> Head:
-    """A key reaches its owner's streams, and a token its own, or its season's matches."""
-    credential = claim.credential
-    own = _own_head(runtime, credential) if isinstance(credential, Token) else None
-    if own and own.id == claim.stream_id:
-        head: Head | None = own
-    elif (isinstance(credential, ApiKey) or isinstance(own, SeasonHead)) and _STREAM_ID.fullmatch(
-        claim.stream_id
-    ):
-        head = runtime.streams.load(claim.stream_id)
+    credential, stream_id = claim.credential, claim.stream_id
+    if isinstance(credential, Token):
+        head = _reached_by_token(runtime, credential, stream_id)
     else:
-        head = None
+        head = _reached_by_key(runtime, credential, stream_id)
     if head is None or not isinstance(head, claim.kind or Head):
-        is_reached = False
-    elif isinstance(credential, Token):
-        is_reached = credential.stream_id in (head.id, head.season_id)
-    else:  # A deleted season's matches are gone at once, though a worker has yet to erase them.
-        in_deleted_season = head.season_id not in (None, head.id) and not runtime.streams.exists(
-            head.season_id or head.id
-        )
-        is_reached = head.owner == credential.owner and not in_deleted_season
-    if head and is_reached:
-        return head
-    raise no_such_season() if claim.kind is SeasonHead else no_such_match()
+        raise no_such_season() if claim.kind is SeasonHead else no_such_match()
+    return head
+
+
+def _reached_by_token(runtime: Runtime, token: Token, stream_id: StreamId) -> Head | None:
+    """Its own stream, or one of its season's matches."""
+    own = _own_head(runtime, token)
+    if own is None or own.id == stream_id:
+        return own
+    head = _named_head(runtime, stream_id) if isinstance(own, SeasonHead) else None
+    return head if head and head.season_id == own.id else None
+
+
+def _reached_by_key(runtime: Runtime, key: ApiKey, stream_id: StreamId) -> Head | None:
+    head = _named_head(runtime, stream_id)
+    if head is None or head.owner != key.owner:
+        return None
+    # A deleted season's matches are gone at once, though a worker has yet to erase them.
+    season_id = head.season_id if isinstance(head, MatchHead) else None
+    return None if season_id and not runtime.streams.exists(season_id) else head
+
+
+def _named_head(runtime: Runtime, stream_id: StreamId) -> Head | None:
+    return runtime.streams.load(stream_id) if _STREAM_ID.fullmatch(stream_id) else None
 
 
 def _viewer(runtime: Runtime, head: Head, credential: Credential) -> Viewer:
