@@ -5,7 +5,8 @@ info:
   version: 0.2.0
   summary: A referee for social games with secrets and deadlines.
   description: |
-    Create a match with an API key, give each player their token, and let them act.
+    Create a match with an API key, give each player their token, and let them act. A season
+    keeps one roster, its tokens and its garnets over many matches.
 
     - Every credential goes in `Authorization: Bearer …`.
     - Every event has a `text`, and the briefing has words and forms, so a front end needs to know no game.
