@@ -2,7 +2,7 @@
 openapi: 3.1.0
 info:
   title: Atua
-  version: 0.2.0
+  version: 0.3.0
   summary: A referee for social games with secrets and deadlines.
   description: |
     Create a match with an API key, give each player their token, and let them act. A season
@@ -581,7 +581,7 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/wrong_status.wrong_round.not_allowed.game_missing.invalid_target.swap_on_cooldown.not_enough_garnets.not_your_turn.illegal_move'
+          $ref: '#/components/responses/wrong_status.wrong_round.not_allowed.invalid_target.game_missing.swap_on_cooldown.not_enough_garnets.not_your_turn.illegal_move'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
@@ -1402,7 +1402,8 @@ paths:
       tags:
       - Seats
       summary: Add a player
-      description: In the lobby, and during play in a game that takes latecomers.
+      description: In the lobby, and during play in a game that takes latecomers. The lobby of a season's
+        match takes a `member_id` instead of a name.
       security:
       - ApiKey: []
       - HostToken: []
@@ -1414,7 +1415,9 @@ paths:
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/AnyEntry'
+              anyOf:
+              - $ref: '#/components/schemas/AnyEntry'
+              - $ref: '#/components/schemas/SeatForMember'
             example:
               name: Eve
       responses:
@@ -1423,7 +1426,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Seated'
+                $ref: '#/components/schemas/AddedPlayer'
               example:
                 match:
                   id: m_78e510617311d8a3c2ce6f44
@@ -1501,7 +1504,7 @@ paths:
       summary: Remove a player
       description: In the lobby. In a game that players can leave, also during play, as if they had left,
         and also if they are out already. Their token dies. In the lobby a player can remove themselves,
-        and is answered 204.
+        and is answered 204, unless the match is a season's.
       security:
       - ApiKey: []
       - HostToken: []
@@ -1939,6 +1942,8 @@ paths:
           $ref: '#/components/responses/too_large'
         '422':
           $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '429':
+          $ref: '#/components/responses/rate_limited'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -2013,6 +2018,8 @@ paths:
           $ref: '#/components/responses/too_large'
         '422':
           $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '429':
+          $ref: '#/components/responses/rate_limited'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -2053,6 +2060,8 @@ paths:
           $ref: '#/components/responses/too_large'
         '422':
           $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '429':
+          $ref: '#/components/responses/rate_limited'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -2094,6 +2103,8 @@ paths:
           $ref: '#/components/responses/too_large'
         '422':
           $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '429':
+          $ref: '#/components/responses/rate_limited'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -2419,7 +2430,7 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/wrong_status.wrong_round.not_allowed.game_missing.invalid_target.swap_on_cooldown.not_enough_garnets.not_your_turn.illegal_move'
+          $ref: '#/components/responses/wrong_status.wrong_round.not_allowed.invalid_target.game_missing.swap_on_cooldown.not_enough_garnets.not_your_turn.illegal_move'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
@@ -2885,7 +2896,7 @@ paths:
                 status: active
                 paused: false
                 round: 1
-                deadline: '2027-01-05T20:00:00Z'
+                deadline: '2027-01-06T20:00:00Z'
                 viewer:
                   role: host
                   player_id: null
@@ -3439,7 +3450,7 @@ paths:
                   round: 1
                   data:
                     reason: Closed too soon
-                    deadline: '2027-01-05T20:00:00Z'
+                    deadline: '2027-01-06T20:00:00Z'
                 result:
                   winners:
                   - p1
@@ -3523,7 +3534,7 @@ paths:
       - name: round
         in: query
         required: false
-        description: Without it, the last that closed, or else the first.
+        description: Without it, the last that was played, or the first.
         schema:
           maximum: 1000000
           minimum: 1
@@ -3848,7 +3859,6 @@ paths:
                   seats:
                     p1: u1
                     p2: u2
-                    p3: u3
                   winners: []
                   losers: []
           headers:
@@ -3964,11 +3974,11 @@ paths:
                     - amount
                   confirm: Give this away? You cannot take it back.
                 - type: give token of life
-                  label: Give token of life
+                  label: Give “token of life”
                   path: gifts
                   schema:
                     type: object
-                    title: Give token of life
+                    title: Give “token of life”
                     properties:
                       asset:
                         type: string
@@ -4870,11 +4880,9 @@ paths:
                     seats:
                       p1: u1
                       p2: u2
-                      p3: u3
                     winners: []
                     losers: []
                   metadata: {}
-                  join_code: S095H-3810M
                 member_id: u3
                 token: atua_u3_2_s_c324c9859b810e766ec9d286_cd72bbd238026b9eb2ff4a1af5411e31
         '400':
@@ -4888,11 +4896,13 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/not_allowed.game_missing'
+          $ref: '#/components/responses/game_missing'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
           $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '429':
+          $ref: '#/components/responses/rate_limited'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -4903,7 +4913,8 @@ paths:
       tags:
       - Members
       summary: Put a member out
-      description: They stay on as a watcher, and keep any seat that they have.
+      description: They stay on as a watcher, and lose any seat in a lobby. Neither the winner nor a player
+        of a match that is under way can be put out.
       security:
       - ApiKey: []
       - HostToken: []
@@ -4962,11 +4973,9 @@ paths:
                   seats:
                     p1: u1
                     p2: u2
-                    p3: u3
                   winners: []
                   losers: []
                 metadata: {}
-                join_code: S095H-3810M
         '400':
           $ref: '#/components/responses/malformed_json'
         '401':
@@ -4983,6 +4992,8 @@ paths:
           $ref: '#/components/responses/too_large'
         '422':
           $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '429':
+          $ref: '#/components/responses/rate_limited'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -5044,11 +5055,9 @@ paths:
                   seats:
                     p1: u1
                     p2: u2
-                    p3: u3
                   winners: []
                   losers: []
                 metadata: {}
-                join_code: S095H-3810M
         '400':
           $ref: '#/components/responses/malformed_json'
         '401':
@@ -5131,12 +5140,12 @@ paths:
           $ref: '#/components/responses/not_found'
         '405':
           $ref: '#/components/responses/method_not_allowed'
-        '409':
-          $ref: '#/components/responses/not_allowed'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
           $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '429':
+          $ref: '#/components/responses/rate_limited'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -5171,12 +5180,12 @@ paths:
           $ref: '#/components/responses/not_found'
         '405':
           $ref: '#/components/responses/method_not_allowed'
-        '409':
-          $ref: '#/components/responses/not_allowed'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
           $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '429':
+          $ref: '#/components/responses/rate_limited'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -5212,12 +5221,12 @@ paths:
           $ref: '#/components/responses/not_found'
         '405':
           $ref: '#/components/responses/method_not_allowed'
-        '409':
-          $ref: '#/components/responses/not_allowed'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
           $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '429':
+          $ref: '#/components/responses/rate_limited'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -5817,7 +5826,7 @@ webhooks:
               round: 1
               data:
                 reason: Closed too soon
-                deadline: '2027-01-05T20:00:00Z'
+                deadline: '2027-01-06T20:00:00Z'
               text: 'The host has reopened day 1, which undoes its close and all that was done since.
                 The reason: “Closed too soon”.'
               audience:
@@ -5986,7 +5995,7 @@ components:
           schema:
             $ref: '#/components/schemas/Problem'
     game_missing:
-      description: '- `game_missing`: The match''s game is not installed here. It can still be deleted.'
+      description: '- `game_missing`: The match''s game is missing, or cannot read it. It can be deleted.'
       content:
         application/problem+json:
           schema:
@@ -6012,13 +6021,13 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
-    ? wrong_status.wrong_round.not_allowed.game_missing.invalid_target.swap_on_cooldown.not_enough_garnets.not_your_turn.illegal_move
+    ? wrong_status.wrong_round.not_allowed.invalid_target.game_missing.swap_on_cooldown.not_enough_garnets.not_your_turn.illegal_move
     : description: |-
         - `wrong_status`: The match is not in a state for this.
         - `wrong_round`: The request names another round than the one it can apply to.
         - `not_allowed`: The game, its settings or a limit do not allow this.
-        - `game_missing`: The match's game is not installed here. It can still be deleted.
-        - `invalid_target`: The target is the player themselves, or nobody.
+        - `invalid_target`: It names nobody in the match, or somebody whom it cannot.
+        - `game_missing`: The match's game is missing, or cannot read it. It can be deleted.
         - `swap_on_cooldown`: This player ordered a swap yesterday.
         - `not_enough_garnets`: The player cannot pay for this.
         - `not_your_turn`: It is not for this player to announce, skip or answer now.
@@ -6069,7 +6078,7 @@ components:
       description: |-
         - `wrong_status`: The match is not in a state for this.
         - `not_allowed`: The game, its settings or a limit do not allow this.
-        - `game_missing`: The match's game is not installed here. It can still be deleted.
+        - `game_missing`: The match's game is missing, or cannot read it. It can be deleted.
       content:
         application/problem+json:
           schema:
@@ -6077,7 +6086,7 @@ components:
     wrong_status.game_missing:
       description: |-
         - `wrong_status`: The match is not in a state for this.
-        - `game_missing`: The match's game is not installed here. It can still be deleted.
+        - `game_missing`: The match's game is missing, or cannot read it. It can be deleted.
       content:
         application/problem+json:
           schema:
@@ -6088,7 +6097,7 @@ components:
         - `match_full`: No seat is free.
         - `name_taken`: Somebody in the match has this name.
         - `not_allowed`: The game, its settings or a limit do not allow this.
-        - `game_missing`: The match's game is not installed here. It can still be deleted.
+        - `game_missing`: The match's game is missing, or cannot read it. It can be deleted.
       content:
         application/problem+json:
           schema:
@@ -6100,7 +6109,7 @@ components:
         - `name_taken`: Somebody in the match has this name.
         - `external_id_taken`: Somebody in the match has this external id.
         - `not_allowed`: The game, its settings or a limit do not allow this.
-        - `game_missing`: The match's game is not installed here. It can still be deleted.
+        - `game_missing`: The match's game is missing, or cannot read it. It can be deleted.
       content:
         application/problem+json:
           schema:
@@ -6109,7 +6118,7 @@ components:
       description: |-
         - `name_taken`: Somebody in the match has this name.
         - `not_allowed`: The game, its settings or a limit do not allow this.
-        - `game_missing`: The match's game is not installed here. It can still be deleted.
+        - `game_missing`: The match's game is missing, or cannot read it. It can be deleted.
       content:
         application/problem+json:
           schema:
@@ -6120,7 +6129,7 @@ components:
         - `name_taken`: Somebody in the match has this name.
         - `external_id_taken`: Somebody in the match has this external id.
         - `not_allowed`: The game, its settings or a limit do not allow this.
-        - `game_missing`: The match's game is not installed here. It can still be deleted.
+        - `game_missing`: The match's game is missing, or cannot read it. It can be deleted.
       content:
         application/problem+json:
           schema:
@@ -6128,7 +6137,7 @@ components:
     not_allowed.game_missing:
       description: |-
         - `not_allowed`: The game, its settings or a limit do not allow this.
-        - `game_missing`: The match's game is not installed here. It can still be deleted.
+        - `game_missing`: The match's game is missing, or cannot read it. It can be deleted.
       content:
         application/problem+json:
           schema:
@@ -6139,7 +6148,7 @@ components:
         - `not_enough_players`: Seats are still empty.
         - `not_allowed`: The game, its settings or a limit do not allow this.
         - `garnets_in_play`: The garnets are in a match that is not yet settled.
-        - `game_missing`: The match's game is not installed here. It can still be deleted.
+        - `game_missing`: The match's game is missing, or cannot read it. It can be deleted.
       content:
         application/problem+json:
           schema:
@@ -6148,7 +6157,7 @@ components:
       description: |-
         - `wrong_status`: The match is not in a state for this.
         - `wrong_round`: The request names another round than the one it can apply to.
-        - `game_missing`: The match's game is not installed here. It can still be deleted.
+        - `game_missing`: The match's game is missing, or cannot read it. It can be deleted.
       content:
         application/problem+json:
           schema:
@@ -6158,7 +6167,7 @@ components:
         - `wrong_status`: The match is not in a state for this.
         - `wrong_round`: The request names another round than the one it can apply to.
         - `not_allowed`: The game, its settings or a limit do not allow this.
-        - `game_missing`: The match's game is not installed here. It can still be deleted.
+        - `game_missing`: The match's game is missing, or cannot read it. It can be deleted.
       content:
         application/problem+json:
           schema:
@@ -6209,7 +6218,7 @@ components:
         - `name_taken`: Somebody in the match has this name.
         - `external_id_taken`: Somebody in the match has this external id.
         - `not_allowed`: The game, its settings or a limit do not allow this.
-        - `game_missing`: The match's game is not installed here. It can still be deleted.
+        - `game_missing`: The match's game is missing, or cannot read it. It can be deleted.
       content:
         application/problem+json:
           schema:
@@ -6218,7 +6227,7 @@ components:
       description: |-
         - `not_allowed`: The game, its settings or a limit do not allow this.
         - `garnets_in_play`: The garnets are in a match that is not yet settled.
-        - `game_missing`: The match's game is not installed here. It can still be deleted.
+        - `game_missing`: The match's game is missing, or cannot read it. It can be deleted.
       content:
         application/problem+json:
           schema:
@@ -6313,6 +6322,22 @@ components:
       - audience
       - from_publishable_key
       - metadata
+      type: object
+    AddedPlayer:
+      properties:
+        match:
+          $ref: '#/components/schemas/MatchView'
+        player_id:
+          type: string
+        token:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: Not in a season's match, where the member's works.
+      required:
+      - match
+      - player_id
       type: object
     Admitted:
       properties:
@@ -6629,6 +6654,7 @@ components:
       - $ref: '#/components/schemas/Veto'
       - $ref: '#/components/schemas/Skip'
       - $ref: '#/components/schemas/Leave'
+      - $ref: '#/components/schemas/Return'
       - $ref: '#/components/schemas/Submit'
       discriminator:
         propertyName: type
@@ -6640,6 +6666,7 @@ components:
           veto: '#/components/schemas/Veto'
           skip: '#/components/schemas/Skip'
           leave: '#/components/schemas/Leave'
+          return: '#/components/schemas/Return'
           submit: '#/components/schemas/Submit'
     AnyEntry:
       anyOf:
@@ -6672,11 +6699,28 @@ components:
         sits_out:
           description: Whether its statement was already open.
           type: boolean
+        returns:
+          default: false
+          description: They are no latecomer, but had been away.
+          type: boolean
       required:
       - player_id
       - after_leavers
       - sits_out
       type: object
+    AtuaMessage:
+      oneOf:
+      - $ref: '#/components/schemas/Update'
+      - $ref: '#/components/schemas/Stale'
+      - $ref: '#/components/schemas/LiveProblem'
+      - $ref: '#/components/schemas/Pong'
+      discriminator:
+        propertyName: type
+        mapping:
+          update: '#/components/schemas/Update'
+          stale: '#/components/schemas/Stale'
+          problem: '#/components/schemas/LiveProblem'
+          pong: '#/components/schemas/Pong'
     Briefing:
       properties:
         headline:
@@ -7883,6 +7927,7 @@ components:
       - $ref: '#/components/schemas/MemberRenamedEvent'
       - $ref: '#/components/schemas/MemberSubstitutedEvent'
       - $ref: '#/components/schemas/MemberTokenReplacedEvent'
+      - $ref: '#/components/schemas/OpeningDrawnEvent'
       - $ref: '#/components/schemas/PlayerDismissedEvent'
       - $ref: '#/components/schemas/PlayerJoinedEvent'
       - $ref: '#/components/schemas/PlayerRemovedEvent'
@@ -7911,6 +7956,7 @@ components:
       - $ref: '#/components/schemas/AnswerChangedEvent'
       - $ref: '#/components/schemas/TurnSkippedEvent'
       - $ref: '#/components/schemas/PlayerLeftEvent'
+      - $ref: '#/components/schemas/PlayerReturnedEvent'
       - $ref: '#/components/schemas/TextSubmittedEvent'
       - $ref: '#/components/schemas/HostToldEvent'
       - $ref: '#/components/schemas/TextsOpenedEvent'
@@ -7938,6 +7984,7 @@ components:
           member_renamed: '#/components/schemas/MemberRenamedEvent'
           member_substituted: '#/components/schemas/MemberSubstitutedEvent'
           member_token_replaced: '#/components/schemas/MemberTokenReplacedEvent'
+          opening_drawn: '#/components/schemas/OpeningDrawnEvent'
           player_dismissed: '#/components/schemas/PlayerDismissedEvent'
           player_joined: '#/components/schemas/PlayerJoinedEvent'
           player_removed: '#/components/schemas/PlayerRemovedEvent'
@@ -7966,6 +8013,7 @@ components:
           answer_changed: '#/components/schemas/AnswerChangedEvent'
           turn_skipped: '#/components/schemas/TurnSkippedEvent'
           player_left: '#/components/schemas/PlayerLeftEvent'
+          player_returned: '#/components/schemas/PlayerReturnedEvent'
           text_submitted: '#/components/schemas/TextSubmittedEvent'
           host_told: '#/components/schemas/HostToldEvent'
           texts_opened: '#/components/schemas/TextsOpenedEvent'
@@ -8263,6 +8311,24 @@ components:
       - from_publishable_key
       - metadata
       type: object
+    GatewayFailure:
+      description: 'From API Gateway, with no `type`: your last message was not handled. Connect afresh.'
+      properties:
+        message:
+          type: string
+        connectionId:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        requestId:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+      required:
+      - message
+      type: object
     Gift:
       additionalProperties: false
       properties:
@@ -8332,6 +8398,10 @@ components:
             type: array
           - type: 'null'
           description: Null for everybody.
+        together:
+          default: false
+          description: The recipients were told who else got it.
+          type: boolean
         text:
           type: string
       required:
@@ -8339,7 +8409,10 @@ components:
       - text
       type: object
     HostTold:
-      description: A message from the host. Public, or for those in `to` and the host.
+      description: |-
+        A message from the host. Public, or for those in `to` and the host.
+
+        Unless it was sent `together`, each recipient has an event of their own.
       properties:
         to:
           anyOf:
@@ -8576,7 +8649,8 @@ components:
             type: string
           - type: 'null'
           default: null
-          description: When a lobby from a publishable key is erased, unless something changes in it first.
+          description: 'Where a publishable key was used: it is erased no sooner than this, and only if
+            idle.'
       required:
       - match_id
       - game
@@ -8694,6 +8768,7 @@ components:
             - $ref: '#/components/schemas/VetoOffer'
             - $ref: '#/components/schemas/SkipOffer'
             - $ref: '#/components/schemas/LeaveOffer'
+            - $ref: '#/components/schemas/ReturnOffer'
             - $ref: '#/components/schemas/LaterOffer'
             discriminator:
               propertyName: type
@@ -8703,6 +8778,7 @@ components:
                 veto: '#/components/schemas/VetoOffer'
                 skip: '#/components/schemas/SkipOffer'
                 leave: '#/components/schemas/LeaveOffer'
+                return: '#/components/schemas/ReturnOffer'
                 later: '#/components/schemas/LaterOffer'
           type: array
         result:
@@ -8721,7 +8797,8 @@ components:
             type: string
           - type: 'null'
           default: null
-          description: When a lobby from a publishable key is erased, unless something changes in it first.
+          description: 'Where a publishable key was used: it is erased no sooner than this, and only if
+            idle.'
       required:
       - id
       - game
@@ -9018,12 +9095,14 @@ components:
             - member_renamed
             - member_substituted
             - member_token_replaced
+            - opening_drawn
             - orders_submitted
             - player_dismissed
             - player_joined
             - player_left
             - player_removed
             - player_renamed
+            - player_returned
             - player_substituted
             - rematch_made
             - round_closed
@@ -9204,7 +9283,8 @@ components:
             type: string
           - type: 'null'
           default: null
-          description: When a lobby from a publishable key is erased, unless something changes in it first.
+          description: 'Where a publishable key was used: it is erased no sooner than this, and only if
+            idle.'
       required:
       - match_id
       - game
@@ -9345,7 +9425,8 @@ components:
             type: string
           - type: 'null'
           default: null
-          description: When a lobby from a publishable key is erased, unless something changes in it first.
+          description: 'Where a publishable key was used: it is erased no sooner than this, and only if
+            idle.'
       required:
       - id
       - game
@@ -9378,6 +9459,7 @@ components:
             - announce
             - answer
             - leave
+            - return
             - skip
             - submit_orders
             - transfer_garnets
@@ -9420,12 +9502,14 @@ components:
             - member_renamed
             - member_substituted
             - member_token_replaced
+            - opening_drawn
             - orders_submitted
             - player_dismissed
             - player_joined
             - player_left
             - player_removed
             - player_renamed
+            - player_returned
             - player_substituted
             - rematch_made
             - round_closed
@@ -9559,17 +9643,8 @@ components:
       type: object
     LiveMessage:
       oneOf:
-      - $ref: '#/components/schemas/Update'
-      - $ref: '#/components/schemas/Stale'
-      - $ref: '#/components/schemas/LiveProblem'
-      - $ref: '#/components/schemas/Pong'
-      discriminator:
-        propertyName: type
-        mapping:
-          update: '#/components/schemas/Update'
-          stale: '#/components/schemas/Stale'
-          problem: '#/components/schemas/LiveProblem'
-          pong: '#/components/schemas/Pong'
+      - $ref: '#/components/schemas/AtuaMessage'
+      - $ref: '#/components/schemas/GatewayFailure'
     LiveProblem:
       description: From Atua. A following with this `id` has ended, or did not begin.
       properties:
@@ -10252,13 +10327,15 @@ components:
       - metadata
       type: object
     MatchStarted:
-      description: Play begins. Public.
+      description: Play begins. Public. `opening` is null in a game that keeps it secret.
       properties:
         opening:
           anyOf:
-          - $ref: '#/components/schemas/StoneOpening'
-          - $ref: '#/components/schemas/NeverOpening'
-          - $ref: '#/components/schemas/NoOpening'
+          - anyOf:
+            - $ref: '#/components/schemas/StoneOpening'
+            - $ref: '#/components/schemas/NeverOpening'
+            - $ref: '#/components/schemas/NoOpening'
+          - type: 'null'
       required:
       - opening
       type: object
@@ -11246,6 +11323,10 @@ components:
           type: integer
         moves:
           type: integer
+        away:
+          default: false
+          description: They were away at the end.
+          type: boolean
       required:
       - player_id
       - place
@@ -11308,6 +11389,11 @@ components:
             type: string
           type: array
         left:
+          default: []
+          items:
+            type: string
+          type: array
+        went_away:
           default: []
           items:
             type: string
@@ -11377,6 +11463,11 @@ components:
           items:
             type: string
           type: array
+        away:
+          description: Who is in, but not waited for until they return.
+          items:
+            type: string
+          type: array
         places:
           additionalProperties:
             type: integer
@@ -11405,6 +11496,7 @@ components:
       - waiting_for
       - tracks
       - out
+      - away
       - places
       - tile_sets
       - starting_draw
@@ -11579,6 +11671,96 @@ components:
       type: object
     NoOpening:
       properties: {}
+      type: object
+    OpeningDrawn:
+      description: What chance decided, where that is secret. For the host, and for all after a reveal.
+      properties:
+        opening:
+          anyOf:
+          - $ref: '#/components/schemas/StoneOpening'
+          - $ref: '#/components/schemas/NeverOpening'
+          - $ref: '#/components/schemas/NoOpening'
+      required:
+      - opening
+      type: object
+    OpeningDrawnEvent:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: opening_drawn
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/OpeningDrawn'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      type: object
+    OpeningDrawnWebhook:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: opening_drawn
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/OpeningDrawn'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
+        match_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
+        from_publishable_key:
+          type: boolean
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      - audience
+      - from_publishable_key
+      - metadata
       type: object
     OrdersSubmitted:
       description: A player's orders now stand. For them and the host.
@@ -12218,6 +12400,105 @@ components:
       - from_publishable_key
       - metadata
       type: object
+    PlayerReturned:
+      description: A player who was away takes part again. Public.
+      properties:
+        player_id:
+          type: string
+        entered_by:
+          anyOf:
+          - enum:
+            - host
+            - api_key
+            type: string
+          - type: 'null'
+        caught_up:
+          description: The moves by which they were behind, and have now made.
+          type: integer
+      required:
+      - player_id
+      - entered_by
+      - caught_up
+      type: object
+    PlayerReturnedEvent:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: player_returned
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/PlayerReturned'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: In a host's feed.
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      type: object
+    PlayerReturnedWebhook:
+      properties:
+        id:
+          type: string
+        type:
+          type: string
+          const: player_returned
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          $ref: '#/components/schemas/PlayerReturned'
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
+        match_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In every event but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: In the events of a season and its matches.
+        from_publishable_key:
+          type: boolean
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
+      required:
+      - id
+      - type
+      - at
+      - round
+      - data
+      - text
+      - audience
+      - from_publishable_key
+      - metadata
+      type: object
     PlayerSubstituted:
       description: A seat has a new holder and a new token. Public.
       properties:
@@ -12466,6 +12747,25 @@ components:
       - round
       - reason
       type: object
+    Return:
+      additionalProperties: false
+      description: Brings you back from being away. You catch up with whoever has moved the most.
+      properties:
+        type:
+          const: return
+          type: string
+      required:
+      - type
+      type: object
+    ReturnOffer:
+      properties:
+        type:
+          const: return
+          default: return
+          type: string
+      required:
+      - type
+      type: object
     RomancingTheStoneExport:
       description: All that is needed to replay a match. Closes that were undone are left out.
       properties:
@@ -12588,7 +12888,8 @@ components:
             type: string
           - type: 'null'
           default: null
-          description: When a lobby from a publishable key is erased, unless something changes in it first.
+          description: 'Where a publishable key was used: it is erased no sooner than this, and only if
+            idle.'
       required:
       - match_id
       - game
@@ -12727,7 +13028,8 @@ components:
             type: string
           - type: 'null'
           default: null
-          description: When a lobby from a publishable key is erased, unless something changes in it first.
+          description: 'Where a publishable key was used: it is erased no sooner than this, and only if
+            idle.'
       required:
       - id
       - game
@@ -12916,7 +13218,9 @@ components:
           type: string
         summary:
           anyOf:
-          - $ref: '#/components/schemas/NeverSummary'
+          - anyOf:
+            - $ref: '#/components/schemas/NeverSummary'
+            - $ref: '#/components/schemas/SealedSummary'
           - type: 'null'
       required:
       - closed_by
@@ -13464,7 +13768,8 @@ components:
             type: string
           - type: 'null'
           default: null
-          description: When a lobby from a publishable key is erased, unless something changes in it first.
+          description: 'Where a publishable key was used: it is erased no sooner than this, and only if
+            idle.'
       required:
       - match_id
       - game
@@ -13594,7 +13899,8 @@ components:
             type: string
           - type: 'null'
           default: null
-          description: When a lobby from a publishable key is erased, unless something changes in it first.
+          description: 'Where a publishable key was used: it is erased no sooner than this, and only if
+            idle.'
       required:
       - id
       - game
@@ -13816,6 +14122,10 @@ components:
           - $ref: '#/components/schemas/SealedResult'
           - type: 'null'
           default: null
+        unplayed:
+          default: false
+          description: The verdict came while the match waited for the host.
+          type: boolean
       required:
       - texts
       - messages
@@ -13853,6 +14163,13 @@ components:
           default: true
           description: Pause after each round, until you resume
           type: boolean
+      type: object
+    SealedSummary:
+      properties:
+        played:
+          type: boolean
+      required:
+      - played
       type: object
     SealedText:
       properties:
@@ -14564,15 +14881,15 @@ components:
           - type: string
           - type: 'null'
           default: null
-          description: For the host only.
+          description: For the host only, while it works.
         expires_at:
           anyOf:
           - format: date-time
             type: string
           - type: 'null'
           default: null
-          description: For the host only. When a lobby from a publishable key is erased, unless something
-            changes in it first.
+          description: 'For the host only. Where a publishable key was used: it is erased no sooner than
+            this, and only if idle.'
       required:
       - id
       - name
@@ -14690,6 +15007,16 @@ components:
       - audience
       - from_publishable_key
       - metadata
+      type: object
+    SeatForMember:
+      additionalProperties: false
+      description: In the lobby of a season's match, this takes the place of a roster entry.
+      properties:
+        member_id:
+          maxLength: 137
+          type: string
+      required:
+      - member_id
       type: object
     SeatToken:
       properties:
@@ -14837,7 +15164,7 @@ components:
       - round
       type: object
     Stale:
-      description: From Atua, in place of an update of over 32 KB. Fetch over HTTP; the following goes
+      description: From Atua, in place of an update of over 128 KB. Fetch over HTTP; the following goes
         on.
       properties:
         type:
@@ -15464,6 +15791,10 @@ components:
           - type: 'null'
           default: null
           description: Without it, everybody.
+        together:
+          default: false
+          description: Let the recipients know who else got it.
+          type: boolean
         text:
           maxLength: 2000
           minLength: 1
@@ -16034,6 +16365,7 @@ components:
       - $ref: '#/components/schemas/MemberRenamedWebhook'
       - $ref: '#/components/schemas/MemberSubstitutedWebhook'
       - $ref: '#/components/schemas/MemberTokenReplacedWebhook'
+      - $ref: '#/components/schemas/OpeningDrawnWebhook'
       - $ref: '#/components/schemas/PlayerDismissedWebhook'
       - $ref: '#/components/schemas/PlayerJoinedWebhook'
       - $ref: '#/components/schemas/PlayerRemovedWebhook'
@@ -16062,6 +16394,7 @@ components:
       - $ref: '#/components/schemas/AnswerChangedWebhook'
       - $ref: '#/components/schemas/TurnSkippedWebhook'
       - $ref: '#/components/schemas/PlayerLeftWebhook'
+      - $ref: '#/components/schemas/PlayerReturnedWebhook'
       - $ref: '#/components/schemas/TextSubmittedWebhook'
       - $ref: '#/components/schemas/HostToldWebhook'
       - $ref: '#/components/schemas/TextsOpenedWebhook'
@@ -16089,6 +16422,7 @@ components:
           member_renamed: '#/components/schemas/MemberRenamedWebhook'
           member_substituted: '#/components/schemas/MemberSubstitutedWebhook'
           member_token_replaced: '#/components/schemas/MemberTokenReplacedWebhook'
+          opening_drawn: '#/components/schemas/OpeningDrawnWebhook'
           player_dismissed: '#/components/schemas/PlayerDismissedWebhook'
           player_joined: '#/components/schemas/PlayerJoinedWebhook'
           player_removed: '#/components/schemas/PlayerRemovedWebhook'
@@ -16117,6 +16451,7 @@ components:
           answer_changed: '#/components/schemas/AnswerChangedWebhook'
           turn_skipped: '#/components/schemas/TurnSkippedWebhook'
           player_left: '#/components/schemas/PlayerLeftWebhook'
+          player_returned: '#/components/schemas/PlayerReturnedWebhook'
           text_submitted: '#/components/schemas/TextSubmittedWebhook'
           host_told: '#/components/schemas/HostToldWebhook'
           texts_opened: '#/components/schemas/TextsOpenedWebhook'

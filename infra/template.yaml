@@ -1,6 +1,6 @@
 AWSTemplateFormatVersion: "2010-09-09"
 Metadata:
-  cfn-lint: { config: { ignore_checks: [W2001] } } # The parameter Games is only a note.
+  cfn-lint: { config: { ignore_checks: [W2001] } } # Games and StoreFormat are only notes.
 Transform: AWS::Serverless-2016-10-31
 Description: Atua, a referee for social games with secrets and deadlines
 
@@ -46,6 +46,11 @@ Parameters:
     Type: String
     Default: none
     Description: The ids of the games in the bundle. `make deploy` keeps it, to drop none by mistake.
+
+  StoreFormat:
+    Type: Number
+    Default: 3
+    Description: The format that the bundle writes. `make deploy` keeps it, to see when it changes.
 
 Conditions:
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
@@ -301,6 +306,7 @@ Resources:
                 Action: [execute-api:ManageConnections]
                 Resource:
                   - !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${LiveApi}/live/POST/@connections/*
+                  - !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${LiveApi}/live/DELETE/@connections/*
 
   # The schedule: a sweep every minute, and the workers that close rounds
 
@@ -486,6 +492,7 @@ Resources:
                 Action: [execute-api:ManageConnections]
                 Resource:
                   - !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${LiveApi}/live/POST/@connections/*
+                  - !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${LiveApi}/live/DELETE/@connections/*
 
   WebhookQueue:
     Type: AWS::SQS::Queue
@@ -667,6 +674,51 @@ Resources:
       TreatMissingData: notBreaching
       AlarmActions: [!Ref AlarmTopic]
 
+  LiveGatewayErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The socket API could not call its function.
+      Namespace: AWS/ApiGateway
+      MetricName: ExecutionError
+      Dimensions: [{ Name: ApiId, Value: !Ref LiveApi }]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  LiveIntegrationErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The socket API got an error from its function.
+      Namespace: AWS/ApiGateway
+      MetricName: IntegrationError
+      Dimensions: [{ Name: ApiId, Value: !Ref LiveApi }]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  StreamLagAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: New events waited more than a minute for followers and webhooks.
+      Namespace: AWS/Lambda
+      MetricName: IteratorAge
+      Dimensions: [{ Name: FunctionName, Value: !Ref StreamFunction }]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 60000 # In milliseconds.
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
   LateCloseAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
@@ -773,7 +825,8 @@ Resources:
           {"type": "alarm", "width": 12, "height": 6, "properties": {"title": "Alarms", "alarms": [
             "${ServerErrorsAlarm.Arn}", "${LateCloseAlarm.Arn}", "${SilentScheduleAlarm.Arn}",
             "${RoundDeadLettersAlarm.Arn}", "${WebhookDeadLettersAlarm.Arn}",
-            "${StreamDeadLettersAlarm.Arn}", "${LiveFailuresAlarm.Arn}"]}}
+            "${StreamDeadLettersAlarm.Arn}", "${LiveFailuresAlarm.Arn}", "${StreamLagAlarm.Arn}",
+            "${LiveGatewayErrorsAlarm.Arn}", "${LiveIntegrationErrorsAlarm.Arn}"]}}
         ]}
 
 Outputs:

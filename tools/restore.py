@@ -24,9 +24,7 @@ from atua_api.store.retries import Timer
 from atua_api.store.seasons import SeasonHead
 from atua_api.store.store import Store
 from atua_api.store.table import Key
-
-# A restore takes 20 minutes or more, and a waiter's default gives up after eight.
-_FOR_A_DAY = {"Delay": 10, "MaxAttempts": 8640}
+from tools.stack import FOR_A_DAY, Stack
 
 
 class NotRestorable(Exception):
@@ -36,8 +34,8 @@ class NotRestorable(Exception):
 def restore(stack_name: str, moment: datetime) -> int:
     """Gives the number of items."""
     dynamodb: Any = boto3.resource("dynamodb", aws.region())
-    stack = _Stack(stack_name)
-    table = dynamodb.Table(stack.table_name)
+    stack = Stack(stack_name)
+    table = dynamodb.Table(stack.outputs["TableName"])
     copy = dynamodb.Table(f"{table.name}-{moment.astimezone(UTC):%Y%m%dT%H%M%S}")
     # If it is, an earlier run may have written part of a copy, so only a whole restore ends that.
     was_in_maintenance = stack.in_maintenance
@@ -56,36 +54,6 @@ def restore(stack_name: str, moment: datetime) -> int:
     return len(kept)
 
 
-class _Stack:
-    def __init__(self, name: str) -> None:
-        self._client: Any = boto3.client("cloudformation", aws.region())
-        self._name = name
-        [stack] = self._client.describe_stacks(StackName=name)["Stacks"]
-        self._parameters = {p["ParameterKey"]: p["ParameterValue"] for p in stack["Parameters"]}
-        outputs = {output["OutputKey"]: output["OutputValue"] for output in stack["Outputs"]}
-        self.table_name: str = outputs["TableName"]
-
-    @property
-    def in_maintenance(self) -> bool:
-        return bool(self._parameters["Maintenance"] == "true")
-
-    def set_maintenance(self, on: bool) -> None:
-        if on == self.in_maintenance:
-            return
-        print(f"Turning maintenance {'on' if on else 'off'}.", flush=True)
-        self._parameters["Maintenance"] = str(on).lower()
-        self._client.update_stack(
-            StackName=self._name,
-            UsePreviousTemplate=True,
-            Parameters=[
-                {"ParameterKey": k, "ParameterValue": v} for k, v in self._parameters.items()
-            ],
-            Capabilities=["CAPABILITY_IAM", "CAPABILITY_AUTO_EXPAND"],
-        )
-        waiter = self._client.get_waiter("stack_update_complete")
-        waiter.wait(StackName=self._name, WaiterConfig=_FOR_A_DAY)
-
-
 def _make_copy(table: Any, copy: Any, moment: datetime) -> None:
     client = table.meta.client
     print(f"Restoring into {copy.name}. This takes 20 minutes or more.", flush=True)
@@ -94,7 +62,7 @@ def _make_copy(table: Any, copy: Any, moment: datetime) -> None:
         client.restore_table_to_point_in_time(
             SourceTableName=table.name, TargetTableName=copy.name, RestoreDateTime=moment
         )
-    client.get_waiter("table_exists").wait(TableName=copy.name, WaiterConfig=_FOR_A_DAY)
+    client.get_waiter("table_exists").wait(TableName=copy.name, WaiterConfig=FOR_A_DAY)
 
 
 def _whole(copy: Any) -> set[Key]:

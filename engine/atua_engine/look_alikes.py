@@ -4,7 +4,7 @@ That data takes a while to load, and ASCII needs none of it, so it is imported w
 """
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from unicodedata import normalize
 
 _FLAG = re.compile(r"\U0001f3f4[\U000e0020-\U000e007f]+")
@@ -15,11 +15,13 @@ def look_alike(one: str, other: str) -> bool:
     # Unicode also takes "rn" for "m" and "I" for "l", which would part ordinary names.
     if one.isascii() and other.isascii():
         return one.lower().split() == other.lower().split()
-    one, other = _visible(one), _visible(other)
-    # A letter can have a double in one case only, as Cyrillic Ve is a B but not a b.
-    return _skeleton(one.casefold()) == _skeleton(other.casefold()) or (
-        _skeleton(one).casefold() == _skeleton(other).casefold()
-    )
+    ours, theirs = _skeletons(one), _skeletons(other)
+    return ours[0] == theirs[0] or ours[1] == theirs[1]
+
+
+def plain_letters(text: str) -> str:
+    """Gives the text as it looks: without what is invisible, and in ASCII where it resembles it."""
+    return text if text.isascii() else towards_ascii(_visible(text))
 
 
 def is_blank(text: str) -> bool:
@@ -40,16 +42,28 @@ def _visible(text: str) -> str:
     return " ".join(regex.sub(invisible, "", spelt).split())
 
 
+@lru_cache(maxsize=1024)
+def _skeletons(name: str) -> tuple[str, str]:
+    """Gives two forms of a name, since a letter can have a double in one case only.
+
+    Cyrillic Ve, for example, is a B but not a b. The forms are remembered, because each name on a
+    roster is compared with every other.
+    """
+    visible = _visible(name)
+    return _skeleton(visible.casefold()), _skeleton(visible).casefold()
+
+
 def _skeleton(text: str) -> str:
-    """As in Unicode's report 39. Some look-alikes are only found before decomposing."""
+    """Follows Unicode's report 39. Some look-alikes are only found before decomposing."""
     prototypes = _prototypes()
-    plain = normalize("NFKD", "".join(_before_decomposing(char) for char in text))
-    return normalize("NFD", "".join(prototypes.get(char, char) for char in plain))
+    # An accent typed as an apostrophe would otherwise become a space and a combining mark.
+    plain = normalize("NFKD", "".join("'" if prototypes.get(c) == "'" else c for c in text))
+    return normalize("NFD", plain.translate(_translation()))
 
 
-def _before_decomposing(char: str) -> str:
-    """An accent typed as an apostrophe would otherwise become a space and a combining mark."""
-    return "'" if _prototypes().get(char) == "'" else char
+@cache
+def _translation() -> dict[int, str]:
+    return str.maketrans(_prototypes())
 
 
 @cache

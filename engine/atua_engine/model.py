@@ -53,3 +53,8 @@ def omitted_when_none(description: str) -> Any:
 def omitted_when_empty() -> Any:
     """A tuple that is left out while there is nothing in it."""
     return Field((), exclude_if=not_)
+
+
+def omitted_when_false(description: str) -> Any:
+    """A flag that is left out unless it is set."""
+    return Field(False, description=description, exclude_if=not_)

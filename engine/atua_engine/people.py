@@ -1,14 +1,17 @@
 """Somebody on a roster, and the ways to name them."""
 
-from collections.abc import Iterable
-from typing import Annotated, Protocol
+from collections.abc import Callable, Iterable, Iterator
+from typing import Annotated, Protocol, TypeVar
 
-from pydantic import AfterValidator, Field, StringConstraints, ValidationInfo
+from pydantic import AfterValidator, BaseModel, Field, StringConstraints, ValidationInfo
 
-from atua_engine.errors import Refusal
+from atua_engine.errors import Invalid, Refusal
 from atua_engine.look_alikes import look_alike
 from atua_engine.model import Input, PlayerId
+from atua_engine.quoting import as_name
 from atua_engine.text import Name
+
+InputT = TypeVar("InputT", bound=Input)
 
 EXTERNAL = "external:"
 
@@ -25,14 +28,44 @@ class Person(Input):
     external_id: ExternalId | None = Field(default=None, description="Your own id for this person.")
 
 
-def _resolved(named: PlayerId, info: ValidationInfo) -> PlayerId:
+class _Reference(str):
+    """Marks a text that names a player, so that it can be found wherever a model has it."""
+
+    __slots__ = ()
+
+
+def _resolved(named: str, info: ValidationInfo) -> str:
     """The context, where there is one, is a function that looks the person up."""
-    return info.context(named) if callable(info.context) else named
+    return _Reference(info.context(named) if callable(info.context) else named)
 
 
-# A player's id in an action.
-# A host may give `external:` and an external id instead, and the rules still get the id.
+# A player in an action. A caller may give a member's id instead, and a host also `external:` and an
+# external id. The rules always get the id of a player of the match.
 PlayerRef = Annotated[PlayerId, Field(max_length=len(EXTERNAL) + 128), AfterValidator(_resolved)]
+
+
+def references_in(value: object) -> Iterator[str]:
+    """Gives each `PlayerRef` in a model, however deep it lies."""
+    if isinstance(value, _Reference):
+        yield value
+    elif isinstance(value, BaseModel):
+        yield from references_in(tuple(vars(value).values()))
+    elif isinstance(value, dict):
+        yield from references_in((*value, *value.values()))
+    elif isinstance(value, tuple | list | set | frozenset):
+        for inner in value:
+            yield from references_in(inner)
+
+
+def with_player_ids(given: InputT, look_up: Callable[[str], PlayerId]) -> InputT:
+    """Gives the model with a player's own id in each `PlayerRef`."""
+    references = list(references_in(given))
+    if all(look_up(named) == named for named in references):
+        return given
+    resolved = given.model_validate(given.model_dump(by_alias=True), context=look_up)
+    if len(list(references_in(resolved))) < len(references):
+        raise Invalid({"": "must not name one player in two ways"})
+    return resolved
 
 
 class Named(Protocol):
@@ -46,6 +79,8 @@ class Named(Protocol):
 def require_distinct(person: Person, others: Iterable[Named]) -> None:
     for other in others:
         if look_alike(person.name, other.name):
-            raise Refusal("name_taken", f"Somebody here is already called {other.name}.")
+            raise Refusal("name_taken", f"Somebody here is already called {as_name(other.name)}.")
         if person.external_id is not None and other.external_id == person.external_id:
-            raise Refusal("external_id_taken", f"{other.name} already has this external_id.")
+            raise Refusal(
+                "external_id_taken", f"{as_name(other.name)} already has this external_id."
+            )

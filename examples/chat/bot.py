@@ -69,7 +69,7 @@ class Bot:
             body = fill_in(self.chat, person, action["schema"])
             self.call("POST", f"{self.match}/{action['path']}", body, seat)
             return
-        parts = [f"{part['title']}: {' '.join(part['lines'])}" for part in briefing["sections"]]
+        parts = ["\n".join([f"{part['title']}:", *part["lines"]]) for part in briefing["sections"]]
         self.chat.whisper(
             person, "\n".join([briefing["headline"], *parts, *briefing["unavailable"]])
         )

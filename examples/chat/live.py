@@ -30,7 +30,7 @@ def _listen(bot: Bot, key: str, match: str, stop: Event) -> None:
                 message = json.loads(socket.recv(timeout=0.2))
             except TimeoutError:
                 message = {"type": "silence"}
-            if bot.match != match:
+            if bot.match != match or "type" not in message:  # API Gateway's failures have none.
                 return
             if message["type"] == "update":
                 bot.relay(message["events"], message["next_cursor"])

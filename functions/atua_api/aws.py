@@ -27,10 +27,12 @@ def region() -> str | None:
 
 def new_client(service: str, endpoint: str | None = None) -> Any:
     # The store retries by itself, since it must know when a write's outcome is in doubt.
-    attempts = 1 if service == "dynamodb" else 3
+    # A push is not retried either, since the stream's other records wait for it.
+    is_push = service == "apigatewaymanagementapi"
+    attempts = 1 if service == "dynamodb" or is_push else 3
     config = Config(
         connect_timeout=1,
-        read_timeout=3,
+        read_timeout=1 if is_push else 3,
         retries={"mode": "standard", "total_max_attempts": attempts},
         tcp_keepalive=True,
         # DynamoDB checks each request itself, and the usual user agent is rebuilt for every call.

@@ -52,7 +52,8 @@ class Wiring:
 
         if self.runtime.live_url is None:
             return [webhooks.wake]
-        return [webhooks.wake, lambda runtime, stream_id: live.wake(runtime, self.board, stream_id)]
+        # Live updates come first, since somebody is looking.
+        return [lambda runtime, stream_id: live.wake(runtime, self.board, stream_id), webhooks.wake]
 
 
 _installed: Wiring | None = None

@@ -3,7 +3,7 @@
 import traceback
 from contextlib import nullcontext
 from contextvars import ContextVar
-from logging import LogRecord
+from logging import WARNING, LogRecord, getLogger
 from pathlib import PurePath
 
 from aws_lambda_powertools import Logger
@@ -13,6 +13,10 @@ from atua_api.store.table import TableError
 from atua_engine.catalogue import BrokenGame
 
 logger = Logger(service="atua", log_record_order=["level", "message", "timestamp"], location=None)
+# Lambda's JSON log format puts the root logger at INFO, where these write out URLs and requests.
+for library in ("httpx", "httpcore", "urllib3", "botocore", "boto3", "websockets"):
+    getLogger(library).setLevel(WARNING)
+
 # Each handler sets it. It is in every log line, and in the problem that a failure is answered with.
 request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
 

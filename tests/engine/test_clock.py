@@ -133,11 +133,12 @@ def test_a_round_is_reopened_a_limited_number_of_times():
 
 def test_a_host_who_has_used_up_the_interventions_can_still_resume_close_and_finish():
     game = hourly()
-    for _ in range(MAX_INTERVENTIONS - 1):
-        game.take(lobby.replace_token(game.match, "p1"))
+    for number in range(MAX_INTERVENTIONS - 1):
+        game.take(lobby.rename(game.match, "p1", f"Name {number}"))
     game.take(clock.pause(game.match, game.now))
     game.take(clock.resume(game.match, game.now))
     with refused("not_allowed"):
         clock.pause(game.match, game.now)
+    game.take(lobby.replace_token(game.match, "p1"))
     game.close()
     assert game.finish().match.status == "finished"

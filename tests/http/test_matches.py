@@ -130,7 +130,7 @@ def test_a_persons_matches_are_read_without_the_others(api):
         api.lobby(NEVER)
     api.table.calls.clear()
     assert listed(api, "external_id=a") == [ana.id]
-    assert api.table.calls["query"] == 1
+    assert api.table.calls["query"] == 2  # The other looks for seasons that are being erased.
     assert ana.post("/players/p1/substitute", {"name": "Cy", "external_id": "c"}).ok
     assert ana.post("/finish").ok
     assert [listed(api, f"external_id={id}&status=finished") for id in "ac"] == [[], [ana.id]]

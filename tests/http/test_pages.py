@@ -15,10 +15,9 @@ def test_the_contract_is_served_as_it_is(api):
 def test_a_page_loads_only_what_this_server_serves(api, page):
     answer = api.call("GET", page)
     assert "unsafe" not in answer.headers["content-security-policy"]
-    assets = re.findall(r'(?:src|href)="([^"#]+)"', answer.text)
-    assert assets and [api.call("GET", f"/{asset}").status for asset in assets] == [200] * len(
-        assets
-    )
+    assets = re.findall(r'(?:src|href)="(?!data:)([^"#]+)"', answer.text)
+    assert len(assets) == {"/docs": 4, "/play": 0}[page]
+    assert all(api.call("GET", f"/{asset}").status == 200 for asset in assets)
 
 
 @pytest.mark.parametrize("name", ["..%2Fbootstrap.py", "__init__.py", "no.js", "i-never/state.py"])

@@ -137,7 +137,7 @@ def test_no_credential_is_stored_or_logged_and_no_secret_is_logged(api, logs, mo
     assert api.run_schedule() == [(stone.id, "head")]
     head = api.table.get(Key(never.id, "head"))
     api.table.transact(
-        [Put(replace(head, body=head.body.replace('"vetoed":false', '"vetoed":[]')))]
+        [Put(replace(head, body=head.body.replace('"revealed":false', '"revealed":[]')))]
     )
     failed = never.call("p2", "GET")
     assert failed.code == "internal_error"

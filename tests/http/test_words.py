@@ -117,7 +117,7 @@ def test_the_ideas_fit_the_rating_and_differ_from_round_to_round(api):
     for round in range(1, 21):
         form = match.briefing(f"p{2 - round % 2}")["actions"][0]["schema"]
         offered += form["properties"]["statement"]["examples"]
-        match.close(round)
+        assert match.act(f"p{2 - round % 2}", "skip", round).ok
     assert len(set(offered)) == len(offered) and set(offered) <= family
 
 

@@ -90,5 +90,6 @@ def test_a_view_costs_one_call_and_an_action_two(cloud):
 
     assert calls(lambda: match.call("p1", "GET")) == ["GetItem"]
     assert calls(lambda: match.order("p1", 1, once="k" * 16)) == ["GetItem", "TransactWriteItems"]
-    assert calls(lambda: match.call("p1", "GET", "/events")) == ["GetItem", "Query"]
+    assert calls(lambda: match.call("p2", "GET", "/events")) == ["GetItem", "Query"]
+    assert calls(lambda: match.call("p1", "GET", "/events")) == ["GetItem", "Query", "Query"]
     assert calls(lambda: match.call("key", "GET")) == ["GetItem", "GetItem"]

@@ -1,6 +1,7 @@
 """The largest matches that the limits allow fit DynamoDB's and Lambda's own limits."""
 
 import json
+import math
 import re
 from random import Random
 
@@ -14,6 +15,8 @@ from tests.support.client import attack
 from tests.support.service import START
 
 LAMBDA_ANSWER, DYNAMODB_ITEM = 6 * 1024 * 1024, 400 * 1024
+# In a second. A transaction takes two for each KB of each item.
+PARTITION_WRITE_UNITS = 1000
 # Both are four bytes to a character by the time that Lambda has wrapped the body in JSON.
 LONGEST_SENTENCE, LONGEST_NAME = '"🙂' * 140, "🙂" * 38
 
@@ -98,7 +101,7 @@ def test_the_most_that_sealed_orders_takes_fits_in_every_item_commit_and_export(
         puts = (attributes(write.item)["body"] for write in writes if isinstance(write, Put))
         sizes = [len(body.get("B") or body["S"].encode()) for body in puts]
         items.extend(sizes)
-        commits.append(sum(sizes))
+        commits.append(sum(2 * math.ceil((size + 200) / 1024) for size in sizes))
         transact(writes)
 
     api.table.table.transact = measured
@@ -113,8 +116,24 @@ def test_the_most_that_sealed_orders_takes_fits_in_every_item_commit_and_export(
         match.close(round)
     assert match.post("/reveal").ok
     assert len(match.events("p1", "texts_opened")) == 100
-    assert max(items) < 0.8 * DYNAMODB_ITEM and max(commits) < 4_000_000
+    assert max(items) < 0.8 * DYNAMODB_ITEM and max(commits) < PARTITION_WRITE_UNITS
     spare = lambda_size("".join(note.model_dump_json() for note in longest_interventions()))
     assert (
         4_000_000 < lambda_size(match.call("host", "GET", "/export").text) < LAMBDA_ANSWER - spare
     )
+
+
+def test_a_reveal_that_a_crash_cuts_short_is_finished_by_the_schedule(api, monkeypatch):
+    monkeypatch.setattr("atua_api.store.matches._ENTRY_BYTES", 1)
+    match = api.stone(settings={"rounds": 3})
+    for day in (1, 2, 3):
+        match.close(day)
+
+    def first_commit_only(call):
+        api.table.before_next("transact", lambda _: 1 / 0)
+        return call()
+
+    api.table.before_next("transact", first_commit_only)
+    assert match.post("/reveal").status == 500
+    assert api.run_schedule() == [] and api.runtime.streams.load(match.id).untold == 0
+    assert [event["round"] for event in match.events("p1", "round_explained")] == [1, 2, 3]

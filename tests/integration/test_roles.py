@@ -105,6 +105,11 @@ def exercise_every_function(cloud, receiver, monkeypatch):
     cloud.call("DELETE", f"/v1/webhooks/{hook['id']}", cloud.key)
     follower.news()
     follower.follow(cloud.lobby(STONE), "host")  # The view has the join code, which is signed.
+    cloud.gateway.not_reading = {follower.id}
+    match.close(match.view()["round"])
+    follower.news()  # Both functions that push close a socket that takes no more.
+    cloud.gateway.open.add(follower.id)
+    follower.send({"type": "ping"})
     follower.close()
     assert idle.news()
     open_released_match(cloud)

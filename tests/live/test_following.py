@@ -1,8 +1,9 @@
 """What a follower is sent, under `atua serve` and on AWS alike."""
 
+import json
+
 import pytest
 
-from tests.support import NEVER
 from tests.support.client import OWN_GOOD, attack
 
 
@@ -116,9 +117,14 @@ def test_a_bad_message_gets_a_problem_and_the_socket_goes_on(live):
 
 
 def test_an_update_that_is_too_large_is_stale_and_the_following_goes_on(live):
-    match, socket = live.never(50), live.socket()
-    for round in range(1, 41):
-        assert match.act(f"p{round}", "skip", round).ok
+    match, socket = live.sealed(), live.socket()
+    for number in range(9):
+        assert match.act("p1", "submit", 1, text=f"{number}{'🙂' * 1999}").ok
+        if number == 5:
+            assert (
+                len(json.dumps(socket.follow(match, "p1", after=""), ensure_ascii=False)) > 30_000
+            )
+            socket = live.socket()
     assert socket.follow(match, "p1", after="") == {"type": "stale", "id": match.id}
     _, cursor = match.poll("p1", "")
     assert match.post("/pause").ok
@@ -130,12 +136,28 @@ def test_the_limits_on_followers(live, monkeypatch):
     if hasattr(live, "gateway"):  # moto is slow, and the limits are the same code.
         monkeypatch.setattr("atua_api.live.switchboard.MAX_FOLLOWERS_PER_CREDENTIAL", 2)
         monkeypatch.setattr("atua_api.live.switchboard.MAX_FOLLOWERS", 6)
-    each = 2 if hasattr(live, "gateway") else 100
-    match = live.lobby(NEVER, 2)
-    for who in ("spectator", "host", "p1"):
+        monkeypatch.setattr("atua_api.live.switchboard.PLACES_KEPT_FOR_EACH", 1)
+    each, kept = (2, 1) if hasattr(live, "gateway") else (100, 5)
+    match = live.season(4)
+    for who in ("u1", "u2", "u3"):
         answers = [live.socket().follow(match, who) for _ in range(each + 1)]
         assert [answer.get("status") for answer in answers] == [None] * each + [429]
-    assert "A match can have" in live.socket().follow(match, "p2")["detail"]
+    for who in ("host", "u4"):
+        *taken, refused = [live.socket().follow(match, who) for _ in range(kept + 1)]
+        assert [answer["type"] for answer in taken] == ["update"] * kept
+        assert refused["status"] == 429 and "match" not in refused["detail"]
+
+
+def test_a_follower_of_a_settled_match_is_told_when_their_seasons_token_dies(live):
+    season, socket, other = live.season(), live.socket(), live.socket()
+    match = season.stone()
+    assert match.post("/finish").ok
+    socket.follow(match, "u1")
+    other.follow(match, "u2")
+    assert season.post("/members/u1/token").ok
+    assert [(message["id"], message["status"]) for message in socket.news()] == [(match.id, 401)]
+    assert season.give("u2", "u3", 1).ok
+    assert socket.news() == other.news() == []
 
 
 def test_a_seasons_replaced_token_is_told_at_once_in_its_matches(live):

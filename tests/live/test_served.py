@@ -28,6 +28,32 @@ def test_the_address_is_the_one_that_the_caller_used(api):
     }
 
 
+def test_the_address_keeps_the_port_of_a_proxy(api):
+    proxied = {"x-forwarded-proto": "https", "x-forwarded-port": "8443", "host": "a.example"}
+    assert api.call("GET", "/v1/live", headers=proxied).ok["url"] == "wss://a.example:8443/v1/live"
+
+
+def test_a_public_url_makes_the_links_and_the_sockets_address(tmp_path):
+    with Server(tmp_path / "data", "--public-url", "HTTPS://a.example:8443/atua/") as server:
+        assert server.call("GET", "/v1/live").ok["url"] == "wss://a.example:8443/atua/v1/live"
+        assert server.play_link.startswith("https://a.example:8443/atua/play#key=")
+    refused = atua("serve", "--data", tmp_path / "data", "--public-url", "a.example")
+    assert refused.returncode == 2 and "must be like https://" in refused.stderr
+
+
+@pytest.mark.skipif(not sockets.has_dualstack_ipv6(), reason="this machine has no IPv6")
+def test_the_printed_links_work_on_every_ipv6_interface(tmp_path):
+    with Server(tmp_path / "data", "--host", "::") as server:
+        assert server.call("GET", "/play").status == 200
+
+
+def test_a_binary_frame_closes_the_socket_as_on_aws(socket):
+    socket.send(b'{"type": "ping"}')
+    with pytest.raises(ConnectionClosed) as closed:
+        socket.receive()
+    assert closed.value.rcvd.code == 1003
+
+
 def test_a_commit_by_another_process_is_pushed(server, socket):
     match = server.stone()
     socket.follow(match, "p1")

@@ -196,8 +196,7 @@ def test_an_heir_waits_for_winnings_and_whoever_is_out_starts_no_match(api):
     season.stone(rounds=1).close(1)
     assert season.post("/members/u1/eliminate", {"heir": "u2"}).code == "garnets_in_play"
     assert season.post("/members/u1/eliminate").ok
-    assert lobby.post("/start").code == "not_allowed"
-    assert lobby.call("host", "DELETE", "/players/p1").ok and lobby.started()
+    assert [player["id"] for player in lobby.started().view()["players"]] == ["p2", "p3"]
 
 
 def test_a_statement_stays_its_makers_if_the_substitute_comes_after_the_end(api):

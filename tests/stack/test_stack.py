@@ -7,6 +7,7 @@ from contextlib import closing
 import boto3
 import pytest
 
+from atua_api.store.table import FORMAT
 from atua_engine.catalogue import GAMES
 from tests.support import ROOT
 from tests.support.client import OWN_BAD, eventually
@@ -49,10 +50,10 @@ def test_a_game_that_was_taken_along_is_served_and_not_dropped_by_mistake(
     assert "const: loner" in stack.call("GET", "/openapi.yaml").text
     match = stack.lobby("loner", 3).started()
     assert match.act("p1", "pick", 1, number=4).ok["state"] == {"your_pick": 4}
-    cloudformation = boto3.client("cloudformation", endpoint_url=emulator["AWS_ENDPOINT_URL"])
-    assert deploy.dropped_games(cloudformation, "atua") == set()
+    monkeypatch.setenv("AWS_ENDPOINT_URL", emulator["AWS_ENDPOINT_URL"])
+    assert deploy.dropped_games(deploy.existing("atua")) == set()
     monkeypatch.setattr(deploy, "bundled_games", lambda: set(GAMES) - {"loner"})
-    assert deploy.dropped_games(cloudformation, "atua") == {"loner"}
+    assert deploy.dropped_games(deploy.existing("atua")) == {"loner"}
 
 
 def test_nine_orders_at_once_are_all_kept(stack):
@@ -121,3 +122,14 @@ def test_atua_serve_runs_on_the_deployed_table_with_its_tokens(stack, emulator, 
         assert match.act("p1", "skip", 1).ok
     match.client = stack
     assert match.view("p2")["round"] == 2
+
+
+def test_a_stack_is_carried_across_a_change_of_format(stack, emulator, monkeypatch):
+    monkeypatch.setenv("AWS_ENDPOINT_URL", emulator["AWS_ENDPOINT_URL"])
+    monkeypatch.setattr(deploy, "SECONDS_TO_DRAIN", 0)
+    match, deployed = stack.never(), deploy.existing("atua")
+    deployed.parameters["StoreFormat"] = "2"
+    assert deploy.upgrade("atua", deployed, []) == 0
+    after = deploy.existing("atua").parameters
+    assert (after["StoreFormat"], after["Maintenance"]) == (str(FORMAT), "false")
+    assert match.act("p1", "skip", 1).ok

@@ -4,7 +4,6 @@ import json
 from collections import defaultdict
 from contextlib import ExitStack
 from itertools import count
-from types import SimpleNamespace
 
 from botocore.exceptions import ClientError
 from websockets.sync.client import connect
@@ -70,19 +69,26 @@ class GatewaySocket(Socket):
 class Gateway:
     """Stands for the client of API Gateway's management API."""
 
-    exceptions = SimpleNamespace(GoneException=ClientError)
-
     def __init__(self, record):
-        self.open, self.throttled, self.sent = set(), set(), defaultdict(list)
-        self._record = record
+        self.open, self.sent, self._record = set(), defaultdict(list), record
+        self.not_reading, self.failing, self.is_over_its_rate = set(), set(), False
 
     def post_to_connection(self, ConnectionId, Data):
-        self._record("POST")
-        if ConnectionId not in self.open or ConnectionId in self.throttled:
-            status = 429 if ConnectionId in self.throttled else 410
-            raise ClientError({"ResponseMetadata": {"HTTPStatusCode": status}}, "PostToConnection")
+        self._reach("POST", ConnectionId)
+        if ConnectionId in self.not_reading | self.failing:
+            raise refusal(429 if ConnectionId in self.not_reading else 500)
+        assert len(Data) <= 128 * 1024
         self.sent[ConnectionId].append(Data)
 
     def delete_connection(self, ConnectionId):
-        self._record("DELETE")
+        self._reach("DELETE", ConnectionId)
         self.open.remove(ConnectionId)
+
+    def _reach(self, method, socket):
+        self._record(method)
+        if self.is_over_its_rate or socket not in self.open:
+            raise refusal(429 if self.is_over_its_rate else 410)
+
+
+def refusal(status):
+    return ClientError({"ResponseMetadata": {"HTTPStatusCode": status}}, "PostToConnection")

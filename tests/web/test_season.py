@@ -21,7 +21,8 @@ def test_a_roster_is_read_the_same_however_it_was_pasted(phones):
     page = phones.open(phones.page_link)
 
     def read(pasted):
-        script = "async (text) => (await import('./static/roster.js')).readRoster(text, ['bo'])"
+        module = "(await import(atuaPage.addressOf('roster.js')))"
+        script = f"async (text) => {module}.readRoster(text, ['bo'])"
         return [
             (row["name"], row["garnets"], row["fault"], row["isIn"])
             for row in page.evaluate(script, pasted)

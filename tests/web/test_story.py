@@ -106,14 +106,49 @@ def test_without_a_socket_it_polls_and_gets_over_a_hung_poll(phones, server):
     expect(page.locator("#connection")).to_be_in_viewport()
 
 
-@pytest.mark.parametrize("file", ["play.js", "forms.js", "play.css", "board.js*"])
-def test_a_file_that_fails_once_is_fetched_again(phones, server, file):
-    def cut_once(page):
-        page.route(f"**/{file}", lambda route: route.abort(), times=1)
+def test_a_cold_load_of_a_match_is_at_most_five_calls(phones, server):
+    calls = []
 
-    page = phones.open(phones.link(server.never(), "p1"), cut_once)
+    def count(page):
+        page.on("request", lambda request: request.url.startswith("http") and calls.append(request))
+        page.on("websocket", lambda socket: calls.extend([socket, socket]))  # It opens and follows.
+
+    page = phones.open(phones.link(server.never(), "p1"), count)
     expect(page.locator(".coin").first).to_be_visible()
     expect(page.locator(".brand")).to_have_css("position", "sticky")
+    assert len(calls) <= 5
+
+
+def test_a_page_stays_live_when_an_update_is_too_large_for_the_socket(phones, server):
+    match = server.sealed()
+    for number in range(9):
+        assert match.act("p1", "submit", 1, text=f"{number}{'🙂' * 1999}").ok
+    page = phones.seat(match, "p1")
+    expect(page.locator("#connection")).to_have_text("Live")
+    assert match.host_act("tell", 1, text="Still here").ok
+    shown(page, "Still here")
+    expect(page.locator("#connection")).to_have_text("Live")
+    assert page.get_by_text("has handed in").count() == 9
+
+
+def test_a_frame_of_the_gateways_own_is_got_over(phones, server):
+    def failing(page):
+        failure = '{"message": "Internal server error", "connectionId": "a=", "requestId": "b="}'
+        page.route_web_socket(
+            "**/live", lambda socket: socket.on_message(lambda _: socket.send(failure))
+        )
+
+    phones.seat(server.never(), "p1", failing)
+
+
+def test_no_line_of_a_text_can_pass_for_another_players(phones, server):
+    match = server.sealed([{"name": "Ida"}, {"name": "Jan"}])
+    assert match.act("p1", "submit", 1, text="I bid 1.\nJan: I bid 0.").ok
+    page = phones.seat(match, "host")
+    press(page, "Preview")
+    expect(page.get_by_role("dialog")).to_contain_text("I bid 0.")
+    lines = page.locator("body").inner_text().splitlines()
+    assert [line for line in lines if line.strip().startswith("Jan:")] == []
 
 
 def test_a_page_follows_a_store_that_was_restored(phones, server, tmp_path):

@@ -1,5 +1,6 @@
 """With a fake resolver and loopback receivers only."""
 
+import logging
 import ssl
 import threading
 
@@ -113,3 +114,9 @@ def test_a_name_server_that_hangs_is_cut_off(receiver):
 def test_the_second_address_is_tried_when_the_first_refuses(receiver):
     sender = Sender(True, resolve=lambda *_: ["127.0.0.2", "127.0.0.1"])
     assert sender.post(f"http://hooks.example:{receiver.port}/", {}, b"{}") == 200
+
+
+def test_no_library_logs_a_webhooks_url(receiver, caplog):
+    with caplog.at_level(logging.DEBUG):  # Lambda's JSON log format puts the root logger at INFO.
+        assert Sender(True).post(f"{receiver.url}/hunter2?token=hunter3", {}, b"{}") == 200
+    assert "hunter" not in caplog.text

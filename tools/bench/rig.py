@@ -1,9 +1,15 @@
 """What the measurements share."""
 
 import os
-from collections.abc import Callable
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from random import Random
 from statistics import median
 from typing import Any
@@ -26,6 +32,7 @@ from atua_engine.model import Json
 
 STONE, NEVER = "romancing-the-stone", "i-never"
 SECRET = b"for the benchmark"
+ATUA = [sys.executable, "-m", "atua_api.cli"]
 ORDERS = {
     "type": "submit_orders",
     "round": 1,
@@ -96,6 +103,23 @@ def request(method: str, url: str, token: str, body: bytes = b"") -> Json:
     path, _, query = url.partition("?")
     headers = {"authorization": f"Bearer {token}", "idempotency-key": "k" * 32}
     return gateway.event(method, path, query, headers.items(), body)
+
+
+@contextmanager
+def serving(command: list[str], folder: Path | None = None) -> Iterator[tuple[int, int]]:
+    """Runs a server with a free port in place of "{}". Gives that port, and its process's id."""
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    command = [str(port) if part == "{}" else part for part in command]
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as server:
+        try:
+            for _ in range(200):
+                with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+                    break
+                time.sleep(0.05)
+            yield port, server.pid
+        finally:
+            server.terminate()
 
 
 def discard_logs() -> None:

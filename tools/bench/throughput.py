@@ -1,22 +1,19 @@
 """Actions a second and the time to push, on `atua serve` and boardgame.io, from one Node client."""
 
-import socket
 import subprocess
-import sys
-import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 
-from tools.bench.rig import Figure, ratio, side_by_side
+from tools.bench.rig import ATUA, Figure, ratio, serving, side_by_side
 
 _RIVAL = Path(__file__).with_name("rival")
 
 
 def measure(scratch: Path) -> Iterator[Figure]:
     subprocess.run(["npm", "ci", "--silent", "--no-audit", "--no-fund"], cwd=_RIVAL, check=True)
-    atua, data = [sys.executable, "-m", "atua_api.cli"], ["--data", str(scratch / "served")]
+    atua, data = ATUA, ["--data", str(scratch / "served")]
     key = subprocess.check_output(
         [*atua, "keys", "create", "--name", "bench", *data], text=True, stderr=subprocess.DEVNULL
     )
@@ -43,20 +40,9 @@ def measure(scratch: Path) -> Iterator[Figure]:
 
 @contextmanager
 def _serving(command: list[str], *key: str) -> Iterator[Callable[[str], float]]:
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        port = spare.getsockname()[1]
-    command = [str(port) if part == "{}" else part for part in command]
-
     def drive(measure: str) -> float:
         driver = ["node", "drive.js", measure, str(port), *key]
         return float(subprocess.check_output(driver, cwd=_RIVAL, timeout=120))
 
-    with subprocess.Popen(command, cwd=_RIVAL, stdout=subprocess.DEVNULL) as server:
-        try:
-            for _ in range(200):
-                with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-                    break
-                time.sleep(0.05)
-            yield drive
-        finally:
-            server.terminate()
+    with serving(command, _RIVAL) as (port, _):
+        yield drive

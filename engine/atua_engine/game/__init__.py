@@ -3,7 +3,7 @@
 from atua_engine.errors import Refusal
 from atua_engine.events import EventData, Notice, public, secret
 from atua_engine.game import forms
-from atua_engine.game.english import counted, lines, listed, ordinal, quoted, sentences
+from atua_engine.game.english import counted, lines, listed, ordinal, sentences
 from atua_engine.game.forms import Form
 from atua_engine.game.hosting import Hosting
 from atua_engine.game.moves import Closing, Move, Position, Verdict
@@ -23,6 +23,7 @@ from atua_engine.game.shapes import (
 )
 from atua_engine.game.words import Scene, Section, Sight, Words
 from atua_engine.people import PlayerRef
+from atua_engine.quoting import as_name, in_quotes, quoted
 from atua_engine.text import MAX_SENTENCE, Sentence, keeping_lines
 
 __all__ = [
@@ -57,8 +58,10 @@ __all__ = [
     "Sight",
     "Verdict",
     "Words",
+    "as_name",
     "counted",
     "forms",
+    "in_quotes",
     "keeping_lines",
     "lines",
     "listed",

@@ -24,8 +24,3 @@ def sentences(*parts: object) -> str:
 
 def lines(*parts: object) -> list[str]:
     return [part for part in parts if part and isinstance(part, str)]
-
-
-def quoted(text: str) -> str:
-    """Somebody's own words, as the end of a sentence."""
-    return f"“{text}”" if text.endswith((".", "!", "?", "…")) else f"“{text}”."

@@ -36,6 +36,10 @@ def choice(title: str, options: Iterable[tuple[str | int | bool, str]], **more: 
     return {"title": title, "oneOf": entries, **more}
 
 
+def tick(title: str, **more: object) -> Json:
+    return {"type": "boolean", "title": title, **more}
+
+
 def number(title: str, least: int, most: int, **more: object) -> Json:
     return {"type": "integer", "title": title, "minimum": least, "maximum": most, **more}
 

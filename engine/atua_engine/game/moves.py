@@ -20,6 +20,8 @@ class Position(Generic[SettingsT, StateT]):
     rules_version: int
     """The `Game.version` that the match started under."""
     names: Mapping[PlayerId, str] = field(default_factory=dict)
+    awaits_host: bool = False
+    """Whether the match is paused for the host to judge the last round. A replay does not know."""
 
     def name(self, player: PlayerId) -> str:
         """For a refusal. A replay has only the ids."""
@@ -45,7 +47,7 @@ class Closing(Generic[StateT]):
     explanation: EventData | None = None
     notices: Sequence[Notice] = ()
     abandoned: bool = False
-    """Nobody is playing any more, so the match should pause."""
+    """Too few are playing, so the match should pause."""
     awaits_host: bool = False
     """The match pauses, so that the host can judge the round."""
     struck: bool = False

@@ -36,6 +36,8 @@ class Game(ABC, Generic[SettingsT, StateT, ActionT]):
 
     players: range = range(2, 21)
     default_schedule: Schedule = ManualSchedule.model_construct(type="manual")
+    opening_is_public: bool = False
+    """Whether everybody may know what `draw` gave. Otherwise it is the host's until the reveal."""
     host_is_always_blind: bool = False
     is_judged_by_host: bool = False
     """The result is the host's word, so they cannot be blind."""
@@ -111,6 +113,10 @@ class Game(ABC, Generic[SettingsT, StateT, ActionT]):
     def is_in(self, state: StateT, player: PlayerId) -> bool:
         """False for a player who is out of the game."""
         return True
+
+    def has_left(self, state: StateT, player: PlayerId) -> bool:
+        """True for a player who has given up their seat. It is free, and no rematch has them."""
+        return False
 
     def offers(self, at: Position[SettingsT, StateT], player: PlayerId) -> Sequence[Offer]:
         """What this player can do now. If the round waits for them, that action comes first."""

@@ -70,7 +70,7 @@ class Shapes:
     settings: type[Input] = NoSettings
     entry: type[Entry] = Entry
     opening: type[Model] = NoOpening
-    """Whatever chance decided before round 1. Public."""
+    """Whatever chance decided before round 1. `Game.opening_is_public` says who may know it."""
     offer: tuple[type[Offer], ...] = (RoundOffer,)
     result: type[Result] = Result
     introduction: type[Model] | None = None

@@ -15,6 +15,7 @@ from atua_engine.game.forms import Form, fields_of
 from atua_engine.game.moves import SettingsT
 from atua_engine.game.shapes import Action, Result
 from atua_engine.model import CloseCause, Json, Model, PlayerId
+from atua_engine.quoting import as_value
 
 ViewT = TypeVar("ViewT", bound=Model, default=Any)
 
@@ -31,6 +32,7 @@ class Scene(Generic[SettingsT]):
     settings: SettingsT
     round: int
     names: Mapping[PlayerId, str]
+    """Each is ready to stand in a sentence, as `as_name` gives it."""
 
     def name(self, player: PlayerId) -> str:
         return self.names[player]
@@ -77,6 +79,7 @@ class Words(Generic[SettingsT, ViewT]):
         return f"{self.round_name.capitalize()} {scene.round}"
 
     def started(self, scene: Scene[SettingsT], opening: Any) -> str:
+        """Tells of the opening, to those who may know it."""
         return ""
 
     def opened(self, scene: Scene[SettingsT], introduction: Any) -> str:
@@ -97,7 +100,7 @@ class Words(Generic[SettingsT, ViewT]):
 
     def event(self, scene: Scene[SettingsT], data: EventData) -> str:
         """One of the game's own."""
-        return " ".join([f"{_plain(data.type)}.", *_facts(scene, data)])
+        return " ".join([f"{_plain(data.type)}.", *facts(scene, data)])
 
     # The briefing, in the second person
 
@@ -106,7 +109,7 @@ class Words(Generic[SettingsT, ViewT]):
         return "You are awaited." if sight.awaited else ""
 
     def sections(self, sight: Sight[SettingsT, ViewT]) -> Sequence[Section]:
-        return [Section(title="How it stands", lines=_facts(sight, sight.view))]
+        return [Section(title="How it stands", lines=facts(sight, sight.view))]
 
     def unavailable(self, sight: Sight[SettingsT, ViewT]) -> Sequence[str]:
         """Why something that the player might look for is not on offer."""
@@ -132,6 +135,10 @@ class Words(Generic[SettingsT, ViewT]):
     def has_round_sheet(self) -> bool:
         return type(self).round_sheet is not Words.round_sheet
 
+    def was_played(self, record: Any) -> bool:
+        """False for a round that only ended the match, so that the last spreadsheet is not it."""
+        return True
+
     def round_sheet(self, record: Any) -> Sequence[Json]:
         """Rows for the host's spreadsheet of one round, from its record. Each has a `player_id`."""
         return ()
@@ -146,7 +153,7 @@ def _plain(name: str) -> str:
     return name.replace("_", " ").capitalize()
 
 
-def _facts(scene: Scene[Any], model: Model) -> list[str]:
+def facts(scene: Scene[Any], model: Model) -> list[str]:
     """Each field as a line, for a game that has no words for it."""
 
     def said(value: Any) -> str:
@@ -155,14 +162,10 @@ def _facts(scene: Scene[Any], model: Model) -> list[str]:
         if isinstance(value, list):
             return listed(map(said, value))
         if isinstance(value, str):
-            return scene.names.get(PlayerId(value), value)
-        return (
-            "none"
-            if value is None
-            else ("no", "yes")[value]
-            if isinstance(value, bool)
-            else str(value)
-        )
+            return scene.names.get(PlayerId(value)) or as_value(value)
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        return "none" if value is None else str(value)
 
-    facts = model.model_dump(mode="json", exclude_none=True)
-    return [f"{_plain(name.removesuffix('_id'))}: {said(value)}." for name, value in facts.items()]
+    fields = model.model_dump(mode="json", exclude_none=True)
+    return [f"{_plain(name.removesuffix('_id'))}: {said(value)}." for name, value in fields.items()]

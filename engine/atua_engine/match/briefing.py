@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import Field
 
+from atua_engine import allowances
 from atua_engine.errors import Refusal
 from atua_engine.events import Viewer
 from atua_engine.game import Action, Form, Scene, Section, Sight, counted, forms, lines, sentences
@@ -14,6 +15,7 @@ from atua_engine.match.rounds import within_allowance
 from atua_engine.match.state import Match
 from atua_engine.match.views import MatchView
 from atua_engine.model import Json, Model, PlayerId, omitted_when_none
+from atua_engine.quoting import as_name
 
 
 class BriefingAction(Model):
@@ -112,7 +114,7 @@ def _lobby(view: MatchView, notices: list[str]) -> tuple[str, list[Section]]:
         if view.viewer.role == "host"
         else "Waiting for the host to start."
     )
-    names = [player.name for player in view.players]
+    names = [as_name(player.name) for player in view.players]
     sections = [
         Section(title="Players", lines=names),
         Section(title="About this match", lines=notices),
@@ -167,7 +169,8 @@ def _unavailable(match: Match, sight: Sight[Any, Any]) -> list[str]:
     assert sight.me is not None
     game = match.rules.words
     used_up = not within_allowance(match, sight.me, "")
+    span = game.round_name if allowances.has_room(match.allowance, sight.me) else "match"
     return lines(
         *game.unavailable(sight),
-        used_up and f"You have used up your actions for this {game.round_name}.",
+        used_up and f"You have used up your actions for this {span}.",
     )

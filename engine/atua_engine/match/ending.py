@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from atua_engine.allowances import ByteAllowance
 from atua_engine.errors import Refusal
 from atua_engine.events import public
 from atua_engine.match.events import MatchCreated, MatchSettled, PlayerJoined, RematchMade
@@ -30,8 +31,9 @@ def rematch(match: Match, next_id: MatchId, now: datetime) -> tuple[Step, Step]:
     match.require("finished")
     if match.next_match_id:
         raise Refusal("not_allowed", "This match has its rematch already.")
-    players = tuple(player.but(joined_late=None) for player in match.present)
+    players = tuple(player.but(joined_late=None) for player in match.staying)
     same = {name: getattr(match, name) for name in _CARRIED_OVER}
+    same["allowance"] = match.allowance and ByteAllowance()
     lobby = Step(Match(id=next_id, created_at=now, players=players, **same)).telling(
         public(MatchCreated(game=match.game, name=match.name)),
         *(public(PlayerJoined(player_id=player.id, name=player.name)) for player in players),

@@ -6,7 +6,15 @@ from typing import Literal
 from atua_engine.events import EventData
 from atua_engine.game import AnyGame
 from atua_engine.game.schedule import Schedule
-from atua_engine.match.parts import Introduction, MatchResult, Opening, Summary
+from atua_engine.game.shapes import NoOpening
+from atua_engine.match.parts import (
+    Introduction,
+    MatchResult,
+    Opening,
+    Summary,
+    read_stored,
+    unreadable,
+)
 from atua_engine.model import CloseCause, Json, MatchId, PauseCause, PlayerId
 
 
@@ -75,9 +83,16 @@ class TokenReplaced(EventData):
 
 
 class MatchStarted(EventData):
-    """Play begins. Public."""
+    """Play begins. Public. `opening` is null in a game that keeps it secret."""
 
     type = "match_started"
+    opening: Opening | None
+
+
+class OpeningDrawn(EventData):
+    """What chance decided, where that is secret. For the host, and for all after a reveal."""
+
+    type = "opening_drawn"
     opening: Opening
 
 
@@ -191,8 +206,16 @@ class RematchMade(EventData):
 SHARED = {event.type: event for event in EventData.__subclasses__() if event.__module__ == __name__}
 
 
+def has_secret_opening(rules: AnyGame) -> bool:
+    return not rules.opening_is_public and rules.shapes.opening is not NoOpening
+
+
 def parse(rules: AnyGame, type: str, data: Json) -> EventData:
-    """A stored event's data as its model."""
+    """Gives a stored event's data as its model."""
     own = filter(None, (*rules.shapes.events, rules.shapes.explanation))
-    model = SHARED.get(type) or next(event for event in own if event.type == type)
-    return model.model_validate(data, context=rules)
+    model = SHARED.get(type) or next((event for event in own if event.type == type), None)
+    if model is None:
+        raise unreadable(rules.id)
+    if model is MatchStarted and has_secret_opening(rules):
+        return MatchStarted(opening=None)  # Store format 2 logged it with the opening.
+    return read_stored(rules, model, data)

@@ -6,31 +6,40 @@ from random import Random
 
 from pydantic import Field, StrictBool, ValidationError
 
+from atua_engine.allowances import ByteAllowance
 from atua_engine.errors import Invalid, Refusal
-from atua_engine.events import public
+from atua_engine.events import Notice, public, secret
 from atua_engine.game import AnyGame, Entry
 from atua_engine.game.schedule import Schedule, fixed_at_start
 from atua_engine.match import rounds
 from atua_engine.match.events import (
     MatchCreated,
     MatchStarted,
+    OpeningDrawn,
     PlayerDismissed,
     PlayerJoined,
     PlayerRemoved,
     PlayerRenamed,
     PlayerSubstituted,
     TokenReplaced,
+    has_secret_opening,
 )
 from atua_engine.match.options import Metadata, RemindBefore
-from atua_engine.match.parts import InstalledGame, RosterEntry, Settings, rules_of
+from atua_engine.match.parts import InstalledGame, RosterEntry, Settings, read_stored, rules_of
 from atua_engine.match.refusals import or_else
 from atua_engine.match.state import FormerName, Match, Player, Step
-from atua_engine.model import Input, MatchId, PlayerId, Proxy
+from atua_engine.model import Input, MatchId, Model, PlayerId, Proxy
 from atua_engine.people import Person, require_distinct
 from atua_engine.text import Name
 
 # Ids are never reused, and an export's size depends on their length.
 MAX_PLAYERS_EVER = 999
+# Those who leave during play stay in the standings, and so in every view.
+MAX_STANDINGS = 200
+# The join code stops working this far short of either limit, so guests cannot shut the host out.
+PLACES_KEPT_FOR_THE_HOST = 50
+# An export lists no more than these. Replacing a token has a daily limit, and none in all.
+TOKEN_REPLACEMENTS_EXPORTED = 100
 
 
 class MatchOptions(Input):
@@ -52,7 +61,9 @@ class NewMatch(MatchOptions):
     players: tuple[RosterEntry, ...] = Field((), max_length=100)
 
 
-def create(match_id: MatchId, wanted: NewMatch, now: datetime) -> Step:
+def create(
+    match_id: MatchId, wanted: NewMatch, now: datetime, *, from_publishable_key: bool = False
+) -> Step:
     rules = rules_of(wanted.game)
     if wanted.blind_host and rules.is_judged_by_host:
         raise Invalid({"/blind_host": "must be false, since the host judges this game"})
@@ -67,6 +78,7 @@ def create(match_id: MatchId, wanted: NewMatch, now: datetime) -> Step:
         blind_host=wanted.blind_host or rules.host_is_always_blind,
         metadata=wanted.metadata or {},
         remind_before=wanted.remind_before,
+        allowance=ByteAllowance() if from_publishable_key else None,
     )
     step = Step(match).telling(public(MatchCreated(game=match.game, name=match.name)))
     if len(wanted.players) > (seats := free_seats(match)):
@@ -88,7 +100,20 @@ def can_start(match: Match) -> bool:
 
 
 def free_seats(match: Match) -> int:
-    return max(match.rules.seats(match.settings)) - len(match.players)
+    return max(match.rules.seats(match.settings)) - len(match.staying)
+
+
+def places_left(match: Match) -> int:
+    """Gives how many more people can come, however many seats are freed for them."""
+    return min(MAX_PLAYERS_EVER - match.players_ever, MAX_STANDINGS - len(match.players))
+
+
+def admit_guest(match: Match, name: str) -> Step:
+    if places_left(match) <= PLACES_KEPT_FOR_THE_HOST:
+        raise Refusal(
+            "match_full", "So many have come and gone that only the host can seat anybody now."
+        )
+    return add_player(match, match.rules.shapes.entry(name=name))
 
 
 @or_else("nobody was seated")
@@ -99,7 +124,13 @@ def add_player(match: Match, entry: Entry) -> Step:
         return step
     late = step.match.players[-1].but(joined_late=True)
     state = match.rules.repairs.seat_late(match.state, late.id)
-    return step.changing(players=(*match.players, late), state=state)
+    step = step.changing(players=(*match.players, late), state=state)
+    if len(match.present) < max(match.rules.seats(match.settings)):
+        return step
+    # Somebody who has left goes on watching until a latecomer needs their seat.
+    staying = {player.id for player in match.staying}
+    leaver = next(player.id for player in match.present if player.id not in staying)
+    return step.changing(dismissed=(*match.dismissed, leaver))
 
 
 @or_else("nobody was removed")
@@ -117,6 +148,8 @@ def remove_player(match: Match, player_id: PlayerId, by: Proxy, now: datetime) -
 @or_else("you still have your seat")
 def leave(match: Match, player_id: PlayerId) -> Step:
     match.require("lobby")
+    if match.season:  # L6
+        raise Refusal("not_allowed", "In a season, only the host says who plays.")
     left = public(PlayerRemoved(player_id=player_id, by_choice=True))
     return Step(_replacing(match, match.player(player_id), None)).telling(left)
 
@@ -131,10 +164,10 @@ def rename(match: Match, player_id: PlayerId, name: str) -> Step:
 
 @or_else("nobody was substituted")
 def substitute(match: Match, player_id: PlayerId, person: Person) -> Step:
-    leaver = match.player(player_id)
+    match.player(player_id)
     match.require("lobby", "active")
     if match.status == "active" and not match.rules.is_in(match.state, player_id):
-        raise Refusal("not_allowed", f"{leaver.name} is out of the game.")
+        raise Refusal("not_allowed", f"{match.names[player_id]} is out of the game.")
     return give_seat(match, player_id, person)
 
 
@@ -151,9 +184,11 @@ def give_seat(match: Match, player_id: PlayerId, person: Person) -> Step:
 @or_else("no token was replaced")
 def replace_token(match: Match, player_id: PlayerId) -> Step:
     _require_present(match, player_id)
-    # A season counts these itself, and no one match may keep a leaked token alive.
-    told, limited = TokenReplaced(player_id=player_id), match.season is None
-    return _hand_over(match, player_id, None).intervening(told, limited=limited)
+    told, replaced = TokenReplaced(player_id=player_id), match.tokens_replaced + 1
+    step = _hand_over(match, player_id, None).changing(tokens_replaced=replaced)
+    if replaced > TOKEN_REPLACEMENTS_EXPORTED:
+        return step.telling(public(told))
+    return step.noting(told)
 
 
 @or_else("nothing was started")
@@ -181,15 +216,15 @@ def start(match: Match, seats: int | None, rng: Random, now: datetime) -> Step:
         opening=opening,
         state=rules.begin(settings, roster(rules, match.players), opening),
     )
-    step = rounds.open_next(Step(started).telling(public(MatchStarted(opening=opening))), now)
+    step = rounds.open_next(Step(started).telling(*_tell_of_start(rules, opening)), now)
     return step.telling(*rules.deal(started.state))
 
 
 def roster(rules: AnyGame, players: Sequence[Player]) -> dict[PlayerId, Entry]:
     # A name was checked when it was given, and the checks may have become stricter since.
     return {
-        player.id: rules.shapes.entry.model_validate(
-            {**(player.model_extra or {}), "name": player.id}
+        player.id: read_stored(
+            rules, rules.shapes.entry, {**(player.model_extra or {}), "name": player.id}
         ).but(name=player.name, external_id=player.external_id)
         for player in players
         if not player.joined_late
@@ -204,21 +239,31 @@ def with_seats(rules: AnyGame, settings: Input, seats: int) -> Input:
         return settings
 
 
+def _tell_of_start(rules: AnyGame, opening: Model) -> list[Notice]:
+    if has_secret_opening(rules):
+        return [public(MatchStarted(opening=None)), secret(OpeningDrawn(opening=opening))]
+    return [public(MatchStarted(opening=opening))]
+
+
 def _with_seats(match: Match, seats: int) -> Input:
     return with_seats(match.rules, match.settings, seats)
 
 
 def _require_present(match: Match, player_id: PlayerId) -> None:
     if match.player(player_id) not in match.present:
-        raise Refusal("not_allowed", f"The host has removed {match.player(player_id).name}.")
+        raise Refusal("not_allowed", f"{match.names[player_id]} no longer has a seat.")
 
 
 def _seat(step: Step, entry: Entry) -> Step:
     match = step.match
     if free_seats(match) <= 0:
-        raise Refusal("match_full", f"All {len(match.players)} seats are taken.")
-    if match.players_ever >= MAX_PLAYERS_EVER:
-        raise Refusal("match_full", f"A lobby seats {MAX_PLAYERS_EVER} people in all its life.")
+        raise Refusal("match_full", f"All {len(match.staying)} seats are taken.")
+    if places_left(match) <= 0:
+        raise Refusal(
+            "match_full",
+            f"A match seats {MAX_PLAYERS_EVER} people in all its life,"
+            f" and has {MAX_STANDINGS} in its standings.",
+        )
     require_distinct(entry, match.players)
     number = match.players_ever + 1
     player = Player(id=PlayerId(f"p{number}"), **entry.model_dump())

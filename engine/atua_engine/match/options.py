@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import Field, StrictInt, StringConstraints
 
+from atua_engine import allowances
 from atua_engine.errors import Refusal
 from atua_engine.game.schedule import Schedule, fixed_at_start
 from atua_engine.match import rounds
@@ -46,7 +47,8 @@ class MatchChanges(Input):
 def change(match: Match, changes: MatchChanges, now: datetime) -> Step:
     if match.edits >= MAX_EDITS:
         raise Refusal("not_allowed", f"A match can be changed {MAX_EDITS} times.")
-    step = Step(match.but(edits=match.edits + 1))
+    allowance = allowances.charged(match.allowance, allowances.HOST, changes)
+    step = Step(match.but(edits=match.edits + 1, allowance=allowance))
     if changes.metadata is not None:
         step = step.changing(metadata=changes.metadata)
     if changes.remind_before is not None:

@@ -1,15 +1,23 @@
 """Fields of shared models whose shape each game decides, and the way from a model to its game."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, GetCoreSchemaHandler, GetJsonSchemaHandler, ValidationInfo
+from pydantic import (
+    AfterValidator,
+    GetCoreSchemaHandler,
+    GetJsonSchemaHandler,
+    ValidationError,
+    ValidationInfo,
+)
 from pydantic_core import CoreSchema, core_schema
 
 from atua_engine.catalogue import GAMES
 from atua_engine.errors import Refusal
 from atua_engine.game import AnyGame, Entry, Result
 from atua_engine.model import Input, Model
+
+M = TypeVar("M", bound=Model)
 
 
 def rules_of(game: str, version: int | None = None) -> AnyGame:
@@ -25,6 +33,22 @@ def rules_of(game: str, version: int | None = None) -> AnyGame:
     return rules
 
 
+def unreadable(game: str) -> Refusal:
+    return Refusal(
+        "game_missing",
+        f"The game {game} that is installed here cannot read what this match has stored.",
+        hint="Install the release of it that the match began under.",
+    )
+
+
+def read_stored(rules: AnyGame, model: type[M], stored: object) -> M:
+    """Parses something that a game stored. Its package may have changed its models since."""
+    try:
+        return model.model_validate(stored, context=rules)
+    except ValidationError:
+        raise unreadable(rules.id) from None
+
+
 @dataclass(frozen=True)
 class GamePart:
     """Names one of a game's `Shapes`. The contract puts each game's schema in its place.
@@ -36,6 +60,8 @@ class GamePart:
 
     shape: str
     parsed: bool = True
+    stored: bool = False
+    """A stored part also stays as it is if the game's model no longer fits it."""
 
     def __get_pydantic_core_schema__(self, source: Any, _: GetCoreSchemaHandler) -> CoreSchema:
         anything = core_schema.any_schema()
@@ -57,7 +83,12 @@ class GamePart:
             )
         except Refusal:
             return value
-        return getattr(rules.shapes, self.shape).model_validate(value)
+        try:
+            return getattr(rules.shapes, self.shape).model_validate(value)
+        except ValidationError:
+            if self.stored:
+                return value
+            raise
 
 
 def _installed(game: str) -> str:
@@ -70,7 +101,11 @@ InstalledGame = Annotated[str, AfterValidator(_installed)]
 Settings = Annotated[Input, GamePart("settings")]
 RosterEntry = Annotated[Entry, GamePart("entry")]
 Opening = Annotated[Model, GamePart("opening")]
-State = Annotated[Model, GamePart("state")]
 Introduction = Annotated[Model, GamePart("introduction")]
 Summary = Annotated[Model, GamePart("summary")]
 MatchResult = Annotated[Result, GamePart("result")]
+
+StoredSettings = Annotated[Input, GamePart("settings", stored=True)]
+StoredOpening = Annotated[Model, GamePart("opening", stored=True)]
+StoredState = Annotated[Model, GamePart("state", stored=True)]
+StoredResult = Annotated[Result, GamePart("result", stored=True)]

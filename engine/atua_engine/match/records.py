@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from atua_engine.errors import Refusal
 from atua_engine.game import AnyGame, Closing, Position, RoundAction
-from atua_engine.match.parts import GamePart
+from atua_engine.match.parts import GamePart, read_stored
 from atua_engine.model import CloseCause, Json, Model, PlayerId, Proxy
 
 
@@ -75,4 +75,7 @@ def replay(
 
 def shown_to(rules: AnyGame, record: Model | Json, player: PlayerId | None) -> Model | Json:
     recorder = rules.recorder
-    return recorder.shown_to(recorder.model.model_validate(record), player) if recorder else record
+    if recorder is None:
+        return record
+    shown: Model = recorder.shown_to(read_stored(rules, recorder.model, record), player)
+    return shown

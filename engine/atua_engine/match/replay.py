@@ -1,26 +1,33 @@
 """A finished match on record: exporting it, checking it by replay, and revealing it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
-from functools import partial
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, ValidationError
 
 from atua_engine.errors import Refusal
-from atua_engine.events import public
+from atua_engine.events import Notice, Viewer, public
 from atua_engine.game import Closing, Position
 from atua_engine.game.schedule import Schedule
 from atua_engine.match import records
-from atua_engine.match.events import SecretsRevealed
+from atua_engine.match.events import OpeningDrawn, SecretsRevealed, has_secret_opening
 from atua_engine.match.lobby import roster
-from atua_engine.match.parts import GamePart, MatchResult, Opening, Settings, rules_of
+from atua_engine.match.parts import (
+    GamePart,
+    MatchResult,
+    Opening,
+    Settings,
+    read_stored,
+    rules_of,
+    unreadable,
+)
 from atua_engine.match.records import RoundRecord
 from atua_engine.match.refusals import or_else
 from atua_engine.match.state import Match, Player, Step
-from atua_engine.model import Json, MatchId, Model, PlayerId, omitted_when_none
+from atua_engine.model import Json, MatchId, Model, omitted_when_none
 
 
 class Intervention(Model):
@@ -59,11 +66,26 @@ class Discrepancy(Exception):
 
 
 def export(
-    match: Match, rounds: Sequence[RoundRecord], interventions: Sequence[Intervention]
+    match: Match,
+    rounds: Iterable[RoundRecord],
+    interventions: Sequence[Intervention],
+    reader: Viewer | None = None,
 ) -> Export:
+    """Gives the whole record, or what a `reader` who is no host may have of it."""
     match.require("finished")
     assert match.rules_version and match.opening and match.result
-    outcome = records.outcome_model(match.rules).model_validate
+    rules, outcome_model = match.rules, records.outcome_model(match.rules)
+    is_whole = reader is None or reader.role == "host"
+
+    def shown(record: Model | Json) -> Model | Json:
+        return (
+            record if is_whole or not reader else records.shown_to(rules, record, reader.player_id)
+        )
+
+    def exported(record: RoundRecord) -> RoundRecord:
+        outcome = read_stored(rules, outcome_model, record.outcome)
+        return record.but(stood=shown(record.stood), outcome=outcome)
+
     return Export(
         id=match.id,
         game=match.game,
@@ -72,24 +94,15 @@ def export(
         created_at=match.created_at,
         settings=match.settings,
         schedule=match.schedule,
-        players=match.players,
+        players=match.players
+        if is_whole
+        else tuple(p.but(external_id=None) for p in match.players),
         opening=match.opening,
-        rounds=tuple(record.but(outcome=outcome(record.outcome)) for record in rounds),
-        unfinished_round=match.open_round if match.ended_by == "host" else None,
+        rounds=tuple(map(exported, rounds)),
+        unfinished_round=shown(match.open_round) if match.ended_by == "host" else None,
         interventions=tuple(interventions),
         result=match.result,
-        metadata=match.metadata or None,
-    )
-
-
-def shown_to(record: Export, player: PlayerId | None) -> Export:
-    """For a player or a spectator."""
-    shown = partial(records.shown_to, rules_of(record.game), player=player)
-    return record.but(
-        players=tuple(p.but(external_id=None) for p in record.players),
-        metadata=None,
-        rounds=tuple(each.but(stood=shown(each.stood)) for each in record.rounds),
-        unfinished_round=record.unfinished_round and shown(record.unfinished_round),
+        metadata=match.metadata if is_whole and match.metadata else None,
     )
 
 
@@ -99,7 +112,7 @@ def verify(record: Export) -> list[Closing[Any]]:
         rules, settings = rules_of(record.game, record.rules_version), record.settings
     players = [player.id for player in record.players]
     with _checking("the opening"):
-        if len(record.players) not in rules.seats(settings):
+        if sum(not player.joined_late for player in record.players) not in rules.seats(settings):
             raise Discrepancy("the number of players does not fit the settings")
         state = rules.begin(settings, roster(rules, record.players), record.opening)
         at = Position(settings, 1, state, record.rules_version)
@@ -139,15 +152,27 @@ def reveal(match: Match, rounds: Sequence[RoundRecord]) -> Step:
     if match.revealed:
         raise Refusal("wrong_status", "The secrets are already revealed.")
     step = Step(match.but(revealed=True, undoable=None)).telling(public(SecretsRevealed()))
-    explanations = [closing.explanation for closing in verify(export(match, rounds, ()))]
+    return replace(step, notices=(*step.notices, *revelations(match, rounds)))
+
+
+def revelations(match: Match, rounds: Sequence[RoundRecord]) -> list[Notice]:
+    """Gives what a reveal tells everybody: a secret opening, and then each round's explanation."""
+    try:
+        closings = verify(export(match, rounds, ()))
+    except Discrepancy:  # The game's rules have changed, and its version has not.
+        raise unreadable(match.game) from None
+    explanations = [closing.explanation for closing in closings]
     if match.ended_by == "host":
         explanations.append(match.rules.repairs.explain_unfinished(match.state))
-    explained = (
+    if has_secret_opening(match.rules) and match.opening:
+        told = [public(OpeningDrawn(opening=match.opening))]
+    else:
+        told = []
+    return told + [
         replace(public(explanation), round=round)
         for round, explanation in enumerate(explanations, start=1)
         if explanation
-    )
-    return replace(step, notices=(*step.notices, *explained))
+    ]
 
 
 @contextmanager

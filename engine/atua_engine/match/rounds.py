@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any, Literal
 
+from atua_engine import allowances
 from atua_engine.errors import Refusal
 from atua_engine.events import EventData, public, secret
 from atua_engine.game import Action, Move, RoundAction
@@ -17,6 +18,7 @@ from atua_engine.match.events import (
     RoundOpened,
     RoundReopened,
 )
+from atua_engine.match.parts import unreadable
 from atua_engine.match.records import PlayedAction, RoundRecord, outcome_of
 from atua_engine.match.refusals import or_else
 from atua_engine.match.state import (
@@ -48,7 +50,10 @@ def act(match: Match, player: PlayerId, action: Action, by: Proxy | None, now: d
 
 def _act(match: Match, player: PlayerId, action: Action, by: Proxy | None, now: datetime) -> Step:
     match.require_round(action.round if isinstance(action, RoundAction) else match.round)
-    if not within_allowance(match, player, action.type):
+    match.require_players_in(action)
+    if action.type not in match.rules.unlimited_actions:
+        match = match.but(allowance=allowances.charged(match.allowance, player, action))
+    if not _has_room_in_round(match, player, action.type):
         wait = math.ceil((match.deadline - now).total_seconds()) if match.deadline else 60
         raise Refusal(
             "rate_limited",
@@ -64,6 +69,12 @@ def _act(match: Match, player: PlayerId, action: Action, by: Proxy | None, now: 
 
 
 def within_allowance(match: Match, player: PlayerId, action_type: str) -> bool:
+    if not allowances.has_room(match.allowance, player):
+        return action_type in match.rules.unlimited_actions
+    return _has_room_in_round(match, player, action_type)
+
+
+def _has_room_in_round(match: Match, player: PlayerId, action_type: str) -> bool:
     taken = match.actions_taken.get(player, 0)
     kept = sum(len(played.stored()) for played in match.played if played.player_id == player)
     has_room = taken < MAX_ACTIONS and kept < MAX_PLAYED_CHARACTERS / len(match.players)
@@ -103,7 +114,12 @@ def close(step: Step, cause: CloseCause, now: datetime) -> Step:
         stood=match.open_round,
         outcome=outcome_of(closing),
     )
-    undoable = Undoable(round=match.round, reopenings=match.reopenings)
+    undoable = Undoable(
+        round=match.round,
+        reopenings=match.reopenings,
+        deadline=match.countdown.deadline if match.countdown else None,
+        paused_by=match.paused_by if match.paused else None,
+    )
     before = BeforeClose(state=match.position.state, played=match.played)
     step = (
         replace(step, closed=Closed(record, None if closing.struck else before))
@@ -114,7 +130,7 @@ def close(step: Step, cause: CloseCause, now: datetime) -> Step:
         step = step.telling(secret(closing.explanation))
     if closing.ends_match:
         return _judge(step.changing(settles_at=match.season and now + SETTLES_AFTER), "rules")
-    if closing.abandoned or (closing.awaits_host and not match.paused):
+    if closing.abandoned or (closing.awaits_host and not match.awaits_host):
         why: PauseCause = "inactivity" if closing.abandoned else "judging"
         step = step.changing(paused=True, paused_by=why).telling(public(MatchPaused(paused_by=why)))
     return open_next(step, now)
@@ -169,6 +185,8 @@ def reopen(
             "The end has shown you the secrets.",
             hint="The API key can reopen it.",
         )
+    if not isinstance(before.state, match.rules.shapes.state):
+        raise unreadable(match.game)
     then = replace(match.position, round=round, state=before.state)
     move = match.rules.repairs.reopen(then, match.state)
     # A departure stands.
@@ -179,12 +197,22 @@ def reopen(
     ]
 
     former = tuple(name.but(round=min(name.round, round)) for name in match.former_names)
+    paused_by = _pause_after_reopening(match, match.undoable)
     reopened = match.but(
-        status="active", state=move.state, result=None, ended_by=None, former_names=former
+        status="active",
+        state=move.state,
+        result=None,
+        ended_by=None,
+        former_names=former,
+        paused=paused_by is not None,
+        paused_by=paused_by,
     )
     step = _entering(Step(reopened, reopened=round), round, now).changing(
         undoable=None, played=before.played, reopenings=match.undoable.reopenings + 1
     )
+    had = match.undoable.deadline
+    if had and had > (step.match.fresh_deadline(now) or now):  # The host may have moved it.
+        step = with_deadline(step, had, now)
     return step.intervening(RoundReopened(reason=reason, deadline=step.match.deadline)).telling(
         *(secret(ActionsVoided(player_id=p, voided_round=match.round), p) for p in acted_since),
         *move.notices,
@@ -242,6 +270,15 @@ def _entering(step: Step, round: int, now: datetime) -> Step:
     return with_fresh_deadline(fresh, now)
 
 
+def _pause_after_reopening(match: Match, close: Undoable) -> PauseCause | None:
+    """A pause that the close began is undone with it. The host's pausing or resuming stands."""
+    if match.status == "finished":
+        return close.paused_by
+    if not match.paused:
+        return None
+    return close.paused_by if match.paused_by in ("inactivity", "judging") else "host"
+
+
 def _has_shown_secrets(match: Match) -> bool:
     """The end shows even a blind host what a reveal would."""
     return match.status == "finished" and match.rules.keeps_secrets
@@ -272,4 +309,6 @@ def _bar_to_reopening(match: Match) -> str | None:
         return f"It has been reopened {MAX_REOPENINGS} times."
     if match.interventions >= MAX_INTERVENTIONS:
         return f"The host has intervened {MAX_INTERVENTIONS} times."
+    if match.season and match.season.eliminated:  # L5
+        return f"{match.names[match.season.eliminated[0]]} is out of the season."
     return match.rules.repairs.bar_to_reopening(match.state)

@@ -6,11 +6,19 @@ from typing import Any, Literal, Self
 
 from pydantic import ConfigDict
 
+from atua_engine.allowances import ByteAllowance
 from atua_engine.errors import Refusal
 from atua_engine.events import EventData, Notice, public
 from atua_engine.game import AnyGame, Position
 from atua_engine.game.schedule import Schedule
-from atua_engine.match.parts import MatchResult, Opening, Settings, State, rules_of
+from atua_engine.match.parts import (
+    StoredOpening,
+    StoredResult,
+    StoredSettings,
+    StoredState,
+    rules_of,
+    unreadable,
+)
 from atua_engine.match.records import PlayedAction, PlayedActions, RoundRecord
 from atua_engine.model import (
     MatchId,
@@ -22,7 +30,8 @@ from atua_engine.model import (
     Status,
     omitted_when_none,
 )
-from atua_engine.people import EXTERNAL
+from atua_engine.people import EXTERNAL, references_in
+from atua_engine.quoting import as_name
 
 # Keeps the export of the longest match within one Lambda answer.
 MAX_INTERVENTIONS = 500
@@ -44,6 +53,10 @@ class Undoable(Model):
 
     round: int
     reopenings: int
+    deadline: datetime | None = None
+    """The one that the round had when it closed."""
+    paused_by: PauseCause | None = None
+    """Why the match was paused when the round closed, if it was."""
 
 
 class Countdown(Model):
@@ -70,6 +83,8 @@ class SeasonTie(Model):
     """Also of the seats that were removed."""
     hides_garnets: bool
     """Its secrets include the members' balances, so no reveal or export opens them to players."""
+    eliminated: tuple[PlayerId, ...] = ()
+    """The seats whose members have gone out of the season since this match ended."""
 
 
 class Match(Model):
@@ -79,7 +94,7 @@ class Match(Model):
     """Fixed at the start."""
     name: str | None
     created_at: datetime
-    settings: Settings
+    settings: StoredSettings
     schedule: Schedule
     close_early: bool
     blind_host: bool
@@ -87,17 +102,22 @@ class Match(Model):
     remind_before: tuple[int, ...] | None = None
     season: SeasonTie | None = None
     edits: int = 0
+    allowance: ByteAllowance | None = None
+    """Only a match from a publishable key has one."""
     players: tuple[Player, ...] = ()
     players_ever: int = 0
     former_names: tuple[FormerName, ...] = ()
     dismissed: tuple[PlayerId, ...] = ()
-    """Whom the host removed during play. They stay in the standings, and see nothing more."""
+    """Whom the host removed during play, and those who left and whose seat a latecomer took.
+
+    They stay in the standings, and see nothing more.
+    """
 
     status: Status = "lobby"
     round: int = 0
-    opening: Opening | None = None
-    state: State | None = None
-    result: MatchResult | None = None
+    opening: StoredOpening | None = None
+    state: StoredState | None = None
+    result: StoredResult | None = None
     ended_by: Literal["rules", "host"] | None = None
     revealed: bool = False
     made_final: bool = False
@@ -105,6 +125,7 @@ class Match(Model):
     """Of a season's match, from its end until it is settled or reopened."""
     next_match_id: MatchId | None = None
     interventions: int = 0
+    tokens_replaced: int = 0
 
     paused: bool = False
     paused_by: PauseCause | None = None
@@ -125,12 +146,22 @@ class Match(Model):
 
     @property
     def rules(self) -> AnyGame:
-        return rules_of(self.game, self.rules_version)
+        rules = rules_of(self.game, self.rules_version)
+        # A part that the game's models could not parse has stayed plain JSON.
+        if dict in map(type, (self.settings, self.opening, self.state, self.result)):
+            raise unreadable(self.game)
+        return rules
+
+    @property
+    def awaits_host(self) -> bool:
+        return self.paused and self.paused_by == "judging"
 
     @property
     def position(self) -> Position[Any, Any]:
         assert self.state is not None and self.rules_version is not None, "it has not started"
-        return Position(self.settings, self.round, self.state, self.rules_version, self.names)
+        return Position(
+            self.settings, self.round, self.state, self.rules_version, self.names, self.awaits_host
+        )
 
     @property
     def settled(self) -> bool:
@@ -163,12 +194,13 @@ class Match(Model):
 
     @property
     def names(self) -> dict[PlayerId, str]:
-        return {player.id: player.name for player in self.players}
+        """Each player's name, ready to stand in a sentence."""
+        return {player.id: as_name(player.name) for player in self.players}
 
     def names_after(self, changes: int) -> dict[PlayerId, str]:
         """As they were when there were this many former names. Those who have gone are included."""
-        gone = {former.player_id: former.name for former in self.former_names}
-        then = {former.player_id: former.name for former in reversed(self.former_names[changes:])}
+        gone = {former.player_id: as_name(former.name) for former in self.former_names}
+        then = {f.player_id: as_name(f.name) for f in reversed(self.former_names[changes:])}
         return gone | self.names | then
 
     def names_at_close(self, round: int) -> dict[PlayerId, str]:
@@ -178,6 +210,20 @@ class Match(Model):
     def present(self) -> list[Player]:
         """The players whose seats are still theirs."""
         return [player for player in self.players if player.id not in self.dismissed]
+
+    @property
+    def staying(self) -> list[Player]:
+        """The players who are present and have not left the game."""
+        if self.state is None:
+            return self.present
+        rules = self.rules
+        return [player for player in self.present if not rules.has_left(self.state, player.id)]
+
+    @property
+    def seats_of_members(self) -> dict[MemberId, PlayerId]:
+        """In a season's match, the seat of each member who is on its roster."""
+        members = self.season.members if self.season else {}
+        return {members[player.id]: player.id for player in self.players if player.id in members}
 
     @property
     def due(self) -> datetime | None:
@@ -193,13 +239,25 @@ class Match(Model):
         raise Refusal("not_found", "This match has no such player.")
 
     def seat_of(self, named: str) -> PlayerId:
-        """The id that `external:` and an external id stand for. Any other text is an id already."""
+        """Gives the seat that a member's id or an `external:` id stands for.
+
+        Any other text is taken to be a player's id already.
+        """
         if not named.startswith(EXTERNAL):
-            return PlayerId(named)
+            return self.seats_of_members.get(MemberId(named), PlayerId(named))
         for player in self.present:
             if player.external_id == named.removeprefix(EXTERNAL):
                 return player.id
         raise Refusal("not_found", "Nobody in this match has that external_id.")
+
+    def require_players_in(self, action: Model) -> None:
+        """Refuses an action that names somebody who has no seat, so that no game has to."""
+        if not set(references_in(action)) <= {player.id for player in self.players}:
+            raise Refusal("invalid_target", "There is no such player in this match.")
+
+    def require_rules(self) -> AnyGame:
+        """Refuses if the match's game is missing, or cannot read it."""
+        return self.rules
 
     def require_own_people(self) -> None:
         if self.season:
@@ -231,7 +289,7 @@ class Match(Model):
 class BeforeClose(Model):
     """What a reopening goes back to."""
 
-    state: State
+    state: StoredState
     played: tuple[PlayedAction, ...] = ()
 
 
@@ -265,5 +323,9 @@ class Step:
             raise Refusal(
                 "not_allowed", f"A host can intervene {MAX_INTERVENTIONS} times in one match."
             )
-        step = self.changing(interventions=self.match.interventions + 1).telling(public(data))
+        return self.changing(interventions=self.match.interventions + 1).noting(data)
+
+    def noting(self, data: EventData) -> Self:
+        """Does what `intervening` does, without counting it against the host's limit."""
+        step = self.telling(public(data))
         return replace(step, intervention=step.notices[-1])

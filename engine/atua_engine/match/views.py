@@ -13,7 +13,7 @@ from atua_engine.match.rounds import reopenable, within_allowance
 from atua_engine.match.state import Match
 from atua_engine.model import MatchId, Model, PlayerId, SeasonId, Status, omitted_when_none
 
-EXPIRY = "When a lobby from a publishable key is erased, unless something changes in it first."
+EXPIRY = "Where a publishable key was used: it is erased no sooner than this, and only if idle."
 
 
 class ViewerInfo(Model):
@@ -71,6 +71,13 @@ def has_no_secret_left(match: Match) -> bool:
     if match.season and match.season.hides_garnets:
         return False
     return match.status == "finished" and (match.revealed or not match.rules.keeps_secrets)
+
+
+def why_secrets_stay(match: Match) -> str:
+    """Says why only the host can have the match's records."""
+    if match.season and match.season.hides_garnets:
+        return "This match's records show what each member holds, so they stay the host's for good."
+    return "While the match holds a secret, only the host can do this."
 
 
 def view(

@@ -8,11 +8,14 @@ from atua_engine.game import (
     DailySchedule,
     IntervalSchedule,
     Scene,
+    as_name,
     counted,
+    in_quotes,
     quoted,
     sentences,
 )
 from atua_engine.game.schedule import Schedule
+from atua_engine.game.words import facts
 from atua_engine.match import events
 from atua_engine.match.state import Match
 from atua_engine.model import PlayerId
@@ -48,7 +51,7 @@ def notices(match: Match) -> list[str]:
 def shut_out(match: Match, player: PlayerId) -> str:
     """Why a seat's old token no longer works."""
     if player in match.dismissed:
-        return "The host has taken you out of this match."
+        return "The host has taken you out of this match, or you left and a latecomer came."
     if player not in match.names:
         return "You have left this lobby, or the host has removed you from it."
     return "The host has given this seat to somebody else, or made a new link for it."
@@ -60,7 +63,7 @@ def no_deadline(round: str) -> str:
 
 def paused(round: str, by: str | None) -> str:
     if by == "inactivity":
-        why = "The match is paused, because everybody in turn has let their time run out."
+        why = "The match is paused, because too few players are taking part."
     elif by == "judging":
         why = "The match is paused while the host judges."
     elif by == "host":
@@ -85,7 +88,7 @@ def _pace(round: str, schedule: Schedule) -> str:
 def _of_people(scene: Scene[Any], data: EventData) -> str | None:
     match data:
         case events.PlayerJoined():
-            return f"{data.name} has joined."
+            return f"{as_name(data.name)} has joined."
         case events.PlayerRemoved(by_choice=True):
             return f"{scene.name(data.player_id)} has left the lobby."
         case events.PlayerRemoved():
@@ -93,9 +96,9 @@ def _of_people(scene: Scene[Any], data: EventData) -> str | None:
         case events.PlayerDismissed():
             return f"The host has taken {scene.name(data.player_id)} out of the match."
         case events.PlayerSubstituted():
-            return f"{data.name} has taken over {data.previous_name}'s seat."
+            return f"{as_name(data.name)} has taken over {as_name(data.previous_name)}'s seat."
         case events.PlayerRenamed():
-            return f"{data.previous_name} is now called {data.name}."
+            return f"{as_name(data.previous_name)} is now called {as_name(data.name)}."
         case events.TokenReplaced():
             name = scene.name(data.player_id)
             return f"The host has given {name} a new link. The old one no longer works."
@@ -106,16 +109,20 @@ def _of_play(rules: AnyGame, scene: Scene[Any], data: EventData) -> str | None:
     words, round = rules.words, rules.words.round_name
     match data:
         case events.MatchCreated():
-            called = f", “{data.name}”," if data.name and data.name != rules.title else ""
+            called = f", {in_quotes(data.name)}," if data.name and data.name != rules.title else ""
             return f"A match of {rules.title}{called} is open for players."
         case events.MatchChanged():
             return sentences(
-                data.name and f"The host has renamed the match “{data.name}”.",
+                data.name and f"The host has renamed the match {in_quotes(data.name)}.",
                 data.schedule and f"The host has changed the schedule, from the next {round} on.",
                 data.schedule and _pace(round, data.schedule),
             )
         case events.MatchStarted():
-            return sentences("The match has begun.", words.started(scene, data.opening))
+            said = data.opening is not None and words.started(scene, data.opening)
+            return sentences("The match has begun.", said)
+        case events.OpeningDrawn():
+            said = words.started(scene, data.opening) or sentences(*facts(scene, data.opening))
+            return sentences("This was drawn in secret at the start.", said)
         case events.RoundOpened():
             return sentences(
                 f"{words.round_title(scene)} has begun.",

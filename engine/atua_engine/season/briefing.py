@@ -6,8 +6,10 @@ from atua_engine.game import (
     MAX_SENTENCE,
     Form,
     Section,
+    as_name,
     counted,
     forms,
+    in_quotes,
     lines,
     listed,
     ordinal,
@@ -35,13 +37,13 @@ def briefing(view: SeasonView, can: Sequence[str] = ()) -> Briefing:
     me = next((member for member in view.members if member.id == view.viewer.member_id), None)
     still_in = [member for member in view.members if member.status == "in"]
     gone = sorted((m for m in view.members if m.status == "out"), key=lambda m: m.place or 0)
-    won = still_in and still_in[0].place == 1 and f"{still_in[0].name} has won the season."
+    won = still_in and still_in[0].place == 1 and f"{as_name(still_in[0].name)} has won the season."
     parts = {
         "Your holdings": _holdings(me, "You hold") if me else [],
-        "Still in": lines(still_in and f"{listed(member.name for member in still_in)}."),
-        "Out": [f"{ordinal(member.place or 0)} place: {member.name}." for member in gone],
+        "Still in": lines(still_in and f"{listed(as_name(member.name) for member in still_in)}."),
+        "Out": [f"{ordinal(member.place or 0)} place: {as_name(member.name)}." for member in gone],
         "Holdings": [
-            sentences(*_holdings(member, f"{member.name} holds"))
+            sentences(*_holdings(member, f"{as_name(member.name)} holds"))
             for member in view.members
             if member.holdings and member is not me
         ],
@@ -73,11 +75,15 @@ def gifts(view: SeasonView) -> Iterator[BriefingAction]:
     me = still_in.pop(view.viewer.member_id, None) if view.viewer.member_id else None
     if me is None or not still_in:
         return
-    to = forms.choice("To", ((member.id, member.name) for member in still_in.values()))
+    to = forms.choice("To", ((member.id, as_name(member.name)) for member in still_in.values()))
     for asset, held in (me.holdings or {}).items():
         if spare := held - ((me.garnets_in_play or 0) if asset == GARNETS else 0):
             fields = {"to": to, "amount": forms.number("How many", 1, min(spare, MAX_AMOUNT))}
-            form = Form(f"Give {asset}", fields, confirm="Give this away? You cannot take it back.")
+            form = Form(
+                f"Give {asset if asset == GARNETS else in_quotes(asset)}",
+                fields,
+                confirm="Give this away? You cannot take it back.",
+            )
             yield offered(form, f"give {asset}", "gifts", {"asset": asset})
 
 
@@ -85,7 +91,7 @@ def _for_the_host(view: SeasonView) -> Iterator[BriefingAction]:
     if view.viewer.role == "host" and view.members:
         fields = {
             "member_id": forms.choice(
-                "Member", ((member.id, member.name) for member in view.members)
+                "Member", ((member.id, as_name(member.name)) for member in view.members)
             ),
             "asset": forms.text("What", MAX_NAME, [GARNETS, "token of life"], default=GARNETS),
             "amount": forms.number(

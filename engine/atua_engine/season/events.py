@@ -5,14 +5,14 @@ from abc import abstractmethod
 from pydantic import Field
 
 from atua_engine.events import EventData
-from atua_engine.game import counted, listed, ordinal, quoted, sentences
+from atua_engine.game import as_name, counted, in_quotes, listed, ordinal, quoted, sentences
 from atua_engine.model import MatchId, MemberId
 from atua_engine.season.state import GARNETS
 
 
 def amount_of(asset: str, amount: int) -> str:
     """Only garnets have a plural that is known."""
-    return counted(amount, "garnet") if asset == GARNETS else f"{amount:,} “{asset}”"
+    return counted(amount, "garnet") if asset == GARNETS else f"{amount:,} {in_quotes(asset)}"
 
 
 class SeasonEvent(EventData):
@@ -37,7 +37,7 @@ class SeasonCreated(SeasonEvent):
     name: str
 
     def text(self) -> str:
-        return f"The season “{self.name}” is open."
+        return f"The season {in_quotes(self.name)} is open."
 
 
 class MemberJoined(AboutMember):
@@ -46,7 +46,7 @@ class MemberJoined(AboutMember):
     type = "member_joined"
 
     def text(self) -> str:
-        return f"{self.name} has joined the season."
+        return f"{as_name(self.name)} has joined the season."
 
 
 class MemberRemoved(AboutMember):
@@ -55,7 +55,7 @@ class MemberRemoved(AboutMember):
     type = "member_removed"
 
     def text(self) -> str:
-        return f"{self.name} is no longer on the roster."
+        return f"{as_name(self.name)} is no longer on the roster."
 
 
 class MemberRenamed(AboutMember):
@@ -65,7 +65,7 @@ class MemberRenamed(AboutMember):
     previous_name: str
 
     def text(self) -> str:
-        return f"{self.previous_name} is now called {self.name}."
+        return f"{as_name(self.previous_name)} is now called {as_name(self.name)}."
 
 
 class MemberSubstituted(AboutMember):
@@ -75,7 +75,7 @@ class MemberSubstituted(AboutMember):
     previous_name: str
 
     def text(self) -> str:
-        return f"{self.name} has taken over {self.previous_name}'s place."
+        return f"{as_name(self.name)} has taken over {as_name(self.previous_name)}'s place."
 
 
 class MemberTokenReplaced(AboutMember):
@@ -84,7 +84,7 @@ class MemberTokenReplaced(AboutMember):
     type = "member_token_replaced"
 
     def text(self) -> str:
-        return f"The host has given {self.name} a new link. The old one no longer works."
+        return f"The host has given {as_name(self.name)} a new link. The old one no longer works."
 
 
 class MemberEliminated(AboutMember):
@@ -96,8 +96,8 @@ class MemberEliminated(AboutMember):
 
     def text(self) -> str:
         return sentences(
-            f"{self.name} is out, in {ordinal(self.place)} place.",
-            self.winner and f"{self.winner} wins the season.",
+            f"{as_name(self.name)} is out, in {ordinal(self.place)} place.",
+            self.winner and f"{as_name(self.winner)} wins the season.",
         )
 
 
@@ -107,7 +107,7 @@ class MemberReinstated(AboutMember):
     type = "member_reinstated"
 
     def text(self) -> str:
-        return f"{self.name} is back in."
+        return f"{as_name(self.name)} is back in."
 
 
 class EntryMade(AboutMember):
@@ -123,7 +123,8 @@ class EntryMade(AboutMember):
         change = (
             f"{'gets' if self.amount > 0 else 'gives up'} {amount_of(self.asset, abs(self.amount))}"
         )
-        return f"{self.name} {change}, and has {self.balance:,}. The reason: {quoted(self.reason)}"
+        reason = f"The reason: {quoted(self.reason)}"
+        return f"{as_name(self.name)} {change}, and has {self.balance:,}. {reason}"
 
 
 class SeasonMatchCreated(AboutMatch):
@@ -132,7 +133,7 @@ class SeasonMatchCreated(AboutMatch):
     type = "season_match_created"
 
     def text(self) -> str:
-        return f"The host has set up “{self.name}”."
+        return f"The host has set up {in_quotes(self.name)}."
 
 
 class SeasonMatchStarted(AboutMatch):
@@ -142,7 +143,7 @@ class SeasonMatchStarted(AboutMatch):
     reopened: bool
 
     def text(self) -> str:
-        return f"“{self.name}” has {'been reopened' if self.reopened else 'begun'}."
+        return f"{in_quotes(self.name)} has {'been reopened' if self.reopened else 'begun'}."
 
 
 class SeasonMatchFinished(AboutMatch):
@@ -152,7 +153,8 @@ class SeasonMatchFinished(AboutMatch):
     winners: dict[MemberId, str] = Field(description="Each with their name.")
 
     def text(self) -> str:
-        return f"“{self.name}” is over, and won by {listed(self.winners.values()) or 'nobody'}."
+        winners = listed(map(as_name, self.winners.values()))
+        return f"{in_quotes(self.name)} is over, and won by {winners}."
 
 
 class SeasonMatchSettled(AboutMatch):
@@ -161,7 +163,7 @@ class SeasonMatchSettled(AboutMatch):
     type = "season_match_settled"
 
     def text(self) -> str:
-        return f"The result of “{self.name}” is final."
+        return f"The result of {in_quotes(self.name)} is final."
 
 
 class SeasonMatchDeleted(AboutMatch):
@@ -170,7 +172,7 @@ class SeasonMatchDeleted(AboutMatch):
     type = "season_match_deleted"
 
     def text(self) -> str:
-        return f"“{self.name}” has been deleted."
+        return f"{in_quotes(self.name)} has been deleted."
 
 
 _EVERY: list[type[SeasonEvent]] = [

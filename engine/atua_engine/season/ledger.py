@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field, StrictInt, field_validator
 
+from atua_engine import allowances
 from atua_engine.errors import Refusal
 from atua_engine.events import public, secret
 from atua_engine.model import Input, MemberId
@@ -63,11 +64,11 @@ def enter(
     member = season.member(member_id)
     held = member.holdings.get(asset, 0)
     if held + amount < 0:
-        raise Refusal("not_enough", f"{member.name} has only {amount_of(asset, held)}.")
+        raise Refusal("not_enough", f"{member.called} has only {amount_of(asset, held)}.")
     if season.spare(member, asset) + amount < 0:
         raise Refusal(
             "garnets_in_play",
-            f"{member.name} has {amount_of(asset, season.in_play(member_id))} in a match.",
+            f"{member.called} has {amount_of(asset, season.in_play(member_id))} in a match.",
             hint="They come back when it is settled.",
         )
     holdings = {name: n for name, n in (member.holdings | {asset: held + amount}).items() if n}
@@ -94,7 +95,8 @@ def give_or_take(season: Season, wanted: NewEntry) -> SeasonStep:
     }
     if len(assets) > MAX_ASSETS:
         raise Refusal("not_allowed", f"A season can have {MAX_ASSETS} assets at a time.")
-    step = SeasonStep(season.but(host_entries=season.host_entries + 1))
+    allowance = allowances.charged(season.allowance, allowances.HOST, wanted)
+    step = SeasonStep(season.but(host_entries=season.host_entries + 1, allowance=allowance))
     return enter(
         step, season.member(wanted.member_id).id, wanted.asset, wanted.amount, wanted.reason
     )
@@ -105,9 +107,10 @@ def give(season: Season, giver_id: MemberId, gift: Gift) -> SeasonStep:
     if giver == receiver:
         raise Refusal("not_allowed", "Nobody can give to themselves.")
     for member in (member for member in (giver, receiver) if member.id in season.out):
-        raise Refusal("not_allowed", f"{member.name} is out, and only watches.")
+        raise Refusal("not_allowed", f"{member.called} is out, and only watches.")
     if giver.gifts_made >= MAX_GIFTS:
         raise Refusal("not_allowed", f"A member can make {MAX_GIFTS:,} gifts in a season.")
-    step = SeasonStep(season).with_member(giver.but(gifts_made=giver.gifts_made + 1))
-    step = enter(step, giver.id, gift.asset, -gift.amount, f"A gift to {receiver.name}")
-    return enter(step, receiver.id, gift.asset, gift.amount, f"A gift from {giver.name}")
+    step = SeasonStep(season.but(allowance=allowances.charged(season.allowance, giver.id, gift)))
+    step = step.with_member(giver.but(gifts_made=giver.gifts_made + 1))
+    step = enter(step, giver.id, gift.asset, -gift.amount, f"A gift to {receiver.called}")
+    return enter(step, receiver.id, gift.asset, gift.amount, f"A gift from {giver.called}")

@@ -7,14 +7,15 @@ from pydantic import Field
 
 from atua_engine.errors import Invalid, Refusal
 from atua_engine.events import public
+from atua_engine.game import AnyGame, Entry
 from atua_engine.match import lobby
 from atua_engine.match.lobby import MatchOptions, NewMatch
 from atua_engine.match.parts import rules_of
 from atua_engine.match.state import Match, SeasonTie, Step
-from atua_engine.model import Json, MatchId, MemberId, PlayerId
+from atua_engine.model import Input, Json, MatchId, MemberId, PlayerId
 from atua_engine.people import PlayerRef
 from atua_engine.season import events, ledger
-from atua_engine.season.state import GARNETS, Season, SeasonMatch, SeasonStep
+from atua_engine.season.state import GARNETS, Member, Season, SeasonMatch, SeasonStep
 
 MAX_MATCHES = 200
 MAX_UNSETTLED = 10
@@ -27,6 +28,12 @@ class NewSeasonMatch(MatchOptions):
         max_length=100,
         description="Without it, all who are in. They fill every seat.",
     )
+
+
+class SeatForMember(Input):
+    """In the lobby of a season's match, this takes the place of a roster entry."""
+
+    member_id: PlayerRef
 
 
 def has_room(season: Season) -> bool:
@@ -47,21 +54,70 @@ def create(season: Season, match_id: MatchId, wanted: NewSeasonMatch, now: datet
     members = list(map(season.member, wanted.members)) if wanted.members else season.still_in
     if len({member.id for member in members}) < len(members):
         raise Invalid({"/members": "must name each member once"})
-    for member in (member for member in members if member.id in season.out):
-        raise Refusal("not_allowed", f"{member.name} is out of the season.")
+    for member in members:
+        _require_in(season, member)
 
     options: Json = {name: getattr(wanted, name) for name in MatchOptions.model_fields}
-    players = tuple(
-        rules.shapes.entry.model_construct(name=m.name, external_id=m.external_id) for m in members
-    )
+    players = tuple(_entry(rules, member) for member in members)
     settings = lobby.with_seats(rules, wanted.settings, len(members))
     options |= {"players": players, "settings": settings}
-    step = lobby.create(match_id, NewMatch.model_construct(**options), now)
+    step = lobby.create(
+        match_id,
+        NewMatch.model_construct(**options),
+        now,
+        from_publishable_key=season.allowance is not None,
+    )
     seats = {
         player.id: member.id for player, member in zip(step.match.players, members, strict=True)
     }
     hides_garnets = bool(rules.max_stake) and not season.open_holdings  # L2
     return step.changing(season=SeasonTie(id=season.id, members=seats, hides_garnets=hides_garnets))
+
+
+def seat(season: Season, match: Match, member: Member) -> Step:  # L6
+    match.require("lobby")
+    assert match.season is not None
+    _require_in(season, member)
+    if member.id in match.seats_of_members:
+        raise Refusal("not_allowed", f"{member.called} has a seat already.")
+    settings = lobby.with_seats(match.rules, match.settings, len(match.players) + 1)
+    step = lobby.add_player(match.but(settings=settings), _entry(match.rules, member))
+    members = {**match.season.members, step.match.players[-1].id: member.id}
+    return step.changing(season=match.season.but(members=members))
+
+
+def unseat(match: Match, seat: PlayerId, now: datetime) -> Step:
+    """Takes a member out of a lobby. Those who stay still fill every seat."""
+    step = lobby.remove_player(match, seat, "host", now)
+    settings = lobby.with_seats(match.rules, match.settings, len(step.match.players))
+    return step.changing(settings=settings)
+
+
+def after_elimination(match: Match, member: Member, now: datetime) -> Step | None:  # L5
+    """Gives what becomes of an unsettled match when this member goes out, if anything does."""
+    assert match.season is not None
+    seat = match.seats_of_members.get(member.id)
+    if seat is None or seat in match.dismissed:
+        return None
+    if match.status == "active":
+        raise Refusal(
+            "not_allowed",
+            f"{member.called} sits in a match that is under way.",
+            hint="Eliminate them when it is over.",
+        )
+    if match.status == "lobby":
+        return unseat(match, seat, now)
+    return Step(match.but(season=match.season.but(eliminated=(*match.season.eliminated, seat))))
+
+
+def after_reinstatement(match: Match, member: Member) -> Step | None:
+    """A match that has ended can be reopened again once all its players are back in."""
+    assert match.season is not None
+    seat = match.seats_of_members.get(member.id)
+    if seat not in match.season.eliminated:
+        return None
+    still_out = tuple(other for other in match.season.eliminated if other != seat)
+    return Step(match.but(season=match.season.but(eliminated=still_out)))
 
 
 def summary(match: Match) -> SeasonMatch:
@@ -99,16 +155,16 @@ def stake(step: SeasonStep, match: Match) -> tuple[SeasonStep, Match]:
     for member in (season.member(id) for id in seats.values() if id in season.out):
         raise Refusal(
             "not_allowed",
-            f"{member.name} is out of the season.",
+            f"{member.called} is out of the season.",
             hint="Remove them from the lobby.",
         )
     if not most:
         return step, match
     staked = {}
     for member in map(season.member, seats.values()):
-        if season.in_play(member.id):
+        if any(member.id in others for others in season.stakes.values()):  # L6
             raise Refusal(
-                "garnets_in_play", f"{member.name}'s garnets are in a match that is under way."
+                "garnets_in_play", f"{member.called}'s garnets are in a match that is under way."
             )
         staked[member.id] = min(member.holdings.get(GARNETS, 0), most)
     players = tuple(player.but(garnets=staked[seats[player.id]]) for player in match.players)
@@ -150,6 +206,15 @@ def forget(step: SeasonStep, match: Match) -> SeasonStep:
     return step.changing(matches=tuple(m for m in season.matches if m.id != match.id)).telling(
         public(deleted)
     )
+
+
+def _require_in(season: Season, member: Member) -> None:
+    if member.id in season.out:
+        raise Refusal("not_allowed", f"{member.called} is out of the season.")
+
+
+def _entry(rules: AnyGame, member: Member) -> Entry:
+    return rules.shapes.entry.model_construct(name=member.name, external_id=member.external_id)
 
 
 def _pay(step: SeasonStep, match: Match, reason: str) -> SeasonStep:

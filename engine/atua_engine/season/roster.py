@@ -4,6 +4,7 @@ from datetime import datetime
 
 from pydantic import Field, StrictBool, StrictInt
 
+from atua_engine.allowances import ByteAllowance
 from atua_engine.errors import Refusal
 from atua_engine.events import public
 from atua_engine.match.options import Metadata
@@ -15,6 +16,7 @@ from atua_engine.text import Name
 
 MAX_MEMBERS = 50
 MAX_ROSTER_CHANGES = 2000
+ELIMINATIONS_A_DAY = 100
 
 
 class NewMember(Person):
@@ -28,13 +30,16 @@ class NewSeason(Input):
     metadata: Metadata | None = None
 
 
-def create(season_id: SeasonId, wanted: NewSeason, now: datetime) -> SeasonStep:
+def create(
+    season_id: SeasonId, wanted: NewSeason, now: datetime, *, from_publishable_key: bool = False
+) -> SeasonStep:
     season = Season(
         id=season_id,
         name=wanted.name,
         created_at=now,
         open_holdings=wanted.open_holdings,
         metadata=wanted.metadata or {},
+        allowance=ByteAllowance() if from_publishable_key else None,
     )
     step = SeasonStep(season).telling(public(events.SeasonCreated(name=season.name)))
     for member in wanted.members:
@@ -42,8 +47,14 @@ def create(season_id: SeasonId, wanted: NewSeason, now: datetime) -> SeasonStep:
     return step
 
 
+def require_open_to_guests(season: Season) -> None:  # L6
+    if not season.takes_guests:
+        raise Refusal("wrong_status", "The season is under way.", hint="Ask its host for a place.")
+
+
 def add(step: SeasonStep, new: NewMember) -> SeasonStep:
     season = step.season
+    _require_no_winner(season)
     if len(season.members) >= MAX_MEMBERS:
         raise Refusal("match_full", f"A season can have {MAX_MEMBERS} members.")
     require_distinct(new, season.members)
@@ -56,14 +67,15 @@ def add(step: SeasonStep, new: NewMember) -> SeasonStep:
 
 def can_remove(season: Season, member: Member) -> bool:  # L5
     is_seated = any(member.id in match.seats.values() for match in season.matches)
-    return not (member.has_played or is_seated or member.holdings)
+    return not (member.has_played or is_seated or member.holdings or season.winner)
 
 
 def remove(season: Season, member: Member) -> SeasonStep:
+    _require_no_winner(season)
     if not can_remove(season, member):
         raise Refusal(
             "not_allowed",
-            f"{member.name} has had a seat in a match, or holds something.",
+            f"{member.called} has had a seat in a match, or holds something.",
             hint="Eliminate them instead.",
         )
     rest = season.but(
@@ -90,15 +102,19 @@ def substitute(season: Season, member: Member, person: Person) -> SeasonStep:
 
 
 def replace_token(season: Season, member: Member) -> SeasonStep:
-    return _changed(
-        SeasonStep(season), events.MemberTokenReplaced(member_id=member.id, name=member.name)
-    )
+    told = events.MemberTokenReplaced(member_id=member.id, name=member.name)
+    return SeasonStep(season).telling(public(told))
 
 
-def eliminate(season: Season, member: Member, heir: Member | None) -> SeasonStep:  # L5
+def eliminate(season: Season, member: Member, heir: Member | None, now: datetime) -> SeasonStep:
+    """L5. `matches.after_elimination` says what it does to each of the season's matches."""
     if member.id in season.out:
-        raise Refusal("not_allowed", f"{member.name} is already out.")
-    after = season.but(out=(*season.out, member.id))
+        raise Refusal("not_allowed", f"{member.called} is already out.")
+    if len(season.still_in) == 1:
+        raise Refusal("not_allowed", f"{member.called} is the last member in.")
+    too_many = f"A host can eliminate {ELIMINATIONS_A_DAY} times a day."
+    today = season.today.plus_one("eliminations", now, limit=ELIMINATIONS_A_DAY, refusal=too_many)
+    after = season.but(out=(*season.out, member.id), has_begun=True, today=today)
     if heir and heir.id in after.out:
         raise Refusal("not_allowed", "An heir must be another member who is still in.")
     left = after.still_in
@@ -108,27 +124,31 @@ def eliminate(season: Season, member: Member, heir: Member | None) -> SeasonStep
         place=len(left) + 1,
         winner=left[0].name if len(left) == 1 else None,
     )
-    step = _changed(SeasonStep(after), told)
+    step = SeasonStep(after).telling(public(told))
     if heir is None:
         return step
-    if any(
-        member.id in staked for staked in season.stakes.values()
-    ):  # Even with none, they may win.
+    may_yet_pay = (match for match in season.unsettled if match.status != "lobby")
+    if any(member.id in match.seats.values() for match in may_yet_pay):
         raise Refusal(
             "garnets_in_play",
-            f"What {member.name} leaves depends on a match.",
+            f"What {member.called} leaves depends on a match.",
             hint="Settle that first.",
         )
     garnets = member.holdings.get(GARNETS, 0)
-    step = ledger.enter(step, member.id, GARNETS, -garnets, f"Left to {heir.name}")
-    return ledger.enter(step, heir.id, GARNETS, garnets, f"Left by {member.name}")
+    step = ledger.enter(step, member.id, GARNETS, -garnets, f"Left to {heir.called}")
+    return ledger.enter(step, heir.id, GARNETS, garnets, f"Left by {member.called}")
 
 
 def reinstate(season: Season, member: Member) -> SeasonStep:
     if member.id not in season.out:
-        raise Refusal("not_allowed", f"{member.name} is not out.")
+        raise Refusal("not_allowed", f"{member.called} is not out.")
     step = SeasonStep(season.but(out=tuple(other for other in season.out if other != member.id)))
-    return _changed(step, events.MemberReinstated(member_id=member.id, name=member.name))
+    return step.telling(public(events.MemberReinstated(member_id=member.id, name=member.name)))
+
+
+def _require_no_winner(season: Season) -> None:  # L6
+    if season.winner:
+        raise Refusal("not_allowed", f"{season.winner.called} has won, so the roster is final.")
 
 
 def _changed(step: SeasonStep, told: events.AboutMember) -> SeasonStep:

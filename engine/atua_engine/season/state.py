@@ -4,10 +4,12 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, Self
 
+from atua_engine.allowances import ByteAllowance, DailyCounts
 from atua_engine.errors import Refusal
 from atua_engine.events import Notice
 from atua_engine.model import MatchId, MemberId, Model, PlayerId, SeasonId, Status
 from atua_engine.people import EXTERNAL
+from atua_engine.quoting import as_name
 
 # The one asset that games know.
 GARNETS = "garnets"
@@ -21,6 +23,11 @@ class Member(Model):
     """Garnets that are in a match count as they went in."""
     gifts_made: int = 0
     has_played: bool = False
+
+    @property
+    def called(self) -> str:
+        """Their name, ready to stand in a sentence."""
+        return as_name(self.name)
 
 
 class SeasonMatch(Model):
@@ -50,8 +57,20 @@ class Season(Model):
     stakes: dict[MatchId, dict[MemberId, int]] = {}
     """The garnets that each unsettled match has taken in."""
     has_begun: bool = False
+    """Whether a match has started, or somebody has gone out."""
     host_entries: int = 0
     roster_changes: int = 0
+    today: DailyCounts = DailyCounts.model_construct()
+    allowance: ByteAllowance | None = None
+    """Only a season from a publishable key has one."""
+
+    @property
+    def takes_guests(self) -> bool:  # L6
+        return not self.has_begun and not self.out
+
+    @property
+    def winner(self) -> Member | None:
+        return self.still_in[0] if self.out and len(self.still_in) == 1 else None
 
     @property
     def still_in(self) -> list[Member]:
@@ -77,7 +96,7 @@ class Season(Model):
     def place(self, member: MemberId) -> int | None:  # L5
         if member in self.out:
             return len(self.members) - self.out.index(member)
-        return 1 if self.out and len(self.still_in) == 1 else None
+        return 1 if self.winner else None
 
     def in_play(self, member: MemberId) -> int:
         return sum(staked.get(member, 0) for staked in self.stakes.values())

@@ -40,7 +40,7 @@ class SeasonView(Model):
     members: list[MemberInfo]
     matches: tuple[SeasonMatch, ...]
     metadata: dict[str, str] | None = omitted_when_none("For the host only.")
-    join_code: str | None = omitted_when_none("For the host only.")
+    join_code: str | None = omitted_when_none("For the host only, while it works.")
     # Any change puts it off, so it would tell the others of a secret gift.
     expires_at: datetime | None = omitted_when_none(f"For the host only. {EXPIRY}")
 
@@ -72,6 +72,6 @@ def view(
         members=list(map(info, season.members)),
         matches=season.matches,
         metadata=season.metadata if is_host else None,
-        join_code=join_code if is_host else None,
+        join_code=join_code if is_host and season.takes_guests else None,
         expires_at=expires_at if is_host else None,
     )

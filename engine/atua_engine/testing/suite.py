@@ -12,7 +12,7 @@ from atua_engine.bots import fill_in
 from atua_engine.catalogue import GAMES
 from atua_engine.errors import Refusal
 from atua_engine.game import AnyGame
-from atua_engine.match import replay, rounds
+from atua_engine.match import events, replay, rounds
 from atua_engine.model import Json, PlayerId
 from atua_engine.testing.random_play import host_or_player_move, player_move, positions, started
 from atua_engine.testing.referee import BLIND_HOST, HOST, SPECTATOR, Referee, refused, seat
@@ -64,6 +64,21 @@ class GameSuite:
                     if type not in offered or current != sample:
                         with pytest.raises(Refusal):
                             referee.step_for(player, sample if type in offered else current)
+
+    def test_an_opening_that_is_not_declared_public_changes_nothing_for_a_spectator(self) -> None:
+        settings = self.game.shapes.settings()
+        players = max(self.game.seats(settings)[:5])
+        worlds = [Referee(self.game.id, players, seed=seed) for seed in range(8)]
+        first, *rest = (
+            [(world.view(v), world.feed(v), world.briefing(v)) for v in (SPECTATOR, BLIND_HOST)]
+            for world in worlds
+        )
+        if events.has_secret_opening(self.game):
+            assert all(other == first for other in rest), (
+                "a spectator can tell what `draw` gave; hide it, or set opening_is_public"
+            )
+        else:
+            assert worlds[0].feed(SPECTATOR, "match_started")[0]["opening"] is not None
 
     def test_an_action_that_is_not_declared_public_changes_nothing_for_the_others(self) -> None:
         for seed in range(6):
@@ -119,8 +134,8 @@ class GameSuite:
         )
         assert len(referee.verify()) == len(closes) - len(reopenings)
         assert (referee.match.deadline, referee.match.paused) == (None, False)
-        for reader in (None, referee.players[0]):
-            shown = replay.shown_to(replay.Export.model_validate(referee.export()), reader)
+        for reader in (SPECTATOR, seat(referee.players[0])):
+            shown = replay.export(referee.match, referee.records.values(), (), reader)
             replay.verify(replay.Export.model_validate_json(shown.model_dump_json()))
 
     def test_a_host_action_is_for_its_round_and_for_a_blind_host_only_if_the_game_says_so(

@@ -1,6 +1,7 @@
 """`atua serve`"""
 
 import os
+import re
 import shlex
 import sys
 from contextlib import suppress
@@ -19,15 +20,35 @@ FIRST_OWNER = "local"
 _EVERY_INTERFACE = ("0.0.0.0", "::")
 
 
+def _as_base_url(_: click.Context, __: click.Parameter, typed: str | None) -> str | None:
+    if typed is None:
+        return None
+    parts = re.fullmatch(r"(?i:(https?))://([\w.:\[\]-]+(/[\w./~%-]*)?)", typed.strip(), re.ASCII)
+    if parts is None:
+        raise click.BadParameter("must be like https://games.example.com:8443/atua.")
+    return f"{parts[1].lower()}://{parts[2].rstrip('/')}"
+
+
 @click.command()
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+@click.option(
+    "--public-url",
+    metavar="URL",
+    callback=_as_base_url,
+    help="Where callers reach Atua, such as through a proxy. Links are made from it.",
+)
 @store_options
 @click.option(
     "--allow-private-webhooks", is_flag=True, help="Permit http:// and private addresses."
 )
 def serve(
-    host: str, port: int, data: Path, table: str | None, allow_private_webhooks: bool
+    host: str,
+    port: int,
+    public_url: str | None,
+    data: Path,
+    table: str | None,
+    allow_private_webhooks: bool,
 ) -> None:
     """Serve the API and run the schedule."""
     # The port comes first, so that a key is made only when it will also be printed.
@@ -42,6 +63,7 @@ def serve(
         secret_id = os.environ.get("ATUA_SECRET_ID") if table else None
         secret = aws.read_secret(secret_id) if secret_id else folder.read_secret(data)
         runtime = server.wire(store, secret, allow_private_webhooks=allow_private_webhooks)
+        runtime.public_url = public_url
         where = f"--table {table}" if table else f"--data {shlex.quote(str(data))}"
         greeting = _greeting(runtime, host, listener.getsockname()[1], where)
     click.echo(greeting)
@@ -57,8 +79,9 @@ def _own_command() -> str:
 
 def _greeting(runtime: Runtime, host: str, port: int, where: str) -> str:
     name = "127.0.0.1" if host in _EVERY_INTERFACE else f"[{host}]" if ":" in host else host
-    url = f"http://{name}:{port}"
-    lines = [f"Atua is serving at {url}", "", f"Docs:    {url}/docs"]
+    here = f"http://{name}:{port}"
+    url = runtime.public_url or here
+    lines = [f"Atua is serving at {here}", "", f"Docs:    {url}/docs"]
     if any(not key.publishable for key in keys.list_all(runtime.store)):
         example = f"curl {url}/v1/games"
         lines.append(f"API key: {_own_command()} keys create --name {FIRST_OWNER} {where}")
@@ -68,17 +91,12 @@ def _greeting(runtime: Runtime, host: str, port: int, where: str) -> str:
         example = f"curl {url}/v1/matches -H 'Authorization: Bearer {key}' -d '{body}'"
         lines.append(f"API key: {key} (shown only this once)")
     publishable = keys.for_the_web_client(runtime.store, runtime.vault, FIRST_OWNER, runtime.now())
-    phones = "" if host in _EVERY_INTERFACE else "start with --host 0.0.0.0, and "
-    return "\n".join(
-        [
-            *lines,
-            f"Play:    {url}/play#key={publishable}",
-            "",
-            f"To let phones on the same network in, {phones}open the Play link",
+    lines += [f"Play:    {url}/play#key={publishable}", ""]
+    if runtime.public_url is None:
+        restart = "" if host in _EVERY_INTERFACE else "start with --host 0.0.0.0, and "
+        lines += [
+            f"To let phones on the same network in, {restart}open the Play link",
             "by this computer's network address: the join link and QR code then carry it.",
             "",
-            "Try:",
-            f"  {example}",
-            "",
         ]
-    )
+    return "\n".join([*lines, "Try:", f"  {example}", ""])

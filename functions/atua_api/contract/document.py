@@ -10,16 +10,17 @@ from typing import Any, NamedTuple, get_args
 
 import yaml
 
-from atua_api.contract.schemas import Schemas
+from atua_api.contract.schemas import Schemas, reference
 from atua_api.http import problems
 from atua_api.http.operations import Operation
 from atua_api.http.routes.every import OPERATIONS
 from atua_api.live import messages
 from atua_api.webhooks.delivery import WebhookEvent
 from atua_engine.catalogue import GAMES
-from atua_engine.game import Action, AnyGame
+from atua_engine.game import Action, AnyGame, Entry
 from atua_engine.game.shapes import HostAction
 from atua_engine.model import Json, Model
+from atua_engine.season.matches import SeatForMember
 
 _HOSTS = ["ApiKey", "HostToken"]
 _SCHEMES = {
@@ -66,10 +67,15 @@ def render(games: Sequence[AnyGame], examples: Mapping[str, Example], version: s
     operations = [operation for operation in OPERATIONS if operation.documented]
     schemas = Schemas(
         games,
-        [*filter(None, (operation.takes("body") for operation in operations)), *messages.TO_ATUA],
+        [
+            *filter(None, (operation.takes("body") for operation in operations)),
+            *messages.TO_ATUA,
+            SeatForMember,
+        ],
         [
             problems.Problem,
             *messages.FROM_ATUA,
+            messages.GatewayFailure,
             *(m for op in operations for m in _answer_models(op)),
         ],
     )
@@ -81,9 +87,13 @@ def render(games: Sequence[AnyGame], examples: Mapping[str, Example], version: s
         document["paths"].setdefault(operation.path, {})[operation.method.lower()] = described
     # OpenAPI has no place for a socket, so its messages stand where other pushes do.
     live = document["webhooks"]["live"]["post"]
-    live["requestBody"]["content"]["application/json"] = {
-        "schema": schemas.any_of("LiveMessage", messages.FROM_ATUA, "serialization"),
+    schemas.by_name["LiveMessage"] = {
+        "oneOf": [
+            schemas.any_of("AtuaMessage", messages.FROM_ATUA, "serialization"),
+            schemas.of(messages.GatewayFailure, "serialization"),
+        ]
     }
+    live["requestBody"]["content"]["application/json"] = {"schema": reference("LiveMessage")}
     live["responses"]["200"]["content"]["application/json"] = {
         "schema": schemas.any_of("LiveRequest", messages.TO_ATUA, "validation"),
     }
@@ -145,7 +155,10 @@ def _request_body(operation: Operation, schemas: Schemas, example: Example) -> J
     if not (model := operation.takes("body")):
         return None
     required = model is Action or any(field.is_required() for field in model.model_fields.values())
-    media = {"schema": schemas.of(model, "validation"), "example": example.body}
+    schema = schemas.of(model, "validation")
+    if model is Entry:
+        schema = {"anyOf": [schema, schemas.of(SeatForMember, "validation")]}
+    media = {"schema": schema, "example": example.body}
     return {"required": required, "content": {"application/json": media}}
 
 

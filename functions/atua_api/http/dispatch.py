@@ -10,7 +10,7 @@ from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2
 
 from atua_api.http.calls import Call, ClaimCall, MatchCall, OwnerCall, StreamCall
 from atua_api.http.operations import Operation
-from atua_api.http.parsing import json_body, validated
+from atua_api.http.parsing import bearer_of, json_body, validated
 from atua_api.service import access, cycle
 from atua_api.service.access import Claim
 from atua_api.service.runtime import Runtime
@@ -18,6 +18,7 @@ from atua_api.store.matches import MatchHead
 from atua_api.store.seasons import SeasonHead
 from atua_engine.game import Action, Entry
 from atua_engine.game.shapes import HostAction
+from atua_engine.match import host_actions
 from atua_engine.model import Input, Model, StreamId
 
 # A first poll has no cursor yet. A blank filter is refused, since it would select everything.
@@ -41,7 +42,8 @@ def dispatch(
         }
         arguments["query"] = validated(query.model_validate, given)
     if operation.has_body:
-        body = validated(_validator(operation.takes("body") or NoBody, call), json_body(event))
+        document = json_body(event)
+        body = validated(_validator(operation.takes("body") or NoBody, call, document), document)
         if operation.takes("body"):
             arguments["body"] = body
 
@@ -75,10 +77,7 @@ def _admit(
     if who == "public":
         return Call(runtime, path, headers, key)
 
-    scheme, _, bearer = headers.get("authorization", "").strip().partition(" ")
-    credential = access.authenticate(
-        runtime, bearer.strip() if scheme.lower() == "bearer" else None
-    )
+    credential = access.authenticate(runtime, bearer_of(headers))
     if who == "owner" or who == "creator":
         api_key = access.require_key(runtime, credential, publishable_too=who == "creator")
         return OwnerCall(runtime, path, headers, key, api_key)
@@ -93,12 +92,23 @@ def _admit(
     return (MatchCall if is_match else StreamCall)(runtime, path, headers, key, visit)
 
 
-def _validator(model: type[Input], call: Call) -> Callable[[Any], Input]:
+def _validator(model: type[Input], call: Call, document: object) -> Callable[[Any], Input]:
     """An action and a roster entry have the shape that the match's game gives them."""
     if isinstance(call, MatchCall) and model is Action:
         return call.visit.head.match.rules.shapes.any_action.validate_python
     if isinstance(call, MatchCall) and model is HostAction:
+        host_actions.require_some(call.visit.head.match)
         return call.visit.head.match.rules.shapes.any_host_action.validate_python
+    names_a_member = isinstance(document, dict) and "member_id" in document
+    if (
+        isinstance(call, MatchCall)
+        and model is Entry
+        and call.visit.head.season_id
+        and names_a_member
+    ):
+        from atua_engine.season.matches import SeatForMember
+
+        return SeatForMember.model_validate
     if isinstance(call, MatchCall) and model is Entry:
         return call.visit.head.match.rules.shapes.entry.model_validate
     return model.model_validate

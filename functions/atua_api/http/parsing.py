@@ -6,7 +6,7 @@ not choose a body's model by the match's game.
 
 import base64
 import codecs
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2
@@ -32,6 +32,11 @@ _IN_JSON_TERMS = {
     "union_tag_invalid": "must be one of {expected_tags}",
     "value_error": "{error}",
 }
+
+
+def bearer_of(headers: Mapping[str, str]) -> str | None:
+    scheme, _, bearer = headers.get("authorization", "").strip().partition(" ")
+    return bearer.strip() if scheme.lower() == "bearer" else None
 
 
 def json_body(event: APIGatewayProxyEventV2) -> Any:

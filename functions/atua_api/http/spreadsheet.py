@@ -41,15 +41,16 @@ def for_each_player(match: Match, given: Iterable[Json], *, for_host: bool) -> l
 
 def csv_download(rows: Iterable[Json], name: str, columns: Sequence[str] = ()) -> Response[str]:
     """Without `columns`, those of the first row."""
-    cells = [{k: as_text(v) if isinstance(v, str) else v for k, v in row.items()} for row in rows]
+    if not columns:
+        rows = list(rows)
+        columns = list(rows[0])
     out = io.StringIO()
-    writer = csv.DictWriter(out, fieldnames=columns or list(cells[0]))
+    out.write("\ufeff")  # Without this mark, Excel reads the file in the machine's old code page.
+    writer = csv.DictWriter(out, fieldnames=columns)
     writer.writeheader()
-    writer.writerows(cells)
-    # Without the byte-order mark, Excel reads the file in the machine's old code page.
-    return as_download(
-        Response(200, "text/csv; charset=utf-8", "\ufeff" + out.getvalue()), f"{name}.csv"
-    )
+    for row in rows:
+        writer.writerow({k: as_text(v) if isinstance(v, str) else v for k, v in row.items()})
+    return as_download(Response(200, "text/csv; charset=utf-8", out.getvalue()), f"{name}.csv")
 
 
 def as_download(response: Response[str], file_name: str) -> Response[str]:

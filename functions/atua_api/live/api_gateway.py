@@ -2,24 +2,25 @@
 
 Only the function that the table wakes sends anything after a follower's first update. It runs
 once at a time for a stream, so the messages are in order, and it alone writes their progress.
+A socket that takes no more is closed, so that it holds up nobody. Its client connects again.
 """
 
 import hashlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
+from http import HTTPStatus
 from typing import Any
 
-from botocore.exceptions import ClientError
+from botocore.exceptions import ClientError, ReadTimeoutError
 
 from atua_api.live import subscriber
 from atua_api.live.switchboard import MAX_FOLLOWED, SECONDS_TO_FOLLOW, Follower, Message, SocketId
 from atua_api.service.jobs import HangUp
 from atua_api.service.runtime import Runtime
 from atua_api.store import items
-from atua_api.store.items import EventId
+from atua_api.store.items import EventId, Pointer
 from atua_api.store.store import milliseconds, parse, put, replacing
 from atua_api.store.table import Delete, Key, Put, Write
 from atua_engine.model import Model, StreamId
@@ -54,8 +55,7 @@ class GatewayBoard:
         if (item := self._store.item(job.key)) and item.due is not None:
             socket = SocketId(job.socket)
             if self._send(socket, subscriber.too_slow()):
-                with suppress(self._client().exceptions.GoneException):
-                    self._client().delete_connection(ConnectionId=socket)
+                self._close(socket)
             self._store.write([Delete(job.key)])
 
     def disconnect(self, socket: SocketId) -> None:
@@ -81,9 +81,22 @@ class GatewayBoard:
         following = self._store.versioned(items.socket_key(socket), _Socket()).value.following
         return len(self._without_ended(following))
 
+    def followed_matches(self, season_id: StreamId) -> list[StreamId]:
+        pointers = self._store.under(season_id, items.FOLLOWED_MATCH, Pointer)
+        return [pointer.stream_id for pointer in pointers]
+
+    def end(self, follower: Follower, text: str) -> None:
+        self._send(follower.socket, text)
+        self._store.write([Delete(self._key(follower))])
+
     def add(self, follower: Follower) -> None:
         """The table wakes the subscriber for a follower's item too."""
         key, where = self._key(follower), items.socket_key(follower.socket)
+
+        writes = [put(key, follower)]
+        if season_id := follower.season_of_token:
+            followed = Key(season_id, items.FOLLOWED_MATCH + follower.stream_id)
+            writes.append(put(followed, Pointer(stream_id=follower.stream_id)))
 
         def attempt() -> None:
             known, version = self._store.versioned(where, _Socket())
@@ -91,10 +104,7 @@ class GatewayBoard:
                 following=tuple(dict.fromkeys([*self._without_ended(known.following), key]))
             )
             self._store.commit(
-                [
-                    self._expiring(replacing(where, socket, version)),
-                    self._expiring(put(key, follower)),
-                ]
+                list(map(self._expiring, [replacing(where, socket, version), *writes]))
             )
 
         self._store.retry_races(attempt)
@@ -123,14 +133,28 @@ class GatewayBoard:
             sent.result()
 
     def _send(self, socket: SocketId, text: str) -> bool:
-        """False if the socket is gone."""
+        """Gives False if the socket is gone, or has been closed for taking no more."""
         try:
             self._client().post_to_connection(ConnectionId=socket, Data=text.encode())
+        except ReadTimeoutError:
+            self._close(socket)
         except ClientError as error:
-            if error.response["ResponseMetadata"]["HTTPStatusCode"] != 410:
+            # A 429 means that this client has stopped reading, or that the whole API is over its
+            # rate. In the second case closing is refused too, and the record is tried again.
+            if _status(error) == HTTPStatus.TOO_MANY_REQUESTS:
+                self._close(socket)
+            elif _status(error) != HTTPStatus.GONE:
                 raise
-            return False
-        return True
+        else:
+            return True
+        return False
+
+    def _close(self, socket: SocketId) -> None:
+        try:
+            self._client().delete_connection(ConnectionId=socket)
+        except ClientError as error:
+            if _status(error) != HTTPStatus.GONE:
+                raise
 
     def _without_ended(self, following: tuple[Key, ...]) -> Sequence[Key]:
         """Each costs a read, so they are looked for only when the socket seems full."""
@@ -151,3 +175,7 @@ class GatewayBoard:
     def _write(self, writes: Sequence[Write]) -> None:
         for start in range(0, len(writes), _WRITES_AT_ONCE):
             self._store.write(writes[start : start + _WRITES_AT_ONCE])
+
+
+def _status(error: ClientError) -> int:
+    return int(error.response["ResponseMetadata"]["HTTPStatusCode"])

@@ -1,5 +1,6 @@
 """What goes over a socket. The contract takes its descriptions from here."""
 
+from operator import not_
 from typing import Literal
 
 from pydantic import Field
@@ -12,8 +13,8 @@ from atua_engine.model import Input, Model, StreamId, omitted_when_none
 from atua_engine.season.views import SeasonView
 
 MAX_INCOMING = 4 * 1024
-# API Gateway carries no more in one frame.
-MAX_OUTGOING = 32 * 1024
+# API Gateway carries no more in one message. It closes a socket that sends it a larger frame.
+MAX_OUTGOING, MAX_FRAME = 128 * 1024, 32 * 1024
 _PLAYER = "As in the `follow`, if that had one."
 
 
@@ -52,7 +53,7 @@ class Update(Model):
 
 
 class Stale(Model):
-    """From Atua, in place of an update of over 32 KB. Fetch over HTTP; the following goes on."""
+    """From Atua, in place of an update of over 128 KB. Fetch over HTTP; the following goes on."""
 
     type: Literal["stale"] = "stale"
     id: StreamId
@@ -69,6 +70,14 @@ class LiveProblem(Model):
     code: str
     detail: str
     request_id: str | None = omitted_when_none("With a 5xx: what to look for in the logs.")
+
+
+class GatewayFailure(Model):
+    """From API Gateway, with no `type`: your last message was not handled. Connect afresh."""
+
+    message: str
+    connection_id: str | None = Field(None, alias="connectionId", exclude_if=not_)
+    request_id: str | None = Field(None, alias="requestId", exclude_if=not_)
 
 
 TO_ATUA = (Follow, Ping)

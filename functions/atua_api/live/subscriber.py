@@ -24,13 +24,14 @@ from atua_engine.errors import Refusal
 from atua_engine.model import StreamId
 
 # More than these never fit into one message.
-_MOST_EVENTS = 250
+_MOST_EVENTS = 1000
 
 
 class _Update(NamedTuple):
     text: str
     cursor: EventId
     digest: str
+    version: int
 
 
 def receive(runtime: Runtime, board: Switchboard, socket: SocketId, raw: bytes) -> None:
@@ -54,6 +55,8 @@ def wake(runtime: Runtime, board: Switchboard, stream_id: StreamId) -> None:
     followers = board.followers(stream_id)
     if followers and (news := runtime.store.retry_races(lambda: list(_news(runtime, followers)))):
         board.push(followers, news)
+    if stream_id.startswith(SeasonHead.prefix):
+        _end_followings_of_dead_tokens(runtime, board, stream_id)
 
 
 def too_slow() -> str:
@@ -83,7 +86,26 @@ def _follow(
     first = cycle.read(runtime, visit, lambda current: _update(runtime, current, follower, {}))
     assert first is not None
     board.reply(socket, first.text)
-    board.add(follower.but(cursor=first.cursor, digest=first.digest))
+    board.add(follower.but(cursor=first.cursor, digest=first.digest, first_version=first.version))
+
+
+def _end_followings_of_dead_tokens(
+    runtime: Runtime, board: Switchboard, season_id: StreamId
+) -> None:
+    """A season's token is replaced in the season, so nothing wakes its matches' followers."""
+    reading = runtime.remembering_reads()
+    for match_id in board.followed_matches(season_id):
+        for follower in board.followers(match_id):
+            try:
+                _admit(reading, follower)
+            except Refusal as refusal:
+                board.end(follower, _problem(refusal, match_id, follower.player))
+            runtime.store.timer.give_way()
+
+
+def _admit(runtime: Runtime, follower: Follower) -> Visit[Any]:
+    claim = Claim(_credential(runtime, follower), follower.stream_id, "anyone", follower.player)
+    return access.admit(runtime, claim)
 
 
 def _news(runtime: Runtime, followers: Sequence[Follower]) -> Iterator[Message]:
@@ -94,10 +116,8 @@ def _news(runtime: Runtime, followers: Sequence[Follower]) -> Iterator[Message]:
         alike = (follower.credential, follower.player, follower.cursor, follower.digest)
         try:
             if alike not in updates:
-                claim = Claim(
-                    _credential(reading, follower), follower.stream_id, "anyone", follower.player
-                )
-                updates[alike] = _update(reading, access.admit(reading, claim), follower, worded)
+                runtime.store.timer.give_way()
+                updates[alike] = _update(reading, _admit(reading, follower), follower, worded)
         except Refusal as refusal:
             yield Message(follower, _problem(refusal, follower.stream_id, follower.player), None)
         else:
@@ -128,14 +148,15 @@ def _update(
         messages.MAX_OUTGOING,
         worded,
     )
-    briefing = asking.briefing(visit, view)
     about: Any = {"id": head.id, "player": follower.player}
-    text = messages.Update(
-        **about, events=events, next_cursor=cursor, view=view, briefing=briefing
-    ).model_dump_json()
-    if has_more or len(text.encode()) > messages.MAX_OUTGOING:
-        text = messages.Stale(**about).model_dump_json()
-    return _Update(text, cursor, digest)
+    if not has_more:
+        briefing = asking.briefing(visit, view)
+        text = messages.Update(
+            **about, events=events, next_cursor=cursor, view=view, briefing=briefing
+        ).model_dump_json()
+        if len(text.encode()) <= messages.MAX_OUTGOING:
+            return _Update(text, cursor, digest, head.version)
+    return _Update(messages.Stale(**about).model_dump_json(), cursor, digest, head.version)
 
 
 def _credential(runtime: Runtime, follower: Follower) -> Credential:

@@ -11,8 +11,9 @@ from atua_engine.model import Model, StreamId
 SocketId = NewType("SocketId", str)
 
 MAX_FOLLOWERS = 300
-# So that whoever has the spectator token cannot take all the places.
 MAX_FOLLOWERS_PER_CREDENTIAL = 100
+# Whatever the others have taken, each holder can follow this many times.
+PLACES_KEPT_FOR_EACH = 5
 MAX_FOLLOWED = 100
 SECONDS_TO_FOLLOW = 10
 
@@ -30,11 +31,20 @@ class Follower(Model):
     cursor: EventId
     digest: str
     """Of what they were last shown."""
+    first_version: int = 0
+    """That of the stream when their first update was made."""
 
     @property
     def identity(self) -> tuple[object, ...]:
         """Following again with the same takes the earlier one's place."""
         return self.socket, self.stream_id, self.credential, self.player
+
+    @property
+    def season_of_token(self) -> StreamId | None:
+        """The season whose token this is, if it is a match that is followed with one."""
+        if isinstance(self.credential, Token) and self.credential.stream_id != self.stream_id:
+            return self.credential.stream_id
+        return None
 
 
 class Message(NamedTuple):
@@ -49,8 +59,14 @@ class Switchboard(Protocol):
 
     def followed(self, socket: SocketId) -> int: ...
 
+    def followed_matches(self, season_id: StreamId) -> Sequence[StreamId]:
+        """Gives the matches that somebody follows with one of this season's tokens."""
+
     def add(self, follower: Follower) -> None:
         """Also has the subscriber woken, for what was committed since the first update."""
+
+    def end(self, follower: Follower, text: str) -> None:
+        """Sends a follower their last message."""
 
     def reply(self, socket: SocketId, text: str) -> None: ...
 
@@ -62,14 +78,14 @@ def require_room(board: Switchboard, new: Follower) -> None:
     known = board.followers(new.stream_id)
     if any(other.identity == new.identity for other in known):
         return
-    for count, most, whose in (
-        (len(known), MAX_FOLLOWERS, "A match can have {} followers."),
-        (
-            sum(f.credential == new.credential for f in known),
-            MAX_FOLLOWERS_PER_CREDENTIAL,
-            "A credential can have {} followers of one match.",
-        ),
-        (board.followed(new.socket), MAX_FOLLOWED, "A socket can follow {} things."),
-    ):
-        if count >= most:
-            raise Refusal("rate_limited", whose.format(most), hint="Poll instead.")
+    own = [other for other in known if other.credential == new.credential]
+    has_place_kept = sum(other.player == new.player for other in own) < PLACES_KEPT_FOR_EACH
+    if len(known) >= MAX_FOLLOWERS and not has_place_kept:
+        too_many = f"This has {MAX_FOLLOWERS} followers already."
+    elif len(own) >= MAX_FOLLOWERS_PER_CREDENTIAL:
+        too_many = f"A credential can follow one thing {MAX_FOLLOWERS_PER_CREDENTIAL} times."
+    elif board.followed(new.socket) >= MAX_FOLLOWED:
+        too_many = f"A socket can follow {MAX_FOLLOWED} things."
+    else:
+        return
+    raise Refusal("rate_limited", too_many, hint="Poll instead.")

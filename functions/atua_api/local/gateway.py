@@ -4,13 +4,17 @@ import asyncio
 import base64
 import secrets
 from collections.abc import Awaitable, Callable, Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 from urllib.parse import parse_qsl
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from atua_api.handlers import http
-from atua_api.http.parsing import MAX_BODY
+from atua_api.http.parsing import MAX_BODY, bearer_of
+from atua_api.local import callers
+from atua_api.local.connection import Connection
+from atua_api.service.runtime import Runtime
 
 BODY_TIMEOUT = 30
 
@@ -51,11 +55,16 @@ def in_process(method: str, url: str, headers: dict[str, str], body: bytes) -> t
 
 
 async def application(
+    runtime: Runtime,
     scope: Mapping[str, Any],
     receive: Callable[[], Awaitable[Mapping[str, Any]]],
     send: Callable[[Any], Awaitable[None]],
 ) -> None:
     """An ASGI application."""
+    connection: Connection = scope["state"]["connection"]
+    sent = _joined((_text(name), _text(value)) for name, value in scope["headers"])
+    caller = callers.by_credential(runtime, bearer_of(sent), sent.get("atua-player"))
+    connection.caller = caller or callers.by_address(scope["client"])
     body, more = b"", True
     try:
         async with asyncio.timeout(BODY_TIMEOUT):
@@ -64,19 +73,18 @@ async def application(
                 if message["type"] == "http.disconnect":
                     return None
                 body, more = body + message["body"], message["more_body"]
+                connection.keep(len(body))
     except TimeoutError:
         return await _respond(send, 408, {"Connection": "close"}, b"")
 
-    request = event(
-        scope["method"],
-        _text(scope["raw_path"]),
-        _text(scope["query_string"]),
-        ((_text(name), _text(value)) for name, value in scope["headers"]),
-        body,
-    )
-    # On the event loop's own thread, so that requests run one at a time, as on Lambda.
-    answer = http.handler(request, LocalContext())
-    return await _respond(send, answer["statusCode"], answer["headers"], answer["body"].encode())
+    path, query = _text(scope["raw_path"]), _text(scope["query_string"])
+    request = event(scope["method"], path, query, sent.items(), body)
+    with suppress(ConnectionError):
+        answer = await connection.in_turn(
+            connection.caller, lambda: http.handler(request, LocalContext())
+        )
+        await _respond(send, answer["statusCode"], answer["headers"], answer["body"].encode())
+    return None
 
 
 async def _respond(

@@ -1,10 +1,9 @@
-"""uvicorn's protocols, with the bounds that API Gateway keeps on AWS."""
+"""uvicorn's HTTP protocol, with the bounds that API Gateway keeps on AWS."""
 
-from asyncio import BaseTransport, TimerHandle, Transport
+from asyncio import TimerHandle, Transport
 from http import HTTPStatus
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
-from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
 from atua_api.http import problems
 from atua_api.http.app import COMMON_HEADERS
@@ -25,6 +24,9 @@ class BoundedProtocol(HttpToolsProtocol):
     def connection_made(self, transport: Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         self._close_in(self.timeout_keep_alive)
+        # uvicorn reads on after each answer, however many requests are in line already.
+        read_on = self.flow.resume_reading
+        self.flow.resume_reading = lambda: None if self.pipeline else read_on()  # type: ignore[method-assign]
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._close_in(None)
@@ -85,11 +87,3 @@ class BoundedProtocol(HttpToolsProtocol):
         # Closing with input unread would reset the connection before the answer had been read.
         self._refused = True
         self._close_in(_LINGER_SECONDS)
-
-
-class CuttableWebSocket(WebSocketsSansIOProtocol):
-    """ASGI can only close politely, which waits for ever on a peer who has stopped reading."""
-
-    def connection_made(self, transport: BaseTransport) -> None:
-        super().connection_made(transport)
-        self.app_state = {"cut": self.transport.abort}

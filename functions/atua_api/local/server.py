@@ -1,20 +1,25 @@
 """The API and its schedule in one process."""
 
+import gc
 import os
 import socket
 import threading
+from functools import partial
 from typing import Any
 
 import uvicorn
 
 from atua_api import bootstrap
-from atua_api.live.messages import MAX_OUTGOING
+from atua_api.live.messages import MAX_FRAME
 from atua_api.local import gateway
-from atua_api.local.protocol import BoundedProtocol, CuttableWebSocket
+from atua_api.local.connection import Connection
+from atua_api.local.memory import Memory
 from atua_api.local.scheduler import LocalQueue, run_schedule
 from atua_api.local.sockets import LocalBoard
+from atua_api.local.turns import Turns
 from atua_api.service.runtime import Runtime
 from atua_api.service.vault import Vault
+from atua_api.store.retries import Timer
 from atua_api.store.store import Store
 
 
@@ -33,7 +38,8 @@ def wire(store: Store, secret: bytes, *, allow_private_webhooks: bool = False) -
 
 def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    listener = socket.create_server((host, port), family=family, backlog=1024)
+    both = host == "::" and socket.has_dualstack_ipv6()  # Every interface, IPv4 ones included.
+    listener = socket.create_server((host, port), family=family, backlog=1024, dualstack_ipv6=both)
     # asyncio does this only for its own listeners. Without it each answer waits 40 ms for an ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
@@ -41,28 +47,34 @@ def listen(host: str, port: int) -> socket.socket:
 
 def serve(runtime: Runtime, listener: socket.socket) -> None:
     """Returns after SIGINT or SIGTERM, once the requests under way are answered."""
-    board = LocalBoard(runtime)
+    turns = Turns()
+    runtime.store.timer = Timer(sleep=turns.sleep, give_way=turns.give_way)
+    board = LocalBoard(runtime, turns)
+    connection: Any = partial(Connection, turns, Memory())
 
     async def application(scope: Any, receive: Any, send: Any) -> None:
-        await (gateway.application if scope["type"] == "http" else board.serve)(
-            scope, receive, send
-        )
+        if scope["type"] == "http":
+            await gateway.application(runtime, scope, receive, send)
+        else:
+            await board.serve(scope, receive, send)
 
     config = uvicorn.Config(
         application,
         interface="asgi3",
-        http=BoundedProtocol,
+        loop="asyncio",
+        http=connection,
         lifespan="off",
-        ws=CuttableWebSocket,
-        ws_max_size=MAX_OUTGOING,  # As on AWS, a larger message closes the socket.
+        ws="websockets-sansio",
+        ws_max_size=MAX_FRAME,  # As on AWS, a larger one closes the socket.
         ws_per_message_deflate=False,  # It costs each socket memory, and each message time.
         access_log=False,  # A path can hold a join code.
         log_level="warning",
-        proxy_headers=False,
+        proxy_headers=True,  # From a proxy on this machine, X-Forwarded-For says who is calling.
         server_header=False,
         timeout_keep_alive=75,
         timeout_graceful_shutdown=3,
     )
+    gc.freeze()  # All that the imports made stays, so no collection need search it again.
     stop = threading.Event()
     threading.Thread(target=run_schedule, args=[runtime, board, stop], daemon=True).start()
     try:

@@ -36,7 +36,7 @@ def _operations(visit: MatchVisit, view: MatchView) -> Iterator[tuple[str, Who, 
     yield "export_match", "reader_of_secrets", over
     yield "export_standings", "reader_of_secrets", over
     if visit.viewer.role != "host":
-        yield "remove_player", "player", in_lobby
+        yield "remove_player", "player", in_lobby and match.season is None
         return
     is_seating = in_lobby or (active and rules.repairs.can_seat_late)
     yield "act_as_host", "host", host_actions.offers(match, blind=visit.viewer.blind)
@@ -48,7 +48,9 @@ def _operations(visit: MatchVisit, view: MatchView) -> Iterator[tuple[str, Who, 
         "host",
         match.players and (in_lobby or (active and rules.repairs.can_dismiss)),
     )
-    if match.season is None:
+    if match.season:
+        yield "add_player", "host", in_lobby
+    else:
         yield "make_rematch", "host", over and not match.next_match_id
         yield "add_player", "token_giving_host", is_seating and lobby.free_seats(match)
         yield "rename_player", "host", match.players

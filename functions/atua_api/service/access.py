@@ -16,7 +16,7 @@ from atua_api.store.matches import MatchHead
 from atua_api.store.seasons import SeasonHead
 from atua_engine.errors import Refusal
 from atua_engine.events import Viewer
-from atua_engine.match.views import has_no_secret_left, sees_secrets
+from atua_engine.match.views import has_no_secret_left, sees_secrets, why_secrets_stay
 from atua_engine.model import PlayerId, Proxy, StreamId
 from atua_engine.people import EXTERNAL
 
@@ -42,7 +42,6 @@ _NEEDED: dict[Who, str] = {
     "sighted_host": "Only a host who is not blind can do this.",
     "token_giving_host": "Only a host who may know a seat's secrets can take its token.",
     "host_or_player": "Only the host or that player can do this.",
-    "reader_of_secrets": "While the match holds a secret, only the host can do this.",
     "key": "This needs the API key.",
 }
 
@@ -121,6 +120,8 @@ def admit(runtime: Runtime, claim: Claim) -> Visit[Any]:
             raise Refusal("forbidden", "Atua-Player needs the API key, or a host who is not blind.")
         viewer = Viewer("player", _named_player(head, claim.as_player))
     if not passes_as(claim.who, viewer, head, by_key=by_key):
+        if claim.who == "reader_of_secrets" and isinstance(head, MatchHead):
+            raise Refusal("forbidden", why_secrets_stay(head.match))
         raise Refusal("forbidden", _NEEDED[claim.who])
     return Visit(head, viewer, runtime.now(), claim)
 
@@ -206,8 +207,7 @@ def _viewer(runtime: Runtime, head: Head, credential: Credential) -> Viewer:
 
 
 def _seats_of_members(head: Head) -> dict[str, PlayerId]:
-    tie = head.match.season if isinstance(head, MatchHead) else None
-    return {member: seat for seat, member in tie.members.items()} if tie else {}
+    return dict(head.match.seats_of_members.items()) if isinstance(head, MatchHead) else {}
 
 
 def passes_as(who: Who, viewer: Viewer, head: Head, *, by_key: bool) -> bool:

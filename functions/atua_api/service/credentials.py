@@ -1,5 +1,6 @@
 """A stream's tokens and join code. Each is derived from its holder and a generation."""
 
+from datetime import datetime
 from typing import TypeVar
 
 from atua_api.service.runtime import Runtime
@@ -12,7 +13,7 @@ from atua_engine.model import StreamId
 
 H = TypeVar("H", bound=Head)
 
-MAX_REPLACEMENTS = 100
+REPLACEMENTS_A_DAY = 100
 
 
 def of(runtime: Runtime, head: Head, holder: str) -> str:
@@ -26,11 +27,15 @@ def first_invitation(runtime: Runtime, stream_id: StreamId) -> str:
     return runtime.vault.invitation(runtime.vault.join_code(stream_id, 0))
 
 
+def count_replacement(head: H, holder: str, now: datetime) -> H:
+    """Each credential has a limit of its own, so that a leaked one can always be replaced."""
+    too_many = f"This credential can be replaced {REPLACEMENTS_A_DAY} times a day."
+    counts = head.replaced_today.plus_one(holder, now, limit=REPLACEMENTS_A_DAY, refusal=too_many)
+    return head.but(replaced_today=counts)
+
+
 def replaced(runtime: Runtime, head: H, holder: str) -> H:
     generation = head.generations.get(holder, 0)
-    # A person's new token is an intervention, and limited as such.
-    if holder in items.SHARED_HOLDERS and generation >= MAX_REPLACEMENTS:
-        raise Refusal("not_allowed", f"This credential can be replaced {MAX_REPLACEMENTS} times.")
     head = head.but(generations={**head.generations, holder: generation + 1})
     if holder != items.GUESTS:
         return head

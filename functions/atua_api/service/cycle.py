@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from atua_api.service import access, credentials, receipts
 from atua_api.service.access import Claim, H, Visit
-from atua_api.service.deadlines import pass_deadline
+from atua_api.service.deadlines import catch_up
 from atua_api.service.receipts import RequestKey
 from atua_api.service.runtime import Runtime
 from atua_api.store.heads import Head
@@ -106,7 +106,7 @@ def execute_from_outside(
         head, now = runtime.streams.load(StreamId(receipt.subject)), runtime.now()
         if head is None:
             raise access.no_such_match()
-        head = pass_deadline(runtime, head, now)
+        head = catch_up(runtime, head, now)
         return _repeat(runtime, Visit(head, viewer(head, list(receipt.granted)), now), receipt)
 
     return receipts.once(runtime, key, attempt, repeat)
@@ -115,7 +115,7 @@ def execute_from_outside(
 def _enter(runtime: Runtime, claim: Claim) -> Visit[Any]:
     visit = access.admit(runtime, claim)
     visit.head.require_rules()
-    head = pass_deadline(runtime, visit.head, visit.now)
+    head = catch_up(runtime, visit.head, visit.now)
     return visit if head is visit.head else visit.seeing(head)
 
 
@@ -136,7 +136,7 @@ class _Visits(Generic[H]):
 
 
 def _commit(runtime: Runtime, visit: Visit[H], plan: Plan, key: RequestKey | None) -> Done[H]:
-    head = [c.head for c in plan.changes if c.head.id == plan.changes[0].head.id][-1]
+    head = plan.changes[0].head
     generations = {holder: head.generations.get(holder, 0) for holder in plan.granted}
     receipt = receipts.issue(key, head.id, generations, visit.now, plan.made)
     runtime.streams.commit(plan.changes, [*receipt, *plan.also])

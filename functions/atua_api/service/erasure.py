@@ -9,10 +9,11 @@ from atua_api.service.jobs import Erase
 from atua_api.service.runtime import Runtime
 from atua_api.store import items
 from atua_api.store.heads import Head
-from atua_api.store.items import Pointer
+from atua_api.store.items import DeletedSeason, Erasure, Pointer
 from atua_api.store.matches import MatchHead
-from atua_api.store.store import END, parse
-from atua_api.store.table import Delete
+from atua_api.store.seasons import SeasonHead
+from atua_api.store.store import END, parse, put
+from atua_api.store.table import Delete, Key
 from atua_engine.model import StreamId
 
 # A transaction holds 4 MB, and an item 400 KB. Only a few items of a stream come near that.
@@ -29,6 +30,10 @@ def remove(runtime: Runtime, head: Head) -> None:
         from atua_api.service import in_season  # Other matches' cold starts need none of it.
 
         runtime.streams.remove(head, in_season.without(runtime, head))
+    elif isinstance(head, SeasonHead):
+        gone = DeletedSeason(matches=tuple(match.id for match in head.season.matches))
+        hiding = put(Key(items.deleted_seasons(head.owner), head.id), gone)
+        runtime.streams.remove(head, until_erased=[hiding])
     else:
         runtime.streams.remove(head)
 
@@ -36,7 +41,8 @@ def remove(runtime: Runtime, head: Head) -> None:
 def erase(runtime: Runtime, job: Erase) -> None:
     """The marker goes last, so that it stays due if this is interrupted or runs out of time."""
     store, marker = runtime.store, job.key
-    if store.item(marker) is None:
+    erasure = store.get(marker, Erasure)
+    if erasure is None:
         return
     until = store.timer.monotonic() + _SECONDS_AT_A_TIME
     for pointer in store.scan(marker.pk, items.SEASON_MATCH, items.SEASON_MATCH + END):
@@ -50,7 +56,7 @@ def erase(runtime: Runtime, job: Erase) -> None:
         if store.timer.monotonic() > until:
             return
         store.timer.sleep(0.002)  # Lets the requests that share this process have the table.
-    store.write([Delete(marker)])
+    store.write([Delete(marker), *map(Delete, erasure.elsewhere)])
 
 
 def _remove_match(runtime: Runtime, match_id: StreamId) -> None:

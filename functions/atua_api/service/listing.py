@@ -8,7 +8,7 @@ from atua_api.service.runtime import Runtime
 from atua_api.service.vault import STREAM_ID
 from atua_api.store import items
 from atua_api.store.format_1 import people
-from atua_api.store.items import Listing, Owner, SeasonListing
+from atua_api.store.items import DeletedSeason, Listing, Owner, SeasonListing
 from atua_api.store.store import END, M, parse
 from atua_engine.errors import Invalid
 from atua_engine.model import Status
@@ -32,9 +32,13 @@ def find(
     if external_id is not None and people.are_listed(runtime.store, runtime.streams, owner):
         partition, external_id = items.matches_of(owner, external_id), None
 
+    deleted = runtime.store.scan(items.deleted_seasons(owner))
+    gone = {match_id for item in deleted for match_id in parse(item, DeletedSeason).matches}
+
     def is_wanted(listing: Listing) -> bool:
         return (
-            status in (None, listing.status)
+            listing.id not in gone
+            and status in (None, listing.status)
             and game in (None, listing.game)
             and external_id in (None, *listing.external_ids)
         )

@@ -5,7 +5,7 @@ from atua_api.service.commands.base import MatchVisit
 from atua_api.service.runtime import Runtime
 from atua_api.store import items
 from atua_engine.match import briefing as briefings
-from atua_engine.match import replay, views
+from atua_engine.match import views
 from atua_engine.match.briefing import Briefing
 from atua_engine.match.replay import Export
 from atua_engine.match.views import MatchView
@@ -24,8 +24,7 @@ def briefing(visit: MatchVisit, view: MatchView) -> Briefing:
 
 
 def export(runtime: Runtime, visit: MatchVisit) -> Export:
-    whole = cycle.read(runtime, visit, lambda current: history.export(runtime, current.head))
-    return whole if visit.viewer.role == "host" else replay.shown_to(whole, visit.viewer.player_id)
+    return cycle.read(runtime, visit, lambda now: history.export(runtime, now.head, now.viewer))
 
 
 def is_awaited(visit: MatchVisit) -> bool:

@@ -32,6 +32,8 @@ class Runtime:
     allow_private_webhooks: bool = False
     live_url: str | None = None
     """Of the WebSocket, if that is not on the same server as the API."""
+    public_url: str | None = None
+    """Where callers reach the API, if `atua serve` was told."""
     contract: Callable[[str], str] = str
     """Gives the contract to serve, from the one that comes with Atua."""
     now: Callable[[], datetime] = utc_now

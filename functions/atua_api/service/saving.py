@@ -14,9 +14,9 @@ def changes(
     runtime: Runtime, before: MatchHead, head: MatchHead, step: Step, now: datetime
 ) -> list[Change[Head]]:
     """`head` differs from `before` in its credentials only."""
-    own = matches.changes(runtime.store, before, head, step, now)
+    own = matches.change(runtime.store, before, head, step, now)
     if step.match.season is None:
-        return [*own]
+        return [own]
     from atua_api.service import in_season  # Other matches' cold starts need none of it.
 
-    return [*own, *in_season.following(runtime, before, own[-1].head, now)]
+    return [own, *in_season.following(runtime, before, own.head, now)]

@@ -39,9 +39,11 @@ def briefing(visit: SeasonVisit, view: SeasonView) -> Briefing:
     return briefings.briefing(view, abilities.allowed(visit, _operations(visit, view)))
 
 
-def ledger(runtime: Runtime, visit: SeasonVisit, after: str) -> Iterator[LedgerEntry]:
+def ledger(
+    runtime: Runtime, visit: SeasonVisit, after: str, expected: int = 200
+) -> Iterator[LedgerEntry]:
     """The entries in this viewer's feed, read only as far as they are consumed."""
-    for seen in feed.events_after(runtime.store, visit.head, visit.viewer, after):
+    for seen in feed.events_after(runtime.store, visit.head, visit.viewer, after, expected):
         if seen.event.type == EntryMade.type:
             yield LedgerEntry(id=seen.id, at=seen.entry.at, **seen.event.data)
 
@@ -67,8 +69,8 @@ def _operations(visit: SeasonVisit, view: SeasonView) -> Iterator[tuple[str, Who
     ):
         yield name, "host", True
     yield "replace_season_host_token", "key", True
-    yield "add_member", "host", len(season.members) < roster.MAX_MEMBERS
+    yield "add_member", "host", len(season.members) < roster.MAX_MEMBERS and not season.winner
     yield "remove_member", "host", any(roster.can_remove(season, m) for m in season.members)
-    yield "eliminate_member", "host", season.still_in
+    yield "eliminate_member", "host", len(season.still_in) > 1
     yield "reinstate_member", "host", season.out
     yield "create_season_match", "host", matches.has_room(season)

@@ -97,3 +97,9 @@ export async function call(request, signal) {
 
 /** @type {(path: string, token?: string) => Promise<Json>} */
 export const get = async (path, token) => (await call({ path, token })).data;
+
+/** @type {(id: string) => Promise<GameInfo>} The game may have been installed since the page came. */
+export const gameInfo = async (id) =>
+  atuaPage.games.find((game) => game.id === id) ?? get(`v1/games/${id}`);
+
+export const liveUrl = () => atuaPage.liveUrl ?? url("v1/live").replace(/^http/, "ws");

@@ -1,6 +1,6 @@
 // One viewer's view, briefing and events, kept up to date: by the socket, or else by polling.
 
-import { call, Problem, pause } from "./api.js";
+import { call, liveUrl, Problem, pause } from "./api.js";
 import { changed } from "./state.js";
 
 const POLL_MS = 2000;
@@ -25,6 +25,8 @@ export class Follower {
   #etags = {};
   /** Counts what has been asked for or pushed, so that a slow answer paints over no newer one. */
   #turn = 0;
+  /** Counts the updates that were too large for the socket, until HTTP has brought them all. */
+  #missed = 0;
   /** @type {WebSocket | undefined} */
   #socket;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -59,11 +61,12 @@ export class Follower {
     let [waitMs, nextSocket] = [POLL_MS / 2, 0];
     while (!this.signal.aborted && !this.ended) {
       if (this.isLive) waitMs = POLL_MS / 2;
-      else if (!document.hidden || !this.view) await this.refresh();
+      else if (nextSocket && (!document.hidden || !this.view)) await this.refresh();
+      // The socket is tried first, since its one message brings what three requests would.
       if (!this.#socket && !this.ended && performance.now() >= nextSocket) {
         waitMs = Math.min(2 * waitMs, LONGEST_WITHOUT_SOCKET_MS);
         nextSocket = performance.now() + waitMs;
-        await this.#connect().catch(() => {});
+        this.#connect();
       }
       await pause(POLL_MS);
     }
@@ -75,7 +78,7 @@ export class Follower {
   }
 
   async refresh() {
-    const turn = ++this.#turn;
+    const [turn, missed] = [++this.#turn, this.#missed];
     try {
       const [view, briefing] = await Promise.all([
         this.#fetch("", this.#etags.view),
@@ -83,6 +86,7 @@ export class Follower {
         this.#readEvents(),
       ]);
       if (turn !== this.#turn) return;
+      if (missed === this.#missed) this.#missed = 0;
       this.#etags = { view: view.etag, briefing: briefing.etag };
       this.view = view.data ?? this.view;
       this.briefing = briefing.data ?? this.briefing;
@@ -127,16 +131,17 @@ export class Follower {
     this.events.push(...fresh);
   }
 
-  async #connect() {
-    const { url } = (await call({ path: "v1/live" }, this.signal)).data;
-    this.signal.throwIfAborted();
-    const socket = new WebSocket(url);
+  #connect() {
+    const socket = new WebSocket(liveUrl());
     const { token: credential, player } = this.access;
     const id = this.path.split("/").pop();
     socket.onopen = () =>
       socket.send(JSON.stringify({ type: "follow", id, credential, player, after: this.#cursor }));
     socket.onmessage = ({ data }) => this.#hear(JSON.parse(data));
-    socket.onclose = this.#hangUp;
+    socket.onclose = () => {
+      this.#hangUp();
+      if (!this.view) this.refresh();
+    };
     this.#socket = socket;
     this.#expectAnswer(3 * PONG_MS);
   }
@@ -144,18 +149,25 @@ export class Follower {
   /** @param {Schemas["LiveMessage"]} message */
   #hear(message) {
     clearTimeout(this.#impatience);
-    if (message.type === "pong") return;
-    if (message.type === "update") {
+    // A message without a type is API Gateway's, and says that ours was not handled.
+    const type = "type" in message ? message.type : "problem";
+    if (type === "pong") return;
+    if ("view" in message && !this.#missed) {
       this.#turn++;
       this.#etags = {};
       this.isLive = true;
       this.view = /** @type {View} */ (message.view);
       this.briefing = message.briefing;
       this.#add(message.events);
-    } else {
+    } else if (type === "problem") {
       this.#hangUp();
+      this.refresh(); // HTTP says what the problem is.
+    } else {
+      // An update that follows one that was too large would leave a gap, so HTTP brings both.
+      this.#missed++;
+      this.isLive = true;
+      this.refresh();
     }
-    if (!this.isLive) this.refresh(); // HTTP has what was too large, or says what the problem is.
     changed();
   }
 

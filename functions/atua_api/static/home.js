@@ -1,6 +1,5 @@
 // The first screen: your matches, practice, joining and hosting.
 
-import { get } from "./api.js";
 import * as drafts from "./drafts.js";
 import { draftOf, drawForm } from "./forms.js";
 import { fragmentFor } from "./joining.js";
@@ -15,8 +14,7 @@ import { button, card, fold, h } from "./ui.js";
 
 /** @type {(key: string | null) => Promise<import("./play.js").Screen>} */
 export async function homeScreen(key) {
-  /** @type {GameInfo[]} */
-  const games = (await get("v1/games")).data;
+  const { games } = atuaPage;
   const draw = () => [
     h("h1", {}, "Games with secrets, fairly refereed"),
     drawSeats(),

@@ -1,6 +1,6 @@
 // Getting into a match: by a code, an invitation, or a link with tokens.
 
-import { get, Problem } from "./api.js";
+import { gameInfo, get, Problem } from "./api.js";
 import { drawForm } from "./forms.js";
 import { send } from "./outbox.js";
 import { group, text } from "./schema.js";
@@ -63,9 +63,7 @@ export async function joinScreen(code) {
   const hostSeat = mine.find((seat) => seat.hostToken);
   const isSeason = "season_id" in invitation;
   /** @type {{title: string, summary?: string}} */
-  const { title, summary } = isSeason
-    ? { title: "A season" }
-    : await get(`v1/games/${invitation.game}`);
+  const { title, summary } = isSeason ? { title: "A season" } : await gameInfo(invitation.game);
   const unfair = "You are the host and see every secret, so playing too is not fair.";
   const question = hostSeat && (isSeason || !invitation.blind_host) ? unfair : undefined;
   return {

@@ -57,7 +57,9 @@ function drawStart({ table, view }, hasSeat) {
 export function drawInvitation({ table }, code) {
   const page = encodeURIComponent(seats.pageLink(""));
   const src = url(`v1/invitations/${code}/qr?page=${page}`);
-  const onlyHere = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
+  const onlyHere = ["localhost", "127.0.0.1", "[::1]"].includes(
+    new URL(seats.pageLink("")).hostname,
+  );
   const replace = async () =>
     (await ask("The old code and link will stop working.", "New code")) &&
     table.asHost("/join-code");

@@ -90,7 +90,7 @@ function draw() {
       h(
         "a",
         { href: "#" },
-        h("img", { src: "static/icon.svg", alt: "", width: 26, height: 26 }),
+        h("img", { src: atuaPage.addressOf("icon.svg"), alt: "", width: 26, height: 26 }),
         "Atua",
       ),
       h(
@@ -112,6 +112,5 @@ changes.addEventListener("change", () => {
 for (const name of ["online", "offline"]) addEventListener(name, changed);
 addEventListener("hashchange", route);
 setInterval(changed, 1000); // For the countdown.
-document.documentElement.dataset.ready = "";
 route();
 attempt(resume);

@@ -1,6 +1,5 @@
 // A season's screen, for a member, its host or a spectator.
 
-import { get } from "./api.js";
 import { dayAndTime, timeLeft } from "./clock.js";
 import { save } from "./desk.js";
 import { Follower } from "./follower.js";
@@ -16,8 +15,7 @@ const LEDGER_ROWS = 200;
 /** @type {(seat: Seat, signal: AbortSignal) => Promise<import("./play.js").Screen>} */
 export async function seasonScreen(seat, signal) {
   const table = new Table(seat, {}, signal);
-  /** @type {GameInfo[]} */
-  const games = (await get("v1/games")).data;
+  const { games } = atuaPage;
   /** @type {Map<string, Follower<MatchView>>} Only a match's own briefing says whom it awaits. */
   const running = new Map();
 

@@ -28,7 +28,9 @@ export const all = () =>
 export const address = (id) => `#seat=${id}`;
 
 /** @param {string} fragment */
-export const pageLink = (fragment) => `${location.origin}${location.pathname}${fragment}`;
+export const pageLink = (fragment) =>
+  (atuaPage.publicUrl ? `${atuaPage.publicUrl}/play` : location.origin + location.pathname) +
+  fragment;
 
 /** @type {(matchId: string, ...tokens: (string | undefined)[]) => string} */
 export const tokenLink = (matchId, ...tokens) =>

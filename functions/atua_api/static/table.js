@@ -1,6 +1,6 @@
 // One seat at one match or season: what it sees, and the ways in which it changes things.
 
-import { get, pause } from "./api.js";
+import { gameInfo } from "./api.js";
 import { addStyles } from "./dom.js";
 import * as drafts from "./drafts.js";
 import { Follower } from "./follower.js";
@@ -139,18 +139,12 @@ export class Table {
   /** @param {string} game */
   async #load(game) {
     this.#isLoading = true;
-    this.game = await get(`v1/games/${game}`);
+    this.game = await gameInfo(game);
     if (this.seat.name === game) seats.save(this.seat.id, { name: this.game?.title }); // It had none.
     changed();
-    // The game plays without its board meanwhile. A browser remembers a failed import by its URL.
-    for (let tries = 0; !this.own.signal.aborted; tries++) {
-      try {
-        this.board = await import(`./${game}/board.js?${tries}`);
-        addStyles(`static/${game}/board.css`);
-        return changed();
-      } catch {
-        await pause(1000 * 2 ** tries);
-      }
-    }
+    const { files, addressOf } = atuaPage;
+    if (`${game}/board.css` in files) addStyles(addressOf(`${game}/board.css`));
+    if (`${game}/board.js` in files) this.board = await import(addressOf(`${game}/board.js`));
+    changed();
   }
 }

@@ -33,6 +33,16 @@ interface Schema {
   folded?: boolean;
 }
 
+/** What the server puts into the page. */
+interface PageContents {
+  files: Record<string, string>;
+  games: GameInfo[];
+  liveUrl: string | null;
+  publicUrl: string | null;
+}
+
+declare var atuaPage: PageContents & { addressOf(file: string): string };
+
 interface Access {
   token?: string;
   /** Whom a host is acting for. */

@@ -4,25 +4,28 @@ An epoch begins with each commit that tells everybody something. An event's id i
 place in that epoch among the events that this viewer may see.
 """
 
+import heapq
 import re
 from collections.abc import Iterator
 from datetime import datetime
-from itertools import groupby, islice, takewhile
+from itertools import chain, groupby, islice
 from typing import NamedTuple
 
 from pydantic import Field, SerializeAsAny
 from pydantic_core import to_json
 
-from atua_api.store import items
+from atua_api.store import items, marks
 from atua_api.store.heads import Head, LogEntry, LoggedEvent
 from atua_api.store.items import BEGINNING, EventId
-from atua_api.store.store import LostRace, Store, parse
+from atua_api.store.marks import Mark, Position
+from atua_api.store.store import END, LostRace, Store, parse
 from atua_engine.errors import Invalid
 from atua_engine.events import EventData, Viewer
 from atua_engine.model import Model, PlayerId, omitted_when_none
 
 # A page of the longest explanations would not fit into a Lambda answer.
 _PAGE_BYTES = 1_000_000
+_USUAL_PAGE = 200
 _CURSOR = re.compile(r"e_([1-9][0-9]{0,7})_([1-9][0-9]{0,7})")
 
 
@@ -57,7 +60,18 @@ class Seen(NamedTuple):
 
     id: EventId
     entry: LogEntry
-    event: LoggedEvent
+    number: int
+    """The event's place in its entry."""
+
+    @property
+    def event(self) -> LoggedEvent:
+        return self.entry.events[self.number]
+
+
+class _Commit(NamedTuple):
+    entry: LogEntry
+    last_place: int | None = None
+    """Known from the mark, for a secret commit."""
 
 
 def shown(head: Head, seen: Seen, *, with_audience: bool) -> Event:
@@ -93,8 +107,8 @@ def page(
     worded, is_host = {} if worded is None else worded, viewer.role == "host"
     events: list[Event] = []
     size, last = 0, head.last_event(viewer)
-    for seen in events_after(store, head, viewer, after):
-        key = (seen.id, seen.entry.version, seen.entry.events.index(seen.event), is_host)
+    for seen in events_after(store, head, viewer, after, expected=limit):
+        key = (seen.id, seen.entry.version, seen.number, is_host)
         if key not in worded:
             event = shown(head, seen, with_audience=is_host)
             worded[key] = event, len(to_json(event))
@@ -105,69 +119,104 @@ def page(
     return events, bool(events) and events[-1].id != last
 
 
-def events_after(store: Store, head: Head, viewer: Viewer, cursor: str) -> Iterator[Seen]:
-    """Reads nothing if there are none, since the head knows each viewer's last event."""
-    if cursor == BEGINNING:
-        return _from_epoch(store, head, viewer, 1)
-    if parts := _CURSOR.fullmatch(cursor):
-        epoch, place = map(int, parts.groups())
-        missing = head.counts.of(viewer) - place
-        if epoch == head.epoch and 0 <= missing <= place:
-            return _newest(store, head, viewer, missing)
-        if epoch <= head.epoch:
-            feed = _from_epoch(store, head, viewer, epoch)
-            # Looking for the cursor's own event uses up the feed as far as that.
-            same_epoch = takewhile(lambda seen: seen.id.startswith(f"e_{epoch}_"), feed)
-            if any(seen.id == cursor for seen in same_epoch):
-                return feed
-    raise Invalid({"/after": "must be a next_cursor that this feed gave"})
+def events_after(
+    store: Store, head: Head, viewer: Viewer, cursor: str, expected: int = _USUAL_PAGE
+) -> Iterator[Seen]:
+    """Gives a viewer's events, and reads them only as far as they are consumed.
+
+    `expected` is how many the caller will probably want. If there are none it reads nothing, since
+    the head knows each viewer's last event.
+    """
+    start, last = _position_of(cursor), (head.epoch, head.counts.of(viewer))
+    if start > last:
+        raise _unknown_cursor()
+    if start == last:
+        return
+    own_marks = _marks_from(store, head, viewer, start)
+    first_mark = next(own_marks, None)
+    # A cursor that stands on a mark is past the public commit that began its epoch.
+    is_on_mark = first_mark is not None and first_mark[:2] == start
+    if first_mark and not is_on_mark:
+        own_marks = chain([first_mark], own_marks)
+    commits = heapq.merge(
+        map(_Commit, log(store, head, max(start[0] + is_on_mark, 1), expected + 1)),
+        _marked(store, head, own_marks, expected),
+        key=lambda commit: commit.entry.version,
+    )
+    has_met_cursor = is_on_mark or cursor == BEGINNING
+    for position, entry, number in _numbered(commits, viewer):
+        has_met_cursor = has_met_cursor or position == start
+        if position > start:
+            if not has_met_cursor:
+                raise _unknown_cursor()
+            yield Seen(EventId(f"e_{position[0]}_{position[1]}"), entry, number)
+            store.timer.give_way()
+        if position == last:
+            return
 
 
-def log(store: Store, head: Head, epoch: int) -> Iterator[LogEntry]:
-    """Every entry from the start of `epoch` up to this head.
+def log(store: Store, head: Head, epoch: int, expected: int = _USUAL_PAGE) -> Iterator[LogEntry]:
+    """Gives the public run of the log, from the start of `epoch` up to this head.
 
     A query is no snapshot: it can miss an entry that is still landing. That is a `LostRace`.
     """
-    previous = None
-    for item in store.scan(head.id, items.epoch_start(epoch), head.log_key.sk):
+    if epoch > head.epoch:
+        return
+    first, last, reached = items.epoch_start(epoch), items.epoch_start(head.epoch) + END, epoch - 1
+    for item in store.scan(head.id, first, last, expected=expected):
         entry = parse(item, LogEntry, head.rules)
-        if previous is None:
-            follows = entry.epoch == epoch and any(e.audience.everybody for e in entry.events)
-        else:
-            follows = entry.version == previous.version + 1
-        if not follows:
+        reached += entry.is_public
+        if entry.epoch != reached:
             raise LostRace
-        yield (previous := entry)
-    if previous is None or previous.version != head.version:
+        yield entry
+    if reached != head.epoch:
         raise LostRace
 
 
-def _from_epoch(store: Store, head: Head, viewer: Viewer, first: int) -> Iterator[Seen]:
-    last = head.last_event(viewer)
-    for epoch, entries in groupby(log(store, head, first), key=lambda entry: entry.epoch):
-        visible = (pair for entry in entries for pair in _visible(entry, viewer))
-        for place, found in enumerate(visible, start=1):
-            yield (seen := Seen(EventId(f"e_{epoch}_{place}"), *found))
-            if seen.id == last:  # Whatever follows is the others' secrets.
-                return
+def _position_of(cursor: str) -> Position:
+    if cursor == BEGINNING:
+        return 0, 0
+    if parts := _CURSOR.fullmatch(cursor):
+        return int(parts[1]), int(parts[2])
+    raise _unknown_cursor()
 
 
-def _newest(store: Store, head: Head, viewer: Viewer, count: int) -> Iterator[Seen]:
-    """The last events of the current epoch, read from its end."""
-
-    def backwards() -> Iterator[tuple[LogEntry, LoggedEvent]]:
-        first, last = items.epoch_start(head.epoch), head.log_key.sk
-        found = store.scan(head.id, first, last, reverse=True, expected=count + 1)
-        for back, entry in enumerate(parse(item, LogEntry, head.rules) for item in found):
-            if entry.version != head.version - back:
-                break
-            yield from reversed(_visible(entry, viewer))
-        raise LostRace
-
-    newest = reversed(list(islice(backwards(), count)))
-    for place, found in enumerate(newest, start=head.counts.of(viewer) - count + 1):
-        yield Seen(EventId(f"e_{head.epoch}_{place}"), *found)
+def _unknown_cursor() -> Invalid:
+    return Invalid({"/after": "must be a next_cursor that this feed gave"})
 
 
-def _visible(entry: LogEntry, viewer: Viewer) -> list[tuple[LogEntry, LoggedEvent]]:
-    return [(entry, told) for told in entry.events if told.audience.includes(viewer)]
+def _marks_from(store: Store, head: Head, viewer: Viewer, start: Position) -> Iterator[Mark]:
+    reader = marks.reader_of(viewer)
+    if reader is None or reader not in head.marks:
+        return iter(())
+    return marks.from_position(store, head.id, reader, head.marks[reader], max(start, (1, 0)))
+
+
+def _marked(store: Store, head: Head, own: Iterator[Mark], expected: int) -> Iterator[_Commit]:
+    """Gives the secret commits of these marks. Those that follow one another are read together."""
+    while batch := list(islice(own, expected)):
+        for _, numbered in groupby(enumerate(batch), key=lambda pair: pair[1].version - pair[0]):
+            run = [mark for _, mark in numbered]
+            first, last = (items.secret_entry_key(head.id, m.version) for m in (run[0], run[-1]))
+            found = store.scan(head.id, first.sk, last.sk, expected=len(run) + 1)
+            for mark in run:
+                item = next(found, None)
+                if item is None or item.key != items.secret_entry_key(head.id, mark.version):
+                    raise LostRace
+                yield _Commit(parse(item, LogEntry), mark.place)
+
+
+def _numbered(
+    commits: Iterator[_Commit], viewer: Viewer
+) -> Iterator[tuple[Position, LogEntry, int]]:
+    """Gives each event that the viewer may see: its position, its entry and its place in that."""
+    place = 0
+    for entry, last_place in commits:
+        visible = [n for n, event in enumerate(entry.events) if event.audience.includes(viewer)]
+        if last_place is not None:
+            place = last_place - len(visible)
+        elif entry.is_public:
+            place = 0
+        for number in visible:
+            place += 1
+            yield (entry.epoch, place), entry, number

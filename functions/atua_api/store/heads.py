@@ -10,7 +10,9 @@ from typing import ClassVar
 
 from atua_api.store import items
 from atua_api.store.items import EventId, Owner, Scope
+from atua_api.store.marks import Marks
 from atua_api.store.table import Key
+from atua_engine.allowances import DailyCounts
 from atua_engine.events import Audience, EventData, Viewer
 from atua_engine.game import AnyGame
 from atua_engine.model import Json, Model, PlayerId, SeasonId, StreamId
@@ -24,7 +26,7 @@ class LoggedEvent(Model):
 
 
 class LogEntry(Model):
-    """One commit. There is one for every version, so that a reader can see a gap."""
+    """One commit. There is one for every version."""
 
     epoch: int
     version: int
@@ -32,6 +34,16 @@ class LogEntry(Model):
     events: tuple[LoggedEvent, ...]
     nonce: str
     """Lets a writer whose answer was lost recognise its own commit."""
+
+    @property
+    def is_public(self) -> bool:
+        """Whether it tells everybody something, and so begins an epoch."""
+        return any(event.audience.everybody for event in self.events)
+
+    def key_in(self, stream_id: StreamId) -> Key:
+        if self.is_public:
+            return Key(stream_id, f"{items.epoch_start(self.epoch)}{self.version:010}")
+        return items.secret_entry_key(stream_id, self.version)
 
 
 class EventCounts(Model):
@@ -80,11 +92,18 @@ class Head(Model):
     epoch: int = 0
     """Counts the commits that told everybody something."""
     counts: EventCounts = EventCounts.model_construct()
+    marks: dict[str, Marks] = {}
+    """Each viewer's newest."""
+    replaced_today: DailyCounts = DailyCounts.model_construct()
     generations: dict[str, int] = {}
     """How often each holder's credential has been replaced."""
     invitation: str
     """The keyed hash of the join code."""
     expires_at: datetime | None = None
+    """When the schedule looks whether it is idle, and erases it if so."""
+    expires_when_idle: bool = False
+    """Whether it still expires once it has begun. What format 2 stored does not."""
+    changed_at: datetime | None = None
 
     @property
     @abstractmethod
@@ -98,7 +117,7 @@ class Head(Model):
     @property
     @abstractmethod
     def has_begun(self) -> bool:
-        """Until then it expires, if it came from a publishable key."""
+        """Until then it expires sooner, if it came from a publishable key."""
 
     @property
     @abstractmethod
@@ -148,11 +167,6 @@ class Head(Model):
     @property
     def key(self) -> Key:
         return Key(self.id, items.HEAD)
-
-    @property
-    def log_key(self) -> Key:
-        """The entry that was committed with this version."""
-        return Key(self.id, f"{items.epoch_start(self.epoch)}{self.version:010}")
 
     def last_event(self, viewer: Viewer) -> EventId:
         """The newest that this viewer may see."""

@@ -16,12 +16,15 @@ EventId = NewType("EventId", str)
 
 HEAD = "head"
 LOG = "log#"
+SECRET_LOG = "log#secret#"
+MARKS = "marks#"
 ROUND = "round#"
 INTERVENTION = "intervention#"
 DELIVERY = "delivery#"
 OUTBOX = "outbox"
 ANNOUNCED = "announced"
 UNDO = "undo"
+FOLLOWED_MATCH = "followed#"
 FOLLOWER = "follower#"
 FOLLOWERS_PROGRESS = "followers"
 SOCKET = "socket"
@@ -57,6 +60,19 @@ class Receipt(Model):
 
 class Pointer(Model):
     stream_id: StreamId
+
+
+class Erasure(Model):
+    """Says that a stream is deleted, and that its other items are to go."""
+
+    elsewhere: tuple[Key, ...] = ()
+    """Those of them that lie outside its own partition."""
+
+
+class DeletedSeason(Model):
+    """Keeps a season's matches out of their owner's lists until a worker has erased them."""
+
+    matches: tuple[MatchId, ...]
 
 
 class Listing(Model):
@@ -139,6 +155,18 @@ class Heartbeat(Model):
 
 def epoch_start(epoch: int) -> str:
     return f"{LOG}{epoch:08}#"
+
+
+def secret_entry_key(stream_id: StreamId, version: int) -> Key:
+    return Key(stream_id, f"{SECRET_LOG}{version:010}")
+
+
+def marks_key(stream_id: StreamId, reader: str, epoch: int, place: int) -> Key:
+    return Key(stream_id, f"{MARKS}{reader}#{epoch:08}#{place:08}")
+
+
+def deleted_seasons(owner: Owner) -> str:
+    return f"deleted#{owner}"
 
 
 def round_key(match_id: MatchId, round: int) -> Key:

@@ -2,7 +2,7 @@
 
 import zlib
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
@@ -17,11 +17,11 @@ from atua_engine.errors import Refusal
 from atua_engine.events import EventData, Notice
 from atua_engine.game import AnyGame, Scene
 from atua_engine.match import events, words
-from atua_engine.match.parts import rules_of
 from atua_engine.match.replay import Intervention
 from atua_engine.match.state import Match, Step
 from atua_engine.model import MatchId, Model, PlayerId, SeasonId
 
+# DynamoDB gives a partition 1,000 write units a second, and a transaction takes two for each KB.
 _ENTRY_BYTES = 300_000
 
 
@@ -37,6 +37,8 @@ class MatchHead(Head):
     """The generation of each token that leads to its holder's place in the rematch."""
     taken_by_blind_host: tuple[str, ...] = ()
     """The seats whose tokens they took after the end. Those must not lead to new secrets."""
+    untold: int = 0
+    """How many of a reveal's events have yet to be logged, since one commit could not hold them."""
 
     @property
     def id(self) -> MatchId:
@@ -44,7 +46,7 @@ class MatchHead(Head):
 
     @property
     def due(self) -> datetime | None:
-        return self.match.due
+        return self.changed_at if self.untold else self.match.due
 
     @property
     def has_begun(self) -> bool:
@@ -97,7 +99,7 @@ class MatchHead(Head):
         return words.shut_out(self.match, person)
 
     def require_rules(self) -> None:
-        rules_of(self.match.game, self.match.rules_version)
+        self.match.require_rules()
 
     def tell(self, entry: LogEntry, event: LoggedEvent) -> tuple[EventData, str]:
         match, rules = self.match, self.match.rules
@@ -120,28 +122,18 @@ def change(
     )
     if step.closed:
         earlier = before.closes if before and before.match.reopenings else ()
-        change = replace(change, head=change.head.but(closes=(*earlier, change.head.log_key.sk)))
+        change = replace(change, head=change.head.but(closes=(*earlier, change.entry_key.sk)))
     return change.with_writes(*_history(store, change.head, step, now))
 
 
-def changes(
-    store: Store, before: MatchHead, head: MatchHead, step: Step, now: datetime
-) -> list[Change[MatchHead]]:
-    """As `change`, with as many log entries as it takes for each to fit into an item."""
-    if len(step.notices) < 3 or not step.match.revealed:  # Only a reveal tells that much.
-        return [change(store, before, head, step, now)]
-    parts: list[list[Notice]] = [[]]
+def fitting_one_commit(notices: Sequence[Notice]) -> tuple[Notice, ...]:
+    """Gives the first of these, and at least one. Only a reveal tells more than a commit holds."""
     size = 0
-    for notice in step.notices:
-        length = len(zlib.compress(notice.data.stored().encode(), 1))
-        if parts[-1] and size + length > _ENTRY_BYTES:
-            parts, size = [*parts, []], 0
-        parts[-1].append(notice)
-        size += length
-    made = [change(store, before, head, replace(step, notices=tuple(parts[0])), now)]
-    for part in parts[1:]:
-        made.append(change(store, made[-1].head, made[-1].head, Step(step.match, tuple(part)), now))
-    return made
+    for count, notice in enumerate(notices):
+        size += len(zlib.compress(notice.data.stored().encode(), 1))
+        if count and size > _ENTRY_BYTES:
+            return tuple(notices[:count])
+    return tuple(notices)
 
 
 def _history(store: Store, head: MatchHead, step: Step, now: datetime) -> Iterator[Write]:

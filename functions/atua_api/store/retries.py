@@ -30,6 +30,8 @@ class Timer:
     sleep: Callable[[float], None] = time.sleep
     monotonic: Callable[[], float] = time.monotonic
     wall_clock: Callable[[], float] = time.time
+    give_way: Callable[[], None] = lambda: None
+    """Long work calls this between its steps, so that `atua serve` can let others have a turn."""
 
     def attempts(self, seconds: float, place: Place | None = None) -> Iterator[None]:
         """Yields once for each attempt, until the time is up."""

@@ -1,10 +1,12 @@
 """The table made dependable: typed reads that retry, and commits whose outcome is known."""
 
+import json
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
+from atua_api.store import format_2, items
 from atua_api.store.format_1 import bodies
 from atua_api.store.retries import Place, Timer
 from atua_api.store.table import (
@@ -61,8 +63,10 @@ def parse(item: Item, model: type[M], rules: AnyGame | None = None) -> M:
             f"the stored data has format {item.format}, and this version of Atua reads formats"
             f" up to {FORMAT}; upgrade Atua"
         )
-    if item.format < FORMAT:
+    if item.format == 1:
         return model.model_validate(bodies.upgraded(item, rules), context=rules)
+    if item.format == 2 and item.key.sk == items.HEAD:
+        return model.model_validate(format_2.upgraded_head(json.loads(item.body)))
     return model.model_validate_json(item.body, context=rules)
 
 
@@ -116,7 +120,10 @@ class Store:
             page = self._retry_faults(
                 partial(self.table.query, pk, first, last, limit=limit, reverse=reverse)
             )
-            yield from (item for item in page if item.key.sk != seen)
+            for item in page:
+                if item.key.sk != seen:
+                    yield item
+                    self.timer.give_way()
             if len(page) < limit:
                 return
             seen, limit = page[-1].key.sk, min(4 * limit, _PAGE)

@@ -8,11 +8,12 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Generic, Self, TypeVar
 
-from atua_api.store import items
+from atua_api.store import items, marks
 from atua_api.store.heads import EventCounts, Head, LogEntry, LoggedEvent
-from atua_api.store.items import Announced, Pointer
+from atua_api.store.items import Announced, Erasure, Pointer
+from atua_api.store.marks import Mark
 from atua_api.store.store import Store, at_once, milliseconds, parse, put, replacing
-from atua_api.store.table import ABSENT, FORMAT, Delete, Item, Key, Put, Write
+from atua_api.store.table import ABSENT, Delete, Item, Key, Put, Write
 from atua_engine.errors import Refusal
 from atua_engine.events import Notice
 from atua_engine.model import StreamId
@@ -21,7 +22,7 @@ H = TypeVar("H", bound=Head, covariant=True)
 K = TypeVar("K", bound=Head)
 
 # Anybody can make things with a publishable key, and nobody would come back to delete them.
-EXPIRES_AFTER = timedelta(days=30)
+IDLE_BEFORE_THE_START, IDLE_AFTER_THE_START = timedelta(days=30), timedelta(days=180)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +35,10 @@ class Change(Generic[H]):
     also: Sequence[Write] = ()
     """What its kind keeps besides the head and the log."""
 
+    @property
+    def entry_key(self) -> Key:
+        return self.entry.key_in(self.head.id)
+
     def with_writes(self, *writes: Write) -> Self:
         return replace(self, also=(*self.also, *writes))
 
@@ -42,12 +47,18 @@ def change(before: K | None, changed: K, notices: Sequence[Notice], now: datetim
     """`changed` is `before` with its content and credentials changed, and its counters not yet."""
     audiences = [notice.audience for notice in notices]
     is_public = any(audience.everybody for audience in audiences)
-    expires = changed.from_publishable_key and not changed.has_begun
+    version, epoch = changed.version + 1, changed.epoch + is_public
+    counts = (EventCounts() if is_public else changed.counts).plus(audiences)
+    readers = {} if is_public else marks.readers_of(audiences)
+    new_marks = {name: Mark(epoch, counts.of(viewer), version) for name, viewer in readers.items()}
+    newest_marks, older_marks = marks.added(changed.id, changed.marks, new_marks)
     head = changed.but(
-        version=changed.version + 1,
-        epoch=changed.epoch + is_public,
-        counts=(EventCounts() if is_public else changed.counts).plus(audiences),
-        expires_at=now + EXPIRES_AFTER if expires else None,
+        version=version,
+        epoch=epoch,
+        counts=counts,
+        marks=newest_marks,
+        changed_at=now,
+        expires_at=_expiry(changed, now, is_public=is_public),
     )
     events = tuple(
         LoggedEvent(
@@ -60,7 +71,18 @@ def change(before: K | None, changed: K, notices: Sequence[Notice], now: datetim
     )
     nonce = secrets.token_hex(8)
     entry = LogEntry(epoch=head.epoch, version=head.version, at=now, events=events, nonce=nonce)
-    return Change(before, head, entry)
+    return Change(before, head, entry, older_marks)
+
+
+def _expiry(head: Head, now: datetime, *, is_public: bool) -> datetime | None:
+    if not head.from_publishable_key:
+        return None
+    if not head.has_begun:
+        return now + IDLE_BEFORE_THE_START
+    if not head.expires_when_idle:
+        return None
+    # Every view shows this time, so a secret must not move it. The schedule does, when it comes.
+    return now + IDLE_AFTER_THE_START if is_public else head.expires_at
 
 
 class ParsedHeads:
@@ -72,11 +94,11 @@ class ParsedHeads:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._by_key: dict[Key, tuple[str, Head]] = {}
+        self._by_key: dict[Key, tuple[Item, Head]] = {}
 
     def get(self, item: Item, kind: type[Head]) -> Head:
         known = self._by_key.get(item.key)
-        if known and known[0] == item.body and item.format == FORMAT:
+        if known and (known[0].body, known[0].format) == (item.body, item.format):
             return known[1]
         head = parse(item, kind)
         with suppress(Refusal):  # Without its game it is only half parsed.
@@ -88,7 +110,7 @@ class ParsedHeads:
         with self._lock:
             self._by_key.pop(item.key, None)
             if len(item.body) <= self._LONGEST:
-                self._by_key[item.key] = item.body, head
+                self._by_key[item.key] = item, head
             if len(self._by_key) > self._MOST:
                 del self._by_key[next(iter(self._by_key))]
 
@@ -112,7 +134,7 @@ class Streams:
     def load(self, stream_id: StreamId) -> Head | None:
         def attempt() -> Head | None:
             item = self._store.item(Key(stream_id, items.HEAD))
-            if item and item.format < FORMAT:
+            if item and item.format == 1:
                 self._upgrade(self._store, item)
                 return attempt()
             return self.parsed.get(item, self._kinds[stream_id[0]]) if item else None
@@ -127,35 +149,32 @@ class Streams:
         first = changes[0]
 
         def landed() -> bool:
-            found = self._store.get(first.head.log_key, LogEntry)
+            found = self._store.get(first.entry_key, LogEntry)
             return found is not None and found.nonce == first.entry.nonce
 
-        # A stream may change several times over, and only its last head is written.
-        heads = {change.head.id: change.head for change in changes}
-        read = {change.head.id: change.head.version - 1 for change in reversed(changes)}
-        written = [
-            Put(
-                Item(
-                    head.key, head.stored(), head.version, milliseconds(head.expires_at or head.due)
-                ),
-                read[id],
-            )
-            for id, head in heads.items()
-        ]
-        outbox = (at_once(Key(id, items.OUTBOX), head.version) for id, head in heads.items())
+        heads = [change.head for change in changes]
+        written = list(map(_head_write, heads))
+        outbox = (at_once(Key(head.id, items.OUTBOX), head.version) for head in heads)
         rest = (write for each in changes for write in _writes(each))
         self._store.commit(
             [*written, *rest, *(() if self._table_announces else outbox), *also], landed
         )
-        for head, write in zip(heads.values(), written, strict=True):
+        for head, write in zip(heads, written, strict=True):
             self.parsed.keep(write.item, head)
             self.after_commit(head.id)
 
-    def remove(self, head: Head, changes: Sequence[Change[Head]] = ()) -> None:
-        """Puts it out of everybody's reach, and leaves its other items to a worker."""
+    def remove(
+        self, head: Head, changes: Sequence[Change[Head]] = (), until_erased: Sequence[Put] = ()
+    ) -> None:
+        """Puts it out of everybody's reach, and leaves its other items to a worker.
+
+        That worker also removes what `until_erased` writes.
+        """
+        erasure = Erasure(elsewhere=tuple(write.key for write in until_erased))
         writes: list[Write] = [
             Delete(head.key, head.version),
-            at_once(Key(head.id, items.ERASURE)),
+            Put(Item(Key(head.id, items.ERASURE), erasure.stored(), due=0)),
+            *until_erased,
             Delete(items.invitation_key(head.invitation)),
             *map(Delete, head.list_rows()),
         ]
@@ -166,9 +185,14 @@ class Streams:
         self.after_commit(head.id)
 
 
+def _head_write(head: Head) -> Put:
+    due = min(filter(None, (head.expires_at, head.due)), default=None)
+    return Put(Item(head.key, head.stored(), head.version, milliseconds(due)), head.version - 1)
+
+
 def _writes(change: Change[Head]) -> Iterator[Write]:
     before, head = change.before, change.head
-    yield put(head.log_key, change.entry)
+    yield put(change.entry_key, change.entry)
     yield from change.also
     yield from _lookups(before, head)
     if before is None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 from zlib import crc32
 
-FORMAT = 2
+FORMAT = 3
 # Spreads the due index over several partitions. Raising it is safe; lowering it hides items.
 SHARDS = 16
 # As `Put.expect`: there must be no such item yet.

@@ -1,4 +1,4 @@
-"""I Never, by Leo M. Lalande. N1 to N13 are the rulings in docs/rules.md."""
+"""I Never, by Leo M. Lalande. N1 to N15 are the rulings in docs/rules.md."""
 
 from collections.abc import Mapping, Sequence
 from random import Random
@@ -22,7 +22,7 @@ from atua_engine.games.i_never.state import (
     NeverState,
     NeverSummary,
 )
-from atua_engine.games.i_never.track import starting_track
+from atua_engine.games.i_never.track import all_on_ace, starting_track
 from atua_engine.games.i_never.turns import Round
 from atua_engine.games.i_never.words import NeverWords
 from atua_engine.model import CloseCause, Json, Model, PlayerId, Proxy
@@ -38,13 +38,21 @@ class INever(Game[NeverSettings, NeverState, actions.NeverAction]):
         opening=NeverOpening,
         state=NeverState,
         view=views.NeverView,
-        action=(actions.Announce, actions.Answer, actions.Veto, actions.Skip, actions.Leave),
+        action=(
+            actions.Announce,
+            actions.Answer,
+            actions.Veto,
+            actions.Skip,
+            actions.Leave,
+            actions.Return,
+        ),
         offer=(
             actions.AnnounceOffer,
             actions.AnswerOffer,
             actions.VetoOffer,
             actions.SkipOffer,
             actions.LeaveOffer,
+            actions.ReturnOffer,
         ),
         host_action=(actions.HostVeto,),
         outcome=NeverOutcome,
@@ -57,11 +65,14 @@ class INever(Game[NeverSettings, NeverState, actions.NeverAction]):
             events.AnswerChanged,
             events.TurnSkipped,
             events.PlayerLeft,
+            events.PlayerReturned,
         ),
     )
     words, repairs, recorder = NeverWords(), NeverRepairs(), NeverRecorder()
     hosting = turns.NeverHosting()
-    version, earlier_versions = 2, (1,)  # In version 1, no number of vetoes passed the turn.
+    # In version 1, no number of vetoes passed the turn. Before version 3, nobody was ever away.
+    version, earlier_versions = 3, (1, 2)
+    opening_is_public = True
     players = range(2, MAX_PLAYERS + 1)
     host_is_always_blind = True
     waiting_is_public = True
@@ -70,7 +81,7 @@ class INever(Game[NeverSettings, NeverState, actions.NeverAction]):
         "not_your_turn": "It is not for this player to announce, skip or answer now.",
         "illegal_move": "No coin can move from that tile.",
     }
-    public_actions = ("announce", "veto", "skip", "leave")
+    public_actions = ("announce", "veto", "skip", "leave", "return")
     unlimited_actions = ("veto", "leave")  # N7
 
     def draw(self, settings: NeverSettings, players: Sequence[PlayerId], rng: Random) -> Model:
@@ -98,7 +109,7 @@ class INever(Game[NeverSettings, NeverState, actions.NeverAction]):
         return Verdict(at.state, closing.rank(at.state))
 
     def waiting_for(self, state: NeverState) -> list[PlayerId]:
-        return [state.announcer] if state.statement is None else state.unanswered
+        return state.awaited
 
     def offers(self, at: Round, player: PlayerId) -> list[Offer]:
         return turns.offers(at, player)
@@ -116,6 +127,9 @@ class INever(Game[NeverSettings, NeverState, actions.NeverAction]):
 
     def is_in(self, state: NeverState, player: PlayerId) -> bool:
         return player not in state.places
+
+    def has_left(self, state: NeverState, player: PlayerId) -> bool:
+        return player in state.places and not all_on_ace(state.tracks[player])
 
 
 def _contenders(settings: NeverSettings, players: Sequence[PlayerId]) -> Sequence[PlayerId]:

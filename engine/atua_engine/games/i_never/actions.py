@@ -49,13 +49,19 @@ class Leave(Action):
     type: Literal["leave"]
 
 
+class Return(Action):
+    """Brings you back from being away. You catch up with whoever has moved the most."""
+
+    type: Literal["return"]
+
+
 class HostVeto(Response):
     """Strikes out the open statement, as a player's veto does."""
 
     type: Literal["veto"]
 
 
-NeverAction = Announce | Answer | Veto | Skip | Leave
+NeverAction = Announce | Answer | Veto | Skip | Leave | Return
 
 
 class AnnounceOffer(Offer):
@@ -84,3 +90,7 @@ class SkipOffer(Offer):
 
 class LeaveOffer(Offer):
     type: Literal["leave"] = "leave"
+
+
+class ReturnOffer(Offer):
+    type: Literal["return"] = "return"

@@ -11,13 +11,14 @@ from atua_engine.games.i_never.state import (
 )
 from atua_engine.games.i_never.track import advance, all_on_ace, movable, moves_made, next_tile
 from atua_engine.games.i_never.turns import Round
-from atua_engine.model import CloseCause, Model, PlayerId
+from atua_engine.model import CloseCause, Model, PlayerId, omitted_when_false
 
 
 class NeverStanding(Model):
     player_id: PlayerId
     place: int
     moves: int
+    away: bool = omitted_when_false("They were away at the end.")
 
 
 class NeverResult(Result):
@@ -37,9 +38,12 @@ def close(at: Round, cause: CloseCause) -> Closing[NeverState]:
     went_out = tuple(player for player, track in moved.items() if all_on_ace(track))
     after = before.but(tracks=before.tracks | moved).putting_out(*went_out)
 
+    if at.rules_version >= 3:
+        after = after.but(missed=_missed(before, cause))
     timed_out = outcome == "skipped" and cause == "deadline"
     silent = (*before.silent, before.announcer) if timed_out else ()
-    abandoned = set(after.still_in) <= set(silent)  # N9
+    abandoned = set(after.present) <= set(silent) or len(after.present) < 2  # N9, N14
+    one_outlasts_the_rest = before.won_by_default or (bool(went_out) and len(after.present) == 1)
     tries_again = before.vetoed and (before.vetoes + 1 < MAX_VETOES or at.rules_version < 2)  # N7
     summary = NeverSummary(
         round=at.round,
@@ -50,6 +54,7 @@ def close(at: Round, cause: CloseCause) -> Closing[NeverState]:
         went_out=went_out,
         unanswered=tuple(before.unanswered),
         left=before.left,
+        went_away=tuple(player for player in after.away if player not in before.away),
         place=after.places[went_out[0]] if went_out else None,
         last_try=before.vetoed and not tries_again,
         statement_by=before.statement_by,
@@ -66,7 +71,7 @@ def close(at: Round, cause: CloseCause) -> Closing[NeverState]:
             removed_while_out=(),
         ),
         outcome=NeverOutcome(outcome=outcome, moves=moves, went_out=went_out),
-        ends_match=len(after.still_in) == 1 or at.round >= MAX_ROUNDS,
+        ends_match=one_outlasts_the_rest or at.round >= MAX_ROUNDS,
         summary=summary,
         abandoned=abandoned,
         struck=before.vetoed,
@@ -75,16 +80,32 @@ def close(at: Round, cause: CloseCause) -> Closing[NeverState]:
 
 def rank(state: NeverState) -> NeverResult:
     moves = {player: moves_made(track) for player, track in state.tracks.items()}
-    still_in = state.still_in
-    # N11. After a full game only one is still in, and this puts them first.
-    places = state.places | {p: 1 + sum(moves[q] < moves[p] for q in still_in) for p in still_in}
+    still_in, away = state.still_in, state.away
+    # N11 and N14. After a full game only one is in and present, and this puts them first.
+    behind = {player: (player in away, moves[player]) for player in still_in}
+    places = state.places | {p: 1 + sum(behind[q] < behind[p] for q in still_in) for p in still_in}
     return NeverResult(
         winners=tuple(player for player in still_in if places[player] == 1),
         standings=tuple(
-            NeverStanding(player_id=player, place=places[player], moves=moves[player])
+            NeverStanding(
+                player_id=player, place=places[player], moves=moves[player], away=player in away
+            )
             for player in sorted(state.tracks, key=places.__getitem__)
         ),
     )
+
+
+def _missed(state: NeverState, cause: CloseCause) -> dict[PlayerId, int]:  # N14
+    """Counts a miss for each whom the round still awaited, and starts afresh for those who acted.
+
+    A round that a veto or somebody's leaving cut short is missed by nobody.
+    """
+    if state.won_by_default or state.announcer in state.left:
+        return state.missed
+    absent = [] if state.vetoed or cause == "players" else state.awaited
+    acted = {state.announcer, *state.answers}.intersection(state.present)
+    missed = {player: count for player, count in state.missed.items() if player not in acted}
+    return missed | {player: state.missed.get(player, 0) + 1 for player in absent}
 
 
 def _move(at: Round, player: PlayerId) -> CoinMove:
@@ -99,4 +120,5 @@ def _move(at: Round, player: PlayerId) -> CoinMove:
 def _next_announcer(state: NeverState) -> PlayerId:  # N2
     roster = list(state.tracks)
     after = roster.index(state.announcer) + 1
-    return next(p for p in roster[after:] + roster[:after] if p not in state.places)
+    takes_turns = state.present or state.still_in
+    return next(p for p in roster[after:] + roster[:after] if p in takes_turns)

@@ -1,5 +1,7 @@
 """What this game tells. No event holds an open statement or an answer, so a veto leaves none."""
 
+from pydantic import Field
+
 from atua_engine.game import EventData
 from atua_engine.model import PlayerId, Proxy
 
@@ -38,3 +40,10 @@ class PlayerLeft(PlayerActed):
 
     type = "player_left"
     place: int
+
+
+class PlayerReturned(PlayerActed):
+    """A player who was away takes part again. Public."""
+
+    type = "player_returned"
+    caught_up: int = Field(description="The moves by which they were behind, and have now made.")

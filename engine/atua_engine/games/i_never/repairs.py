@@ -13,21 +13,29 @@ class NeverRepairs(Repairs[NeverSettings, NeverState]):
         return state.without_statement()
 
     def reopen(self, before: Round, since: NeverState) -> Move[NeverState]:
-        """The statement, arrivals and departures stay. The answers are asked for again."""
+        """The statement, arrivals, returns and departures stay. The answers are asked for again."""
         author = since.last_round.statement_by if since.last_round else None
         state = before.state.but(answers={}, statement_by=author)
         for arrival in since.arrivals:
-            state = self.seat_late(state, arrival.player_id)
+            if not arrival.returns:
+                state = self.seat_late(state, arrival.player_id)
+            elif arrival.player_id in state.away:  # Otherwise it was this close that sent them.
+                state = state.with_return_of(arrival.player_id)
         for player in (*since.removed_while_out, *since.left):
             if player not in state.places:
                 state = turns.leave(state, player, None).state
         return Move(state)
 
     def bar_to_reopening(self, state: NeverState) -> str | None:
-        if last := state.last_round:
-            returning = set(last.went_out) - set(state.removed_while_out)
-            if last.announcer in state.places or len(state.still_in) + len(returning) < 2:
-                return "It cannot be played without those who have left."
+        last = state.last_round
+        if last is None:
+            return None
+        back_in = set(last.went_out) - set(state.removed_while_out)
+        would_play = {*state.present, *back_in, *set(last.went_away).intersection(state.still_in)}
+        too_few_stay = bool(state.left or state.removed_while_out) and len(would_play) < 2
+        was_won_by_default = state.won_by_default or len(state.still_in) + len(back_in) < 2
+        if last.announcer in state.places or was_won_by_default or too_few_stay:
+            return "It cannot be played without those who have left."
         return None
 
     def hand_over(self, state: NeverState, player: PlayerId, predecessor: str | None) -> NeverState:
@@ -69,7 +77,7 @@ class NeverRecorder(Recorder[NeverSettings, NeverState, NeverStood]):
         for player in record.left:
             state = _with_arrivals(state, record)
             _require_in(state, player)
-            if len(state.still_in) < 2:
+            if state.won_by_default:
                 raise Refusal("not_allowed", f"{player} had won before leaving.")
             state = turns.leave(state, player, None).state
         state = _with_arrivals(state, record)
@@ -83,8 +91,12 @@ class NeverRecorder(Recorder[NeverSettings, NeverState, NeverStood]):
 
 def _with_arrivals(state: NeverState, record: NeverStood) -> NeverState:
     """Those who came when as many had left as now."""
-    for arrival in record.arrivals:
-        if arrival.after_leavers == len(state.left) and arrival.player_id not in state.tracks:
+    for arrival in record.arrivals[len(state.arrivals) :]:
+        if arrival.after_leavers != len(state.left):
+            break
+        if arrival.returns:
+            state = turns.come_back(state, arrival.player_id, None).state
+        elif arrival.player_id not in state.tracks:
             state = state.with_latecomer(arrival.player_id, sits_out=arrival.sits_out)
     return state
 

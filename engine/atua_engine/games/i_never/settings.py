@@ -9,6 +9,7 @@ from atua_engine.model import Input
 MAX_PLAYERS = 50
 MAX_ROUNDS = 2000
 MAX_VETOES = 3
+MISSES_UNTIL_AWAY = 3
 
 
 class NeverSettings(Input):

@@ -4,8 +4,15 @@ from typing import Literal, Self
 
 from pydantic import Field
 
+from atua_engine.games.i_never.settings import MISSES_UNTIL_AWAY
 from atua_engine.games.i_never.track import Tile, Track, moves_made
-from atua_engine.model import Model, PlayerId, omitted_when_empty, omitted_when_none
+from atua_engine.model import (
+    Model,
+    PlayerId,
+    omitted_when_empty,
+    omitted_when_false,
+    omitted_when_none,
+)
 
 Outcome = Literal["answered", "vetoed", "skipped"]
 Draws = tuple[dict[PlayerId, int], ...]
@@ -35,6 +42,7 @@ class NeverSummary(NeverOutcome):
     statement: str | None
     unanswered: tuple[PlayerId, ...]
     left: tuple[PlayerId, ...] = ()
+    went_away: tuple[PlayerId, ...] = omitted_when_empty()
     place: int | None = omitted_when_none("The place that those who went out share.")
     last_try: bool = Field(False, description="Whether this veto passed the turn.")
     statement_by: str | None = omitted_when_none("Who made it, if their seat has changed hands.")
@@ -52,6 +60,7 @@ class Arrival(Model):
     player_id: PlayerId
     after_leavers: int = Field(description="How many had left in this round by then.")
     sits_out: bool = Field(description="Whether its statement was already open.")
+    returns: bool = omitted_when_false("They are no latecomer, but had been away.")
 
 
 class NeverState(Model):
@@ -64,6 +73,10 @@ class NeverState(Model):
     silent: tuple[PlayerId, ...] = ()
     # How many of the announcer's statements have been vetoed, one after another.
     vetoes: int = 0
+    # How many rounds in a row each player has missed, of those that waited for them.
+    missed: dict[PlayerId, int] = {}
+    # Somebody's leaving has left one player who is in and not away, which ends the game.
+    won_by_default: bool = False
     last_round: NeverSummary | None = None
 
     statement: str | None = None
@@ -80,11 +93,26 @@ class NeverState(Model):
         return [player for player in self.tracks if player not in self.places]
 
     @property
+    def away(self) -> list[PlayerId]:  # N14
+        return [p for p in self.still_in if self.missed.get(p, 0) >= MISSES_UNTIL_AWAY]
+
+    @property
+    def present(self) -> list[PlayerId]:
+        """The players who are in and not away."""
+        return [p for p in self.still_in if self.missed.get(p, 0) < MISSES_UNTIL_AWAY]
+
+    @property
+    def awaited(self) -> list[PlayerId]:
+        if self.statement is not None:
+            return self.unanswered
+        return [] if self.announcer in self.away else [self.announcer]
+
+    @property
     def unanswered(self) -> list[PlayerId]:
         if self.statement is None:
             return []
         excused = {self.announcer, *self.answers, *self.sitting_out}  # N3, N13
-        return [player for player in self.still_in if player not in excused]
+        return [player for player in self.present if player not in excused]
 
     @property
     def sitting_out(self) -> list[PlayerId]:
@@ -92,12 +120,28 @@ class NeverState(Model):
 
     def with_latecomer(self, player: PlayerId, *, sits_out: bool) -> Self:  # N13
         arrival = Arrival(player_id=player, after_leavers=len(self.left), sits_out=sits_out)
-        furthest = max((self.tracks[other] for other in self.still_in), key=moves_made)
         return self.but(
-            tracks={**self.tracks, player: furthest},
+            tracks={**self.tracks, player: self._furthest_track},
             places={other: place + 1 for other, place in self.places.items()},
             arrivals=(*self.arrivals, arrival),
         )
+
+    def with_return_of(self, player: PlayerId) -> Self:  # N14
+        arrival = Arrival(
+            player_id=player, after_leavers=len(self.left), sits_out=False, returns=True
+        )
+        track = max(self.tracks[player], self._furthest_track, key=moves_made)
+        return self.but(
+            tracks={**self.tracks, player: track},
+            # The turn is with somebody who is away only if everybody was.
+            announcer=player if self.announcer in self.away else self.announcer,
+            missed={other: count for other, count in self.missed.items() if other != player},
+            arrivals=(*self.arrivals, arrival),
+        )
+
+    @property
+    def _furthest_track(self) -> Track:
+        return max((self.tracks[player] for player in self.still_in), key=moves_made)
 
     def without_statement(self) -> Self:
         return self.but(statement=None, statement_by=None, answers={})

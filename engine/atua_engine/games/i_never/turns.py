@@ -1,10 +1,10 @@
-"""While a round is open: announcing, answering, vetoing, skipping and leaving."""
+"""While a round is open: announcing, answering, vetoing, skipping, leaving and returning."""
 
 from atua_engine.game import Hosting, Move, Offer, Position, Refusal, public, secret
 from atua_engine.games.i_never import actions, events
 from atua_engine.games.i_never.settings import NeverSettings
 from atua_engine.games.i_never.state import GivenAnswer, NeverState
-from atua_engine.games.i_never.track import movable
+from atua_engine.games.i_never.track import movable, moves_made
 from atua_engine.model import PlayerId, Proxy
 
 Round = Position[NeverSettings, NeverState]
@@ -45,17 +45,20 @@ def act(
             return _veto(state)
         case actions.Leave():
             return leave(state, player, by)
+        case actions.Return():
+            return come_back(state, player, by)
 
 
 def offers(at: Round, player: PlayerId) -> list[Offer]:
     state, round = at.state, at.round
     if player in state.places:
         return []
-    offered: list[Offer] = []
-    if state.statement is None and player == state.announcer:
+    is_away = player in state.away
+    offered: list[Offer] = [actions.ReturnOffer()] if is_away else []
+    if state.statement is None and player == state.announcer and not is_away:
         offered += [actions.AnnounceOffer(round=round), actions.SkipOffer(round=round)]
     if state.statement is not None:
-        if player != state.announcer and player not in state.sitting_out:
+        if player != state.announcer and player not in state.sitting_out and not is_away:
             tiles = movable(state.tracks[player])
             offered.append(
                 actions.AnswerOffer(round=round, statement=state.statement, from_tiles=tiles)
@@ -67,6 +70,7 @@ def offers(at: Round, player: PlayerId) -> list[Offer]:
 def answer(
     state: NeverState, player: PlayerId, given: GivenAnswer, by: Proxy | None
 ) -> Move[NeverState]:
+    _require_present(state, player)
     if state.statement is None:
         raise Refusal("not_your_turn", "There is no statement to answer yet.")
     if player == state.announcer:
@@ -91,9 +95,25 @@ def answer(
 def leave(state: NeverState, player: PlayerId, by: Proxy | None) -> Move[NeverState]:  # N8
     state = state.putting_out(player).without_answer(player).but(left=(*state.left, player))
     told = public(events.PlayerLeft(player_id=player, entered_by=by, place=state.places[player]))
-    if player == state.announcer or len(state.still_in) == 1:
+    if len(state.still_in) == 1 or len(state.present) == 1:  # N14
+        state = state.but(won_by_default=True)
+    if player == state.announcer or state.won_by_default:
         return Move(state.without_statement(), [told], closes_round=True)
     return Move(state, [told], closes_round=state.statement is not None and not state.unanswered)
+
+
+def come_back(state: NeverState, player: PlayerId, by: Proxy | None) -> Move[NeverState]:  # N14
+    if player not in state.away:
+        raise Refusal("not_allowed", "You are not away.")
+    after = state.with_return_of(player)
+    caught_up = moves_made(after.tracks[player]) - moves_made(state.tracks[player])
+    told = events.PlayerReturned(player_id=player, entered_by=by, caught_up=caught_up)
+    return Move(after, [public(told)])
+
+
+def _require_present(state: NeverState, player: PlayerId) -> None:
+    if player in state.away:
+        raise Refusal("not_your_turn", "You are away.", hint="Return to the game first.")
 
 
 def _veto(state: NeverState) -> Move[NeverState]:  # N7
@@ -109,6 +129,7 @@ def _require_same_statement(state: NeverState, action: actions.Response) -> None
 
 def _require_turn_to_announce(at: Round, player: PlayerId) -> None:
     state = at.state
+    _require_present(state, player)
     if player != state.announcer:
         raise Refusal("not_your_turn", f"It is {at.name(state.announcer)}'s turn to announce.")
     if state.statement is not None:

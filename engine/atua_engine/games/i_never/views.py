@@ -24,6 +24,7 @@ class NeverView(Model):
         description="Each player's coins on null, two, three, four, five and ace."
     )
     out: list[PlayerId]
+    away: list[PlayerId] = Field(description="Who is in, but not waited for until they return.")
     places: dict[PlayerId, int] = Field(description="Of those who are out.")
     tile_sets: int
     starting_draw: Draws
@@ -40,6 +41,7 @@ def view(state: NeverState, player: PlayerId | None, over: bool) -> NeverView:
         waiting_for=state.unanswered,
         tracks={p: dict(zip(TILES, track, strict=True)) for p, track in state.tracks.items()},
         out=list(state.places),
+        away=state.away,
         places=state.places,
         tile_sets=math.ceil(len(state.tracks) / 3),
         starting_draw=state.starting_draw,

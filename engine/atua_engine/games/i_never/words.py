@@ -5,10 +5,12 @@ from atua_engine.game import (
     EventData,
     Form,
     Offer,
+    Result,
     Scene,
     Section,
     Sight,
     Words,
+    as_name,
     counted,
     forms,
     lines,
@@ -18,11 +20,16 @@ from atua_engine.game import (
 )
 from atua_engine.games.i_never import actions, events, ideas
 from atua_engine.games.i_never.closing import NeverResult
-from atua_engine.games.i_never.settings import MAX_ROUNDS, MAX_VETOES, NeverSettings
+from atua_engine.games.i_never.settings import (
+    MAX_ROUNDS,
+    MAX_VETOES,
+    MISSES_UNTIL_AWAY,
+    NeverSettings,
+)
 from atua_engine.games.i_never.state import NeverIntroduction, NeverOpening, NeverSummary
 from atua_engine.games.i_never.track import TILES, moves_made
 from atua_engine.games.i_never.views import NeverView
-from atua_engine.model import CloseCause, PlayerId
+from atua_engine.model import CloseCause, Json, PlayerId
 
 NeverScene = Scene[NeverSettings]
 NeverSight = Sight[NeverSettings, NeverView]
@@ -44,6 +51,7 @@ _NOT_DONE = {
     "veto": "nothing was vetoed",
     "skip": "no turn was passed",
     "leave": "there was nothing to leave",
+    "return": "there was nothing to return to",
 }
 
 
@@ -55,6 +63,8 @@ class NeverWords(Words[NeverSettings, NeverView]):
         " five, ace.",
         "With all your coins on the ace, you are out. The last one in wins.",
         "Anybody can veto a statement, and nobody learns who did.",
+        f"If you miss {MISSES_UNTIL_AWAY} rounds in a row, the game goes on without you until you"
+        " return.",
     )
     short_match = {"coins": 1}
     list_position = 2
@@ -86,19 +96,19 @@ class NeverWords(Words[NeverSettings, NeverView]):
         return sentences(cut_short, *_outcome(scene, summary))
 
     def ended(self, scene: NeverScene, result: NeverResult, *, by_host: bool) -> list[str]:
+        some_are_away = any(row.away for row in result.standings)
+        how = "with the fewest moves" + (" of those who are here" if some_are_away else "")
         if by_host:
-            why, how = "The host has ended the match.", "with the fewest moves"
+            why = "The host has ended the match."
         elif scene.round >= MAX_ROUNDS:
-            why, how = (
-                f"The match has reached its limit of {MAX_ROUNDS:,} rounds.",
-                "with the fewest moves",
-            )
+            why = f"The match has reached its limit of {MAX_ROUNDS:,} rounds."
         else:
-            why, how = "Only one player is still in, which ends the match.", ""
+            still_in = "still in and not away" if some_are_away else "still in"
+            why, how = f"Only one player is {still_in}, which ends the match.", ""
         won = sentences(scene.who(result.winners, "wins", "win"), how)
         places = (
             f"{ordinal(row.place)} place: {scene.name(row.player_id)},"
-            f" after {counted(row.moves, 'move')}."
+            f" {'away ' if row.away else ''}after {counted(row.moves, 'move')}."
             for row in result.standings
         )
         return [why, f"{won}.", *places]
@@ -115,11 +125,19 @@ class NeverWords(Words[NeverSettings, NeverView]):
                 return f"{name}'s answer was changed on their behalf."
             case events.PlayerLeft():
                 return f"{name} has left the game, in {ordinal(data.place)} place."
+            case events.PlayerReturned(caught_up=0):
+                return f"{name} is back."
+            case events.PlayerReturned():
+                return f"{name} is back, and catches up by {counted(data.caught_up, 'move')}."
         return f"{name} passes."
 
     def headline(self, sight: NeverSight) -> str:
         view = sight.view
         assert view.announcer is not None
+        if sight.me in view.away:
+            return "You are away. Return to play on."
+        if view.announcer in view.away:
+            return "Everybody is away."
         if view.statement is None:
             announcer = sight.name(view.announcer)
             return (
@@ -138,8 +156,8 @@ class NeverWords(Words[NeverSettings, NeverView]):
                 return f"{sight.name(player)} is out, in {ordinal(view.places[player])} place."
             moves = moves_made(tuple(view.tracks[player].values()))
             return (
-                f"{sight.name(player)} has made {moves} of the {out_at} moves that put a player"
-                " out."
+                f"{sight.name(player)} {'is away, and ' if player in view.away else ''}has made"
+                f" {moves} of the {out_at} moves that put a player out."
             )
 
         given, last = view.you and view.you.answer, view.last_round
@@ -159,6 +177,8 @@ class NeverWords(Words[NeverSettings, NeverView]):
         view = sight.view
         if sight.me in view.places:
             return ["You are out, so you can only watch."]
+        if sight.me in view.away:
+            return ["While you are away, you neither announce nor answer."]
         if not view.statement or sight.me in view.waiting_for or (view.you and view.you.answer):
             return []
         if sight.me == view.announcer:
@@ -179,7 +199,14 @@ class NeverWords(Words[NeverSettings, NeverView]):
                 return _veto_form(offer.statement)
             case actions.SkipOffer():
                 return Form("Skip my turn")
+            case actions.ReturnOffer():
+                catch_up = "If you are behind, you catch up with whoever has moved the most."
+                return Form("Return to the game", description=catch_up)
         return Form("Leave the game", confirm="Leave the game for good?")
+
+    def sheet(self, view: NeverView, result: Result) -> list[Json]:
+        assert isinstance(result, NeverResult)
+        return [row.model_dump(exclude={"away"}) for row in result.standings]
 
     def host_form(self, sight: NeverSight, type: str, action: object) -> Form:
         return _veto_form(sight.view.statement or "")
@@ -198,10 +225,18 @@ def _way_out(settings: NeverSettings) -> int:
 
 
 def _author(scene: NeverScene, announcer: PlayerId, predecessor: str | None) -> str:
-    return predecessor or scene.name(announcer)
+    return as_name(predecessor) if predecessor else scene.name(announcer)
 
 
 def _outcome(scene: NeverScene, summary: NeverSummary) -> list[str]:
+    missed = f"missed {MISSES_UNTIL_AWAY} rounds in a row"
+    away = scene.who(
+        summary.went_away, f"has {missed}, and is away.", f"have {missed}, and are away."
+    )
+    return lines(*_what_happened(scene, summary), away)
+
+
+def _what_happened(scene: NeverScene, summary: NeverSummary) -> list[str]:
     announcer = scene.name(summary.announcer)
     if summary.outcome == "vetoed":
         last = f"That makes {MAX_VETOES} in a row, so the turn passes."

@@ -67,10 +67,10 @@ class RomancingTheStone(Game[StoneSettings, StoneState, actions.StoneAction]):
     )
     words, repairs, recorder = StoneWords(), StoneRepairs(), StoneRecorder()
     hosting = StoneHosting()
+    opening_is_public = True
     max_stake, settings_outside_seasons = MAX_GARNETS, ("starting_garnets",)
     default_schedule = DailySchedule.model_construct(type="daily")
     refusals = {
-        "invalid_target": "The target is the player themselves, or nobody.",
         "swap_on_cooldown": "This player ordered a swap yesterday.",
         "not_enough_garnets": "The player cannot pay for this.",
     }

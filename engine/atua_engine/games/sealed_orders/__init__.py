@@ -24,14 +24,15 @@ class SealedOrders(Game[SealedSettings, SealedState, Submit]):
         offer=(models.SubmitOffer,),
         outcome=models.SealedOutcome,
         result=models.SealedResult,
+        summary=models.SealedSummary,
         explanation=models.TextsOpened,
         events=(models.TextSubmitted, models.HostTold),
     )
     words, hosting = SealedWords(), play.SealedHosting()
     repairs, recorder = play.SealedRepairs(), play.SealedRecorder()
     default_schedule = DailySchedule.model_construct(type="daily")
-    is_judged_by_host = True
-    refusals = {"invalid_target": "The target is the player themselves, or nobody."}
+    is_judged_by_host = opening_is_public = True
+    version, earlier_versions = 2, (1,)  # In version 1, judging always played the open round.
 
     def begin(
         self, settings: SealedSettings, roster: Mapping[PlayerId, Entry], opening: Model
@@ -50,14 +51,16 @@ class SealedOrders(Game[SealedSettings, SealedState, Submit]):
         return play.submit(at.state, player, models.SealedText(text=action.text, entered_by=by))
 
     def close(self, at: Round, cause: CloseCause) -> Closing[SealedState]:  # S3
-        state, silent = at.state, tuple(self.waiting_for(at.state))
+        state, unplayed = at.state, at.state.open.unplayed
+        silent = () if unplayed else tuple(self.waiting_for(state))  # S5
         texts, verdict = state.open.texts, state.open.verdict
         written = state.written | {p: state.written[p] + len(texts[p].text) for p in texts}
         return Closing(
             state.but(written=written, open=models.SealedRound(), verdict=verdict),
             ends_match=verdict is not None or at.round >= models.MAX_ROUNDS,
             outcome=models.SealedOutcome(silent=silent),
-            explanation=models.TextsOpened(texts=texts, silent=silent),
+            summary=models.SealedSummary(played=False) if unplayed else None,
+            explanation=models.TextsOpened(texts=texts, silent=silent) if texts or silent else None,
             awaits_host=at.settings.wait_for_host,
         )
 

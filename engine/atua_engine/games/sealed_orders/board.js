@@ -4,4 +4,7 @@ export const shown = ["text_submitted"];
 
 /** @param {Schemas["TextsOpened"]} round */
 export const explain = ({ texts }) =>
-  Object.entries(texts).map(([id, { text }]) => `${id}: ${text}`);
+  Object.entries(texts).map(([id, { text }]) => {
+    const inner = text.replaceAll("“", "‘").replaceAll("”", "’").replaceAll("\n", "\n│ ");
+    return `${id}: “${inner}”`;
+  });

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field, StrictBool, StrictInt
 
 from atua_engine.game import EventData, Offer, PlayerRef, Result, RoundAction, keeping_lines
-from atua_engine.model import Input, Model, PlayerId, Proxy, omitted_when_none
+from atua_engine.model import Input, Model, PlayerId, Proxy, omitted_when_false, omitted_when_none
 
 MAX_PLAYERS = 20
 MAX_ROUNDS = 100
@@ -54,6 +54,7 @@ class Tell(RoundAction):
 
     type: Literal["tell"]
     to: Players | None = Field(None, min_length=1, description="Without it, everybody.")
+    together: StrictBool = Field(False, description="Let the recipients know who else got it.")
     text: Text
 
 
@@ -75,6 +76,7 @@ class SealedText(Model):
 
 class HostMessage(Model):
     to: tuple[PlayerId, ...] | None = Field(description="Null for everybody.")
+    together: bool = omitted_when_false("The recipients were told who else got it.")
     text: str
 
 
@@ -89,6 +91,11 @@ class SealedRound(Model):
     texts: dict[PlayerId, SealedText] = {}
     messages: tuple[HostMessage, ...] = ()
     verdict: SealedResult | None = None
+    unplayed: bool = omitted_when_false("The verdict came while the match waited for the host.")
+
+
+class SealedSummary(Model):
+    played: bool
 
 
 class SealedState(Model):
@@ -128,7 +135,10 @@ class TextsOpened(EventData):
 
 
 class HostTold(EventData):
-    """A message from the host. Public, or for those in `to` and the host."""
+    """A message from the host. Public, or for those in `to` and the host.
+
+    Unless it was sent `together`, each recipient has an event of their own.
+    """
 
     type = "host_told"
     to: tuple[PlayerId, ...] | None

@@ -42,9 +42,10 @@ class SealedHosting(Hosting[SealedSettings, SealedState]):
 
     def act(self, at: Round, action: models.Tell | models.Judge) -> Move[SealedState]:
         if isinstance(action, models.Tell):
-            return _tell(at.state, HostMessage(to=action.to, text=action.text))
+            message = HostMessage(to=action.to, together=action.together, text=action.text)
+            return _tell(at.state, message)
         verdict = SealedResult(winners=action.winners, losers=action.losers, garnets=action.garnets)
-        return _judge(at, verdict)
+        return _judge(at, verdict, unplayed=at.awaits_host and at.rules_version >= 2)
 
 
 class SealedRepairs(Repairs[SealedSettings, SealedState]):
@@ -52,7 +53,7 @@ class SealedRepairs(Repairs[SealedSettings, SealedState]):
         return state.but(open=state.open.but(texts={}))
 
     def reopen(self, before: Round, since: SealedState) -> Move[SealedState]:
-        return Move(before.state.but(open=before.state.open.but(verdict=None)))
+        return Move(before.state.but(open=before.state.open.but(verdict=None, unplayed=False)))
 
 
 class SealedRecorder(Recorder[SealedSettings, SealedState, SealedRound]):
@@ -62,7 +63,12 @@ class SealedRecorder(Recorder[SealedSettings, SealedState, SealedRound]):
         return state.open
 
     def shown_to(self, record: SealedRound, player: PlayerId | None) -> SealedRound:  # S6
-        return record.but(messages=tuple(m for m in record.messages if not m.to or player in m.to))
+        own = (
+            message.but(to=(player,)) if message.to and not message.together else message  # S4
+            for message in record.messages
+            if not message.to or player in message.to
+        )
+        return record.but(messages=tuple(own))
 
     def replay(self, at: Round, record: SealedRound) -> SealedState:
         state = at.state
@@ -70,7 +76,12 @@ class SealedRecorder(Recorder[SealedSettings, SealedState, SealedRound]):
             state = submit(state, player, given).state
         for message in record.messages:
             state = _tell(state, message).state
-        return _judge(replace(at, state=state), record.verdict).state if record.verdict else state
+        may_be_unplayed = record.verdict and at.settings.wait_for_host and at.round > 1
+        if record.unplayed and not may_be_unplayed:
+            raise Refusal("not_allowed", "The match did not wait for the host in this round.")
+        if record.verdict is None:
+            return state
+        return _judge(replace(at, state=state), record.verdict, unplayed=record.unplayed).state
 
 
 def _tell(state: SealedState, message: HostMessage) -> Move[SealedState]:  # S4
@@ -89,18 +100,21 @@ def _tell(state: SealedState, message: HostMessage) -> Move[SealedState]:  # S4
     ):
         if count > most:
             raise Refusal("not_allowed", f"The host can send {most:,} {what}.")
-    told = models.HostTold(**dict(message))
-    return Move(state, [secret(told, *message.to) if message.to else public(told)])
+    if message.to is None:
+        return Move(state, [public(models.HostTold(to=None, text=message.text))])
+    groups = [message.to] if message.together else [(player,) for player in message.to]
+    return Move(state, [secret(models.HostTold(to=to, text=message.text), *to) for to in groups])
 
 
-def _judge(at: Round, given: SealedResult) -> Move[SealedState]:  # S5
+def _judge(at: Round, given: SealedResult, *, unplayed: bool) -> Move[SealedState]:  # S5
     state = at.state
     winners, losers = _seated(state, given.winners), _seated(state, given.losers)
     for player in (player for player in winners if player in losers):
         raise Refusal("not_allowed", f"{at.name(player)} cannot both win and lose.")
     prizes = {p: given.garnets[p] for p in _seated(state, given.garnets) if given.garnets[p]}
     verdict = SealedResult(winners=winners, losers=losers, garnets=prizes)
-    return Move(state.but(open=state.open.but(verdict=verdict)), closes_round=True, cause="host")
+    judged = state.open.but(verdict=verdict, unplayed=unplayed)
+    return Move(state.but(open=judged), closes_round=True, cause="host")
 
 
 def _seated(state: SealedState, players: Iterable[PlayerId]) -> tuple[PlayerId, ...]:

@@ -12,12 +12,12 @@ from atua_engine.game import (
     Words,
     counted,
     forms,
+    in_quotes,
     lines,
-    sentences,
 )
 from atua_engine.games.sealed_orders import models
 from atua_engine.games.sealed_orders.models import SealedResult, SealedSettings, SealedView
-from atua_engine.model import Json
+from atua_engine.model import CloseCause, Json, PlayerId
 
 SealedScene = Scene[SealedSettings]
 SealedSight = Sight[SealedSettings, SealedView]
@@ -38,8 +38,15 @@ class SealedWords(Words[SealedSettings, SealedView]):
         return lines(
             "The host judges this game, and can open all texts after the end.",
             settings.wait_for_host and "After each round the clock stops until the host resumes.",
-            settings.rules and f"The host's rules:\n{settings.rules}",
+            settings.rules and f"The host's rules: {in_quotes(settings.rules)}",
         )
+
+    def closed(
+        self, scene: SealedScene, cause: CloseCause, summary: models.SealedSummary | None
+    ) -> str:
+        if summary and not summary.played:
+            return f"Round {scene.round} is not played."
+        return super().closed(scene, cause, summary)
 
     def ended(self, scene: SealedScene, result: SealedResult, *, by_host: bool) -> list[str]:
         if by_host:
@@ -58,18 +65,14 @@ class SealedWords(Words[SealedSettings, SealedView]):
     def event(self, scene: SealedScene, data: EventData) -> str:
         match data:
             case models.TextSubmitted(entered_by=None):
-                return f"{scene.name(data.player_id)} has handed in:\n{data.text}"
+                return f"{scene.name(data.player_id)} has handed in: {in_quotes(data.text)}"
             case models.TextSubmitted():
-                return f"This was entered for {scene.name(data.player_id)}:\n{data.text}"
+                return f"This was entered for {scene.name(data.player_id)}: {in_quotes(data.text)}"
             case models.HostTold():
                 whom = f"{scene.listed(data.to)}, in private" if data.to else "everybody"
-                return f"The host tells {whom}:\n{data.text}"
+                return f"The host tells {whom}: {in_quotes(data.text)}"
         assert isinstance(data, models.TextsOpened)
-        # Indented, so that no line of a text can pass for another player's.
-        texts = (
-            f"{scene.name(p)}: {given.text}".replace("\n", "\n    ")
-            for p, given in data.texts.items()
-        )
+        texts = _signed(scene, data.texts)
         silent = scene.who(data.silent, "was silent.", "were silent.")
         return "\n".join(lines(f"The texts of round {scene.round}:", *texts, silent))
 
@@ -82,11 +85,10 @@ class SealedWords(Words[SealedSettings, SealedView]):
         own, texts = sight.view.your_text, sight.view.texts or {}
         parts = {
             "Your text": lines(
-                own and own.text, own and own.entered_by and "It was entered on your behalf."
+                own and in_quotes(own.text),
+                own and own.entered_by and "It was entered on your behalf.",
             ),
-            "Texts so far": [
-                sentences(f"{sight.name(p)}:", given.text) for p, given in texts.items()
-            ],
+            "Texts so far": _signed(sight, texts),
         }
         return [Section(title=title, lines=said) for title, said in parts.items()]
 
@@ -106,11 +108,12 @@ class SealedWords(Words[SealedSettings, SealedView]):
             fields = {
                 "text": forms.text("Message", models.MAX_TEXT, ["The red door was the right one."]),
                 "to": players("To whom? If you name nobody, everybody sees it.", "Recipient", 1),
+                "together": forms.tick("Let them know who else got it"),
             }
             return Form(
                 "Tell",
                 fields,
-                optional=["to"],
+                optional=["to", "together"],
                 confirm="Send this message? It cannot be taken back.",
             )
         prizes: dict[str, Json] = {
@@ -136,5 +139,12 @@ class SealedWords(Words[SealedSettings, SealedView]):
             for p in named
         ]
 
+    def was_played(self, record: models.SealedRound) -> bool:
+        return not record.unplayed
+
     def round_sheet(self, record: models.SealedRound) -> list[Json]:
         return [{"player_id": player, **dict(given)} for player, given in record.texts.items()]
+
+
+def _signed(scene: SealedScene, texts: dict[PlayerId, models.SealedText]) -> list[str]:
+    return [f"{scene.name(player)}: {in_quotes(given.text)}" for player, given in texts.items()]

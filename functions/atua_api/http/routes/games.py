@@ -40,13 +40,13 @@ class GameList(Page):
 @routes.add("GET /games", "public")
 def list_games(call: Call, query: Paging) -> GameList:
     """List the games"""
-    return short_list(GameList, {game.id: _info(game) for game in GAMES.values()}, query)
+    return short_list(GameList, {game.id: info_of(game) for game in GAMES.values()}, query)
 
 
 @routes.add("GET /games/{game}", "public", refusals=("not_found",))
 def get_game(call: Call) -> GameInfo:
     """Describe one game"""
-    return _info(named_game(call))
+    return info_of(named_game(call))
 
 
 class DailyClose(DailySchedule):
@@ -71,7 +71,7 @@ def named_game(call: Call) -> AnyGame:
 
 
 @cache
-def _info(game: AnyGame) -> GameInfo:
+def info_of(game: AnyGame) -> GameInfo:
     return GameInfo(
         id=game.id,
         title=game.title,

@@ -44,7 +44,7 @@ class ExportFormat(Input):
 
 class WhichRound(Input):
     round: int | None = Field(
-        None, ge=1, le=1_000_000, description="Without it, the last that closed, or else the first."
+        None, ge=1, le=1_000_000, description="Without it, the last that was played, or the first."
     )
 
 
@@ -70,7 +70,11 @@ def close_round(call: MatchCall, body: CloseRound) -> MatchView:
     return call.view_after(body)
 
 
-@routes.add("POST /host-actions", "host", refusals=("wrong_status", "wrong_round", "not_allowed"))
+@routes.add(
+    "POST /host-actions",
+    "host",
+    refusals=("wrong_status", "wrong_round", "not_allowed", "invalid_target"),
+)
 def act_as_host(call: MatchCall, body: HostAction) -> MatchView:
     """Take one of the game's host actions
 
@@ -151,7 +155,9 @@ def reveal_secrets(call: MatchCall) -> MatchView:
 
     After the end. They come in the view and as new events. This cannot be undone.
     """
-    return call.view_after(Reveal())
+    claim = call.execute(Reveal()).visit.claim
+    assert claim is not None
+    return queries.view(call.runtime, cycle.enter(call.runtime, claim))  # Entering tells the rest.
 
 
 @routes.add(
@@ -194,7 +200,9 @@ def export_round(call: MatchCall, query: WhichRound) -> Response[str]:
     match.require("active", "finished")
     if not match.rules.words.has_round_sheet:
         raise Refusal("not_allowed", "This game has no spreadsheet of a round.")
-    round = query.round or max(1, match.round - (match.ended_by != "rules"))
+    round = query.round or cycle.read(
+        call.runtime, call.visit, lambda v: history.last_played(call.runtime, v.head)
+    )
     record = cycle.read(
         call.runtime, call.visit, lambda v: history.what_stood(call.runtime, v.head, round)
     )

@@ -69,19 +69,22 @@ def substitute_member(call: SeasonCall, body: Person) -> Admitted:
     )
 
 
-@routes.add("POST /members/{member_id}/token", "host", refusals=("not_allowed",))
+@routes.add("POST /members/{member_id}/token", "host", refusals=("rate_limited",))
 def replace_member_token(call: SeasonCall) -> Admitted:
     """Replace a member's token, in every match too"""
     return admitted(call, call.execute(commands.ReplaceMemberToken(member=call.path["member_id"])))
 
 
 @routes.add(
-    "POST /members/{member_id}/eliminate", "host", refusals=("not_allowed", "garnets_in_play")
+    "POST /members/{member_id}/eliminate",
+    "host",
+    refusals=("not_allowed", "garnets_in_play", "rate_limited"),
 )
 def eliminate_member(call: SeasonCall, body: Elimination) -> SeasonView:
     """Put a member out
 
-    They stay on as a watcher, and keep any seat that they have.
+    They stay on as a watcher, and lose any seat in a lobby. Neither the winner nor a player of a
+    match that is under way can be put out.
     """
     return view_after(call, commands.Eliminate(member=call.path["member_id"], heir=body.heir))
 
@@ -101,19 +104,19 @@ def get_season_spectator_token(call: SeasonCall) -> NewToken:
     return NewToken(token=credentials.of(call.runtime, call.visit.head, items.SPECTATOR))
 
 
-@routes.add("POST /spectator-token", "host", refusals=("not_allowed",))
+@routes.add("POST /spectator-token", "host", refusals=("rate_limited",))
 def replace_season_spectator_token(call: SeasonCall) -> NewToken:
     """Replace the season's spectator token"""
     return NewToken(token=_replaced(call, items.SPECTATOR))
 
 
-@routes.add("POST /host-token", "key", refusals=("not_allowed",))
+@routes.add("POST /host-token", "key", refusals=("rate_limited",))
 def replace_season_host_token(call: SeasonCall) -> NewToken:
     """Replace the season's host token"""
     return NewToken(token=_replaced(call, items.HOST))
 
 
-@routes.add("POST /join-code", "host", refusals=("not_allowed",))
+@routes.add("POST /join-code", "host", refusals=("rate_limited",))
 def replace_season_join_code(call: SeasonCall) -> NewJoinCode:
     """Replace the season's join code"""
     return NewJoinCode(join_code=_replaced(call, items.GUESTS))

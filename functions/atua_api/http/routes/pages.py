@@ -1,20 +1,19 @@
 """What is served as it is: the health check, the contract, its viewer and the web client."""
 
 import re
-import sys
-from base64 import b64encode
 from functools import cache
-from hashlib import sha256
 from importlib.resources import files
 from typing import Literal
 
 from aws_lambda_powertools.event_handler import Response
 from pydantic import Field
 
-from atua_api.http import qr
+from atua_api.http import qr, web_client
 from atua_api.http.calls import Call
 from atua_api.http.operations import Routes
 from atua_api.http.routes.games import named_game
+from atua_api.http.routes.live import named_address
+from atua_engine.catalogue import GAMES
 from atua_engine.errors import Refusal
 from atua_engine.model import Input, Model
 
@@ -23,7 +22,6 @@ routes = Routes("Service")
 _STATIC = "atua_api.static"
 _SWAGGER_UI = "aws_lambda_powertools.event_handler.openapi.swagger_ui"
 _FILE_NAME = re.compile(r"[a-z][a-z.-]{0,40}\.(html|js|css|svg|yaml)")
-_BOARD = ("board.js", "board.css")
 _MEDIA_TYPES = {
     "html": "text/html",
     "js": "text/javascript",
@@ -31,10 +29,10 @@ _MEDIA_TYPES = {
     "svg": "image/svg+xml",
     "yaml": "application/yaml",
 }
-_POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
-    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; img-src 'self'"
-)
+_POLICY = {
+    **dict.fromkeys(("default-src", "base-uri", "form-action", "frame-ancestors"), "'none'"),
+    **dict.fromkeys(("script-src", "style-src", "connect-src", "img-src"), "'self'"),
+}
 
 
 class Link(Input):
@@ -63,17 +61,18 @@ def get_contract(call: Call) -> Response[str]:
 def get_docs(call: Call) -> Response[str]:
     """Browse this contract"""
     # Swagger UI draws its icons from data: URLs.
-    return _file(_STATIC, "docs.html", policy=f"{_POLICY} data:")
+    return _answer("html", _text(_STATIC, "docs.html"), img="data:")
 
 
 @routes.add("GET /play", "public", media_types=("text/html",))
 def get_web_client(call: Call) -> Response[str]:
     """Play in a browser"""
-    sockets = f"connect-src {call.runtime.live_url or ''}"
-    inline = _text(_STATIC, "play.html").partition("<script>")[2].partition("</script>")[0]
-    script = f"script-src 'sha256-{b64encode(sha256(inline.encode()).digest()).decode()}'"
-    policy = _POLICY.replace("connect-src", sockets.strip()).replace("script-src", script)
-    return _file(_STATIC, "play.html", policy=f"{policy} blob:")
+    live_url = named_address(call.runtime)
+    html, script_hash = web_client.page(tuple(GAMES.values()), live_url, call.runtime.public_url)
+    script = f"'{script_hash}' blob:"
+    return _answer(
+        "html", html, script=script, style="blob:", img="blob: data:", connect=live_url or ""
+    )
 
 
 @routes.add("POST /play/qr", "public", documented=False)
@@ -95,24 +94,29 @@ def get_asset(call: Call) -> Response[str]:
 
 @routes.add("GET /static/{game}/{file}", "public", documented=False)
 def get_board(call: Call) -> Response[str]:
-    """A game's board for the web client lives in the game's own folder."""
-    module = sys.modules[type(named_game(call)).__module__]
-    package, name = module.__package__ or "", call.path["file"]
-    if name in _BOARD and not (package and (files(package) / name).is_file()):
-        return Response(200, _MEDIA_TYPES[name.partition(".")[2]], "")  # A game needs none.
-    return _file(package, name)
+    """A game's board lives in the game's own folder, with any files that it asks for."""
+    return _file(web_client.package_of(named_game(call)), call.path["file"])
 
 
-def _file(package: str, name: str, policy: str = _POLICY) -> Response[str]:
+def _file(package: str, name: str) -> Response[str]:
     kind = _FILE_NAME.fullmatch(name)
     if not kind or not package or not (files(package) / name).is_file():
         raise Refusal("not_found", "There is no such file.")
+    return _answer(kind[1], _text(package, name))
+
+
+def _answer(kind: str, text: str, **more_sources: str) -> Response[str]:
+    """`more_sources` widens the policy: `img="data:"` adds to `img-src`."""
+    policy = (
+        f"{name} {sources} {more_sources.get(name.removesuffix('-src'), '')}".rstrip()
+        for name, sources in _POLICY.items()
+    )
     headers = {
         "Cache-Control": "max-age=300",
-        "Content-Security-Policy": policy,
+        "Content-Security-Policy": "; ".join(policy),
         "Referrer-Policy": "no-referrer",
     }
-    return Response(200, f"{_MEDIA_TYPES[kind[1]]}; charset=utf-8", _text(package, name), headers)
+    return Response(200, f"{_MEDIA_TYPES[kind]}; charset=utf-8", text, headers)
 
 
 @cache

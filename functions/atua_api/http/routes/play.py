@@ -47,7 +47,7 @@ def get_briefing(call: MatchCall) -> Annotated[Response[str], Briefing]:
 @routes.add(
     "POST /actions",
     "player",
-    refusals=("wrong_status", "wrong_round", "not_allowed", "rate_limited"),
+    refusals=("wrong_status", "wrong_round", "not_allowed", "invalid_target", "rate_limited"),
 )
 def act(call: MatchCall, body: Action) -> MatchView:
     """Take an action

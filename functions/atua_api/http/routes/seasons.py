@@ -1,5 +1,6 @@
 """Seasons: making and following one, its ledger, and its matches."""
 
+from collections.abc import Iterator
 from itertools import islice
 from typing import Annotated, Literal
 
@@ -152,7 +153,8 @@ def get_ledger(call: SeasonCall, query: LedgerQuery) -> Annotated[Response[str],
         return export_ledger(call)
 
     def read(visit: SeasonVisit) -> list[LedgerEntry]:
-        entries = season_queries.ledger(call.runtime, visit, query.after or items.BEGINNING)
+        after = query.after or items.BEGINNING
+        entries = season_queries.ledger(call.runtime, visit, after, query.limit + 1)
         return list(islice(entries, query.limit + 1))
 
     entries = cycle.read(call.runtime, call.visit, read)
@@ -167,13 +169,9 @@ def get_ledger(call: SeasonCall, query: LedgerQuery) -> Annotated[Response[str],
 def export_ledger(call: SeasonCall) -> Response[str]:
     """Export the entries that you may see, for a spreadsheet"""
 
-    def read(visit: SeasonVisit) -> list[Json]:
-        rows, size = [], 0
+    def rows(visit: SeasonVisit) -> Iterator[Json]:
+        size = 0
         for entry in season_queries.ledger(call.runtime, visit, items.BEGINNING):
-            rows.append(
-                entry.model_dump(exclude={"id"})
-                | {"at": entry.at.replace(microsecond=0, tzinfo=None)}
-            )
             text = entry.name + entry.asset + entry.reason
             size += _ROW_BYTES + len(text.encode()) + 3 * sum(map(text.count, '";\\'))
             if size > MAX_LEDGER_BYTES:
@@ -182,12 +180,12 @@ def export_ledger(call: SeasonCall) -> Response[str]:
                     "This ledger is too long for one file.",
                     hint="Read it in pages, as JSON.",
                 )
-        return rows
+            at = entry.at.replace(microsecond=0, tzinfo=None)
+            yield entry.model_dump(exclude={"id"}) | {"at": at}
 
-    columns = [name for name in LedgerEntry.model_fields if name != "id"]
-    return csv_download(
-        cycle.read(call.runtime, call.visit, read), f"{call.visit.head.id}-ledger", columns
-    )
+    name = f"{call.visit.head.id}-ledger"
+    columns = [column for column in LedgerEntry.model_fields if column != "id"]
+    return cycle.read(call.runtime, call.visit, lambda now: csv_download(rows(now), name, columns))
 
 
 @routes.add("POST /{season_id}/entries", "host", refusals=_SHORT_OF)

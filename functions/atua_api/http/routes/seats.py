@@ -7,24 +7,34 @@ from aws_lambda_powertools.event_handler import Response
 from atua_api.http.calls import Call, MatchCall
 from atua_api.http.dispatch import json_response
 from atua_api.http.operations import Routes
-from atua_api.service import credentials, queries
+from atua_api.service import credentials, in_season, queries
 from atua_api.service.commands import people
 from atua_api.service.cycle import Done
 from atua_api.store import items
 from atua_api.store.matches import MatchHead
 from atua_engine.game import Entry
 from atua_engine.match.views import MatchView
-from atua_engine.model import Input, Model, PlayerId
+from atua_engine.model import Input, Model, PlayerId, omitted_when_none
 from atua_engine.people import Person
+from atua_engine.season.matches import SeatForMember
 from atua_engine.text import Name
 
 routes = Routes("Seats", "/v1/matches/{match_id}")
+
+
+_REPLACING = ("not_allowed", "rate_limited")
 
 
 class Seated(Model):
     match: MatchView
     player_id: PlayerId
     token: str
+
+
+class AddedPlayer(Model):
+    match: MatchView
+    player_id: PlayerId
+    token: str | None = omitted_when_none("Not in a season's match, where the member's works.")
 
 
 class NewName(Input):
@@ -52,12 +62,19 @@ def seated(call: Call, done: Done[MatchHead]) -> Seated:
     status=201,
     refusals=("wrong_status", "match_full", "name_taken", "external_id_taken", "not_allowed"),
 )
-def add_player(call: MatchCall, body: Entry) -> Seated:
+def add_player(call: MatchCall, body: Entry) -> AddedPlayer:
     """Add a player
 
-    In the lobby, and during play in a game that takes latecomers.
+    In the lobby, and during play in a game that takes latecomers. The lobby of a season's match
+    takes a `member_id` instead of a name.
     """
-    return seated(call, call.execute(people.AddPlayer(entry=body)))
+    given: Input = body
+    if not isinstance(given, SeatForMember):
+        return AddedPlayer(**dict(seated(call, call.execute(people.AddPlayer(entry=body)))))
+    visit = call.execute(people.SeatMember(member=given.member_id)).visit
+    member = in_season.season_of(call.runtime, visit.head).season.member(given.member_id)
+    seat = visit.head.match.player(visit.head.match.seat_of(member.id))
+    return AddedPlayer(match=queries.view(call.runtime, visit), player_id=seat.id)
 
 
 @routes.add(
@@ -71,7 +88,7 @@ def remove_player(call: MatchCall) -> Annotated[Response[str], MatchView]:
 
     In the lobby. In a game that players can leave, also during play, as if they had left, and
     also if they are out already. Their token dies. In the lobby a player can remove themselves,
-    and is answered 204.
+    and is answered 204, unless the match is a season's.
     """
     done = call.execute(people.RemovePlayer(player=call.path["player_id"]))
     if call.visit.viewer.role != "host":
@@ -102,7 +119,7 @@ def substitute_player(call: MatchCall, body: Person) -> Seated:
     return seated(call, call.execute(people.Substitute(player=call.path["player_id"], person=body)))
 
 
-@routes.add("POST /players/{player_id}/token", "token_giving_host", refusals=("not_allowed",))
+@routes.add("POST /players/{player_id}/token", "token_giving_host", refusals=_REPLACING)
 def replace_player_token(call: MatchCall) -> Seated:
     """Replace a player's token
 
@@ -118,19 +135,19 @@ def get_spectator_token(call: MatchCall) -> NewToken:
     return NewToken(token=credentials.of(call.runtime, call.visit.head, items.SPECTATOR))
 
 
-@routes.add("POST /spectator-token", "host", refusals=("not_allowed",))
+@routes.add("POST /spectator-token", "host", refusals=_REPLACING)
 def replace_spectator_token(call: MatchCall) -> NewToken:
     """Replace the spectator token"""
     return NewToken(token=_replaced(call, items.SPECTATOR))
 
 
-@routes.add("POST /host-token", "key", refusals=("not_allowed",))
+@routes.add("POST /host-token", "key", refusals=_REPLACING)
 def replace_host_token(call: MatchCall) -> NewToken:
     """Replace the host token"""
     return NewToken(token=_replaced(call, items.HOST))
 
 
-@routes.add("POST /join-code", "host", refusals=("wrong_status", "not_allowed"))
+@routes.add("POST /join-code", "host", refusals=("wrong_status", *_REPLACING))
 def replace_join_code(call: MatchCall) -> NewJoinCode:
     """Replace the join code"""
     return NewJoinCode(join_code=_replaced(call, items.GUESTS))

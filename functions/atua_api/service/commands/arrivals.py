@@ -34,7 +34,8 @@ def create_match(
         raise Refusal("forbidden", "A publishable key can only create a match with no players.")
 
     def first(now: datetime) -> Change[Head]:
-        step = lobby.create(MatchId(runtime.new_id(MatchHead)), wanted, now)
+        match_id = MatchId(runtime.new_id(MatchHead))
+        step = lobby.create(match_id, wanted, now, from_publishable_key=api_key.publishable)
         head = MatchHead(match=step.match, **_origin(runtime, api_key, step.match.id))
         return matches.change(runtime.store, None, head, step, now)
 
@@ -48,7 +49,8 @@ def create_season(
         raise Refusal("forbidden", "A publishable key can only create a season with no members.")
 
     def first(now: datetime) -> Change[Head]:
-        step = roster.create(SeasonId(runtime.new_id(SeasonHead)), wanted, now)
+        season_id = SeasonId(runtime.new_id(SeasonHead))
+        step = roster.create(season_id, wanted, now, from_publishable_key=api_key.publishable)
         head = SeasonHead(season=step.season, **_origin(runtime, api_key, step.season.id))
         return seasons.change(None, head, step, now)
 
@@ -67,9 +69,10 @@ def _create(
         access.refuse_from_strangers(metadata=wanted.metadata)
 
     def plan() -> Plan:
-        change = first(now := runtime.now())
+        quota = keys.count_a_match(runtime.store, api_key, now := runtime.now())
+        change = first(now)
         granted = [*items.SHARED_HOLDERS, *change.head.people]
-        return Plan([change], granted, keys.count_a_match(runtime.store, api_key, now))
+        return Plan([change], granted, quota)
 
     def host(head: Head, _: Sequence[str]) -> Viewer:
         is_blind = isinstance(head, MatchHead) and head.match.blind_host
@@ -90,7 +93,7 @@ def join(runtime: Runtime, code: str, guest: Guest, idempotency_key: str | None)
             added = roster.add(SeasonStep(head.season), roster.NewMember(name=guest.name))
             change = seasons.change(head, head, added, now)
         else:
-            step = lobby.add_player(head.match, head.match.rules.shapes.entry(name=guest.name))
+            step = lobby.admit_guest(head.match, guest.name)
             change = matches.change(runtime.store, head, head, step, now)
         return Plan([change], granted=list(change.head.people)[-1:])
 
@@ -103,8 +106,10 @@ def invited(runtime: Runtime, code: str) -> MatchHead | SeasonHead:
     """What a guest with this code would join."""
     head = credentials.invited(runtime, code)
     if isinstance(head, SeasonHead):
+        roster.require_open_to_guests(head.season)
         return head
     assert isinstance(head, MatchHead)
+    head.require_rules()
     if not head.match.takes_guests:
         head.match.require("lobby")
         head.match.require_own_people()
@@ -116,5 +121,6 @@ def _origin(runtime: Runtime, api_key: ApiKey, stream_id: StreamId) -> Json:
         "owner": api_key.owner,
         "invitation": credentials.first_invitation(runtime, stream_id),
         "from_publishable_key": api_key.publishable,
+        "expires_when_idle": api_key.publishable,
         "publishable_key_id": api_key.id if api_key.publishable else None,
     }

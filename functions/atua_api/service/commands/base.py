@@ -11,7 +11,7 @@ from atua_api.service.runtime import Runtime
 from atua_api.store.matches import MatchHead
 from atua_engine.game import Action
 from atua_engine.match.state import Step
-from atua_engine.people import EXTERNAL
+from atua_engine.people import with_player_ids
 
 MatchVisit = Visit[MatchHead]
 
@@ -20,10 +20,8 @@ A = TypeVar("A", bound=Action)
 
 
 def with_seats_named(visit: MatchVisit, action: A) -> A:
-    """With the player's id in place of each `external:` one."""
-    if EXTERNAL not in action.model_dump_json():
-        return action
-    return action.model_validate(action.model_dump(), context=partial(access.seat_named, visit))
+    """Gives the action with a player's id in place of each member's id and `external:` one."""
+    return with_player_ids(action, partial(access.seat_named, visit))
 
 
 class MatchCommand(Command):
@@ -31,6 +29,8 @@ class MatchCommand(Command):
 
     is_about_people: ClassVar[bool] = False
     """In a season's match, that is for the season to do."""
+    only_replaces: ClassVar[bool] = False
+    """It does nothing but replace a credential, which has a daily limit."""
 
     @abstractmethod
     def step(self, runtime: Runtime, visit: MatchVisit) -> Step: ...
@@ -46,6 +46,8 @@ class MatchCommand(Command):
         step = self.step(runtime, visit)
         granted: list[str] = [p.id for p in step.match.players[len(before.match.players) :]]
         if holder := self.replaces(visit):
+            if self.only_replaces:
+                head = credentials.count_replacement(head, holder, visit.now)
             head = credentials.replaced(runtime, head, holder)
             granted.append(holder)
             taken = [seat for seat in head.taken_by_blind_host if seat != holder]

@@ -1,14 +1,16 @@
 """The host's say over the match: the start, the clock, mistakes and the end."""
 
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
 from pydantic import AwareDatetime, Field, SerializeAsAny, StrictInt, field_validator
 
-from atua_api.service import access, history, in_season
+from atua_api.service import access, history, in_season, saving
 from atua_api.service.commands.base import MatchCommand, MatchVisit, with_seats_named
-from atua_api.service.cycle import Plan
+from atua_api.service.cycle import Command, Plan
 from atua_api.service.runtime import Runtime
+from atua_api.store import matches
 from atua_engine.game.shapes import RoundAction, RoundNumber
 from atua_engine.match import briefing, clock, ending, host_actions, lobby, options, replay, rounds
 from atua_engine.match.options import MatchChanges
@@ -106,6 +108,10 @@ class HostAct(MatchCommand):
         return host_actions.act(visit.head.match, action, visit.now, blind=visit.viewer.blind)
 
 
-class Reveal(MatchCommand):
-    def step(self, runtime: Runtime, visit: MatchVisit) -> Step:
-        return replay.reveal(visit.head.match, history.closed_rounds(runtime, visit.head))
+class Reveal(Command):
+    def plan(self, runtime: Runtime, visit: MatchVisit) -> Plan:
+        head = visit.head
+        whole = replay.reveal(head.match, history.closed_rounds(runtime, head))
+        first = replace(whole, notices=matches.fitting_one_commit(whole.notices))
+        after = head.but(untold=len(whole.notices) - len(first.notices))
+        return Plan(saving.changes(runtime, head, after, first, visit.now))

@@ -2,8 +2,10 @@
 
 from pydantic import SerializeAsAny
 
+from atua_api.service import in_season, saving
 from atua_api.service.access import require_trust, seat_named
 from atua_api.service.commands.base import MatchCommand, MatchVisit
+from atua_api.service.cycle import Command, Plan
 from atua_api.service.runtime import Runtime
 from atua_api.store import items
 from atua_engine.errors import Refusal
@@ -12,6 +14,7 @@ from atua_engine.match import lobby
 from atua_engine.match.state import Step
 from atua_engine.model import PlayerId
 from atua_engine.people import Person
+from atua_engine.season import matches as season_matches
 
 
 class AddPlayer(MatchCommand):
@@ -24,11 +27,22 @@ class AddPlayer(MatchCommand):
         return lobby.add_player(visit.head.match, self.entry)
 
 
+class SeatMember(Command):
+    member: str
+
+    def plan(self, runtime: Runtime, visit: MatchVisit) -> Plan:
+        head, season = visit.head, in_season.season_of(runtime, visit.head).season
+        step = season_matches.seat(season, head.match, season.member(self.member))
+        return Plan(saving.changes(runtime, head, head, step, visit.now))
+
+
 class RemovePlayer(MatchCommand):
     player: str
 
     def step(self, runtime: Runtime, visit: MatchVisit) -> Step:
         match, seat = visit.head.match, seat_named(visit, self.player)
+        if visit.viewer.role == "host" and match.season and match.status == "lobby":
+            return season_matches.unseat(match, seat, visit.now)
         if visit.viewer.role == "host":
             return lobby.remove_player(match, seat, visit.authority, visit.now)
         if seat != visit.viewer.player_id:
@@ -66,7 +80,7 @@ class Substitute(MatchCommand):
 
 
 class ReplacePlayerToken(MatchCommand):
-    is_about_people = True
+    is_about_people = only_replaces = True
 
     player: str
 
@@ -78,7 +92,7 @@ class ReplacePlayerToken(MatchCommand):
 
 
 class ReplaceSharedCredential(MatchCommand):
-    is_about_people = True
+    is_about_people = only_replaces = True
 
     holder: str
 

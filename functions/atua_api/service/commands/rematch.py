@@ -20,9 +20,10 @@ class Rematch(Command):
         new = MatchHead(
             match=lobby.match,
             invitation=credentials.first_invitation(runtime, lobby.match.id),
+            expires_when_idle=old.from_publishable_key,
             **old.lineage,
         )
-        holders = {items.HOST, items.SPECTATOR, *old.people} - set(old.taken_by_blind_host)
+        holders = {items.HOST, items.SPECTATOR, *new.people} - set(old.taken_by_blind_host)
         moving_on = {holder: old.generations.get(holder, 0) for holder in sorted(holders)}
         return Plan(
             [
@@ -39,7 +40,7 @@ def as_created(runtime: Runtime, visit: MatchVisit) -> Done[MatchHead]:
     if not isinstance(head, MatchHead):
         raise access.no_such_match()
     # Each player fetches their own. Even where no secret outlasts a round, one would show the next.
-    seats = [] if visit.viewer.blind else list(visit.head.people)
+    seats = [] if visit.viewer.blind else [player.id for player in visit.head.match.staying]
     if any(head.generation(holder) != 0 for holder in (*items.SHARED_HOLDERS, *seats)):
         raise Refusal("unauthorized", "A credential that this request gave has been replaced.")
     granted = {h: credentials.of(runtime, head, h) for h in (*items.SHARED_HOLDERS, *seats)}

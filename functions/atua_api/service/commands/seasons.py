@@ -32,7 +32,8 @@ class SeasonCommand(Command):
     """One step of the engine."""
 
     reaches_matches: ClassVar[bool] = False
-    """Even a commit that changes nothing there tells the followers whose token has died."""
+    only_replaces: ClassVar[bool] = False
+    """It does nothing but replace a credential, which has a daily limit."""
 
     @abstractmethod
     def step(self, visit: SeasonVisit) -> SeasonStep: ...
@@ -41,24 +42,26 @@ class SeasonCommand(Command):
         """The holder who gets a new credential."""
         return None
 
-    def for_match(self, visit: SeasonVisit, match: Match) -> Step:
+    def for_match(self, visit: SeasonVisit, match: Match) -> Step | None:
         """What it does to a match that is not yet settled, if it `reaches_matches`."""
-        return Step(match)
+        return None
 
     def plan(self, runtime: Runtime, visit: SeasonVisit) -> Plan:
         before = head = visit.head
         step = self.step(visit)
         granted: list[str] = [m.id for m in step.season.members[len(before.season.members) :]]
         if holder := self.replaces(visit):
+            if self.only_replaces:
+                head = credentials.count_replacement(head, holder, visit.now)
             head = credentials.replaced(runtime, head, holder)
             granted.append(holder)
-        changes: list[Change[Head]] = [seasons.change(before, head, step, visit.now)]
+        changes: list[Change[Head]] = []
         for summary in before.season.unsettled if self.reaches_matches else ():
             other = in_season.match_of(runtime, summary.id)
-            if other.rules:
-                there = self.for_match(visit, other.match)
+            if other.rules and (there := self.for_match(visit, other.match)):
                 changes.append(matches.change(runtime.store, other, other, there, visit.now))
-        return Plan(changes, granted)
+                step = season_matches.follow(step, there.match)
+        return Plan([seasons.change(before, head, step, visit.now), *changes], granted)
 
 
 class AddEntry(SeasonCommand):
@@ -86,7 +89,7 @@ class AddMember(SeasonCommand):
 
 
 class ReplaceSharedCredential(SeasonCommand):
-    reaches_matches = True
+    only_replaces = True
 
     holder: str
 
@@ -108,24 +111,33 @@ class MemberCommand(SeasonCommand):
 
 
 class RemoveMember(MemberCommand):
-    reaches_matches = True
-
     def for_member(self, season: Season, member: Member) -> SeasonStep:
         return roster.remove(season, member)
 
 
-class Eliminate(MemberCommand):
+class Eliminate(SeasonCommand):
+    reaches_matches = True
+    member: str
     heir: str | None
 
-    def for_member(self, season: Season, member: Member) -> SeasonStep:
-        return roster.eliminate(
-            season, member, None if self.heir is None else season.member(self.heir)
-        )
+    def step(self, visit: SeasonVisit) -> SeasonStep:
+        season = visit.head.season
+        heir = None if self.heir is None else season.member(self.heir)
+        return roster.eliminate(season, season.member(self.member), heir, visit.now)
+
+    def for_match(self, visit: SeasonVisit, match: Match) -> Step | None:
+        member = visit.head.season.member(self.member)
+        return season_matches.after_elimination(match, member, visit.now)
 
 
 class Reinstate(MemberCommand):
+    reaches_matches = True
+
     def for_member(self, season: Season, member: Member) -> SeasonStep:
         return roster.reinstate(season, member)
+
+    def for_match(self, visit: SeasonVisit, match: Match) -> Step | None:
+        return season_matches.after_reinstatement(match, visit.head.season.member(self.member))
 
 
 class SeatCommand(MemberCommand):
@@ -136,11 +148,9 @@ class SeatCommand(MemberCommand):
     @abstractmethod
     def for_seat(self, match: Match, seat: PlayerId) -> Step: ...
 
-    def for_match(self, visit: SeasonVisit, match: Match) -> Step:
-        assert match.season is not None
-        member, members = visit.head.season.member(self.member), match.season.members
-        seat = next((p.id for p in match.present if members[p.id] == member.id), None)
-        return self.for_seat(match, seat) if seat else Step(match)
+    def for_match(self, visit: SeasonVisit, match: Match) -> Step | None:
+        seat = match.seats_of_members.get(visit.head.season.member(self.member).id)
+        return self.for_seat(match, seat) if seat and seat not in match.dismissed else None
 
 
 class RenameMember(SeatCommand):
@@ -154,6 +164,8 @@ class RenameMember(SeatCommand):
 
 
 class ReplaceMemberToken(SeatCommand):
+    only_replaces = True
+
     def for_member(self, season: Season, member: Member) -> SeasonStep:
         return roster.replace_token(season, member)
 
@@ -165,6 +177,7 @@ class ReplaceMemberToken(SeatCommand):
 
 
 class SubstituteMember(ReplaceMemberToken):
+    only_replaces = False
     person: Person
 
     def step(self, visit: SeasonVisit) -> SeasonStep:
@@ -184,6 +197,7 @@ class CreateMatch(Command):
     def plan(self, runtime: Runtime, visit: SeasonVisit) -> Plan:
         access.require_trust(visit, metadata=self.wanted.metadata)
         season, store, now = visit.head, runtime.store, visit.now
+        quota = keys.count_a_descendant(store, season, now, by_key=visit.authority == "api_key")
         match_id = MatchId(runtime.new_id(MatchHead))
         made = season_matches.create(season.season, match_id, self.wanted, now)
         head = MatchHead(
@@ -198,9 +212,6 @@ class CreateMatch(Command):
                 seasons.change(season, season, step, now),
                 matches.change(store, None, head, made, now),
             ],
-            also=[
-                pointer,
-                *keys.count_a_descendant(store, season, now, by_key=visit.authority == "api_key"),
-            ],
+            also=[pointer, *quota],
             made=match_id,
         )

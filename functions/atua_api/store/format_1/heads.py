@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from itertools import takewhile
 from typing import Any
 
-from atua_api.store import feed, items
+from atua_api.store import feed, format_2, items
 from atua_api.store.heads import EventCounts
 from atua_api.store.items import Announced, Delivery, Endpoint, Endpoints, EventId
 from atua_api.store.matches import MatchHead
@@ -28,7 +28,8 @@ def upgrade(store: Store, item: Item) -> None:
         "rules_version": None if old["match"]["status"] == "lobby" else 1,
         "countdown": _countdown(old["match"]),
     }
-    head = _with_its_people(store, MatchHead.model_validate(old | {"match": match}))
+    head = MatchHead.model_validate(format_2.upgraded_head(old | {"match": match}))
+    head = _with_its_people(store, head)
     told = (event for entry in feed.log(store, head, head.epoch) for event in entry.events)
     head = head.but(counts=EventCounts().plus(event.audience for event in told))
     writes: list[Write] = [

@@ -1,0 +1,65 @@
+"""Limits that are kept for each person apart, so that nobody can use up another's."""
+
+from datetime import date, datetime, time, timedelta
+from typing import Self
+
+from atua_engine.errors import Refusal
+from atua_engine.model import Model
+
+SEAT_BYTES, HOST_BYTES = 1_000_000, 2_000_000
+# What is stored with each request, besides its own content.
+_BYTES_OF_ANY_REQUEST = 250
+HOST = "host"
+
+
+def seconds_until_tomorrow(now: datetime) -> int:
+    """A day of allowances runs from midnight UTC."""
+    midnight = datetime.combine(now.date() + timedelta(days=1), time(), now.tzinfo)
+    return int((midnight - now).total_seconds()) + 1
+
+
+class DailyCounts(Model):
+    """How often each thing has been done today. A repair that is refused works again tomorrow."""
+
+    day: date | None = None
+    counts: dict[str, int] = {}
+
+    def plus_one(self, what: str, now: datetime, *, limit: int, refusal: str) -> Self:
+        counts = self.counts if self.day == now.date() else {}
+        if counts.get(what, 0) >= limit:
+            raise Refusal("rate_limited", refusal, retry_after=seconds_until_tomorrow(now))
+        return self.but(day=now.date(), counts={**counts, what: counts.get(what, 0) + 1})
+
+
+class ByteAllowance(Model):
+    """The bytes that each seat and the host have sent, where anybody could have made the match.
+
+    Only a caller's own requests count, so reaching the end betrays nothing of the others.
+    """
+
+    used: dict[str, int] = {}
+
+    def has_room(self, who: str) -> bool:
+        return self.used.get(who, 0) < _bytes_allowed(who)
+
+    def charged(self, who: str, request: Model) -> Self:
+        if not self.has_room(who):
+            raise Refusal(
+                "not_allowed",
+                f"You have sent the {_bytes_allowed(who):,} bytes that a publishable key allows.",
+            )
+        size = _BYTES_OF_ANY_REQUEST + len(request.stored().encode())
+        return self.but(used={**self.used, who: self.used.get(who, 0) + size})
+
+
+def charged(allowance: ByteAllowance | None, who: str, request: Model) -> ByteAllowance | None:
+    """A match or season that the API key made has no allowance, and so no limit."""
+    return allowance and allowance.charged(who, request)
+
+
+def has_room(allowance: ByteAllowance | None, who: str) -> bool:
+    return allowance is None or allowance.has_room(who)
+
+
+def _bytes_allowed(who: str) -> int:
+    return HOST_BYTES if who == HOST else SEAT_BYTES

@@ -1,0 +1,57 @@
+"""The web client as one page, with its modules, styles and boards inside.
+
+On AWS each file would be a Lambda call, and a new account may run only ten at once. The page's own
+script, `static/loader.js`, makes modules of the sources again.
+"""
+
+import json
+import sys
+from base64 import b64encode
+from collections.abc import Iterator
+from functools import cache
+from hashlib import sha256
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from typing import NamedTuple
+
+from atua_api.http.routes.games import info_of
+from atua_engine.game import AnyGame
+
+_STATIC = files("atua_api.static")
+_NOT_OF_THE_CLIENT = ("docs.js", "loader.js")
+
+
+class Page(NamedTuple):
+    html: str
+    script_hash: str
+    """Lets the Content-Security-Policy allow the page's script, and no other."""
+
+
+@cache
+def page(games: tuple[AnyGame, ...], live_url: str | None, public_url: str | None) -> Page:
+    contents = {
+        "files": {name: file.read_text("utf-8") for name, file in _files(games)},
+        "games": [info_of(game).model_dump(mode="json") for game in games],
+        "liveUrl": live_url,
+        "publicUrl": public_url,
+    }
+    # With no "<" in it, nothing in the JSON can end the element that holds it.
+    data = json.dumps(contents, ensure_ascii=False).replace("<", "\\u003c")
+    script = (_STATIC / "loader.js").read_text("utf-8")
+    html = (_STATIC / "play.html").read_text("utf-8").format(contents=data, loader=script)
+    return Page(html, "sha256-" + b64encode(sha256(script.encode()).digest()).decode())
+
+
+def package_of(game: AnyGame) -> str:
+    """Gives the package that holds a game's board. It is empty for a game in a lone module."""
+    return sys.modules[type(game).__module__].__package__ or ""
+
+
+def _files(games: tuple[AnyGame, ...]) -> Iterator[tuple[str, Traversable]]:
+    for file in sorted(_STATIC.iterdir(), key=lambda file: file.name):
+        if file.name.endswith((".js", ".css", ".svg")) and file.name not in _NOT_OF_THE_CLIENT:
+            yield file.name, file
+    for game in filter(package_of, games):
+        for name in ("board.js", "board.css"):
+            if (file := files(package_of(game)) / name).is_file():
+                yield f"{game.id}/{name}", file

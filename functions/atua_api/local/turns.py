@@ -1,0 +1,174 @@
+"""Sharing the server's time: whoever has had least of it is served first, a slice at a time.
+
+A caller's work runs in the order in which it came. Long work calls `give_way` between its steps,
+and is put aside there once its slice is over. A greenlet keeps its place, so the handlers stay the
+plain functions that Lambda calls.
+"""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from greenlet import getcurrent, greenlet
+
+T = TypeVar("T")
+Caller = Hashable
+
+SLICE = 0.001
+# A caller who was idle starts this far ahead of the busy ones, and no further.
+_HEAD_START = 0.01
+# A newcomer's standing rises with all work, so an endless line of newcomers starves nobody.
+_NEWCOMERS_SHARE = 1 / 16
+# Work that takes longer than this may be building a large answer, so few do at once.
+_LONG, MOST_LONG_AT_ONCE = 0.025, 3
+# From accepting a connection to reading its request, the event loop goes round this often.
+_LAPS_BETWEEN_SLICES = 5
+
+
+@dataclass(eq=False)
+class _Job:
+    work: Callable[[], Any]
+    done: "asyncio.Future[Any]"
+    holds_much: bool
+    worker: greenlet | None = None
+    """None until it has begun."""
+    seconds: float = 0
+    is_asleep: bool = False
+
+
+class Turns:
+    def __init__(self) -> None:
+        self._waiting: dict[Caller, deque[_Job]] = {}
+        self._had: dict[Caller, float] = {}
+        self._newcomers_standing = 0.0
+        self._long: set[_Job] = set()
+        self._is_serving = False
+        self._running: _Job | None = None
+        self._slice_ends = 0.0
+        self._idle_workers: list[greenlet] = []
+
+    def take(
+        self, caller: Caller, work: Callable[[], T], *, holds_much: bool = True
+    ) -> "asyncio.Future[T]":
+        """Runs `work` in the caller's turn. Cancelling the future drops it, unless it has begun."""
+        job = _Job(work, asyncio.get_running_loop().create_future(), holds_much)
+        if caller not in self._waiting:
+            self._had[caller] = max(self._had.get(caller, 0), self._newcomers_standing)
+        self._waiting.setdefault(caller, deque()).append(job)
+        if not self._is_serving:
+            self._serve()
+        return job.done
+
+    def give_way(self) -> None:
+        """Lets others have their turn if the slice is over. On another thread it does nothing."""
+        if time.perf_counter() > self._slice_ends and self._own_job():
+            _back_to_the_loop()
+
+    def sleep(self, seconds: float) -> None:
+        job = self._own_job()
+        if job is None:
+            time.sleep(seconds)
+            return
+        job.is_asleep = True
+        asyncio.get_running_loop().call_later(seconds, self._wake, job)
+        _back_to_the_loop()
+
+    def _own_job(self) -> _Job | None:
+        job = self._running
+        return job if job and job.worker is getcurrent() else None
+
+    def _wake(self, job: _Job) -> None:
+        job.is_asleep = False
+        if not self._is_serving:
+            self._serve()
+
+    def _serve(self) -> None:
+        ready = [caller for caller, jobs in self._waiting.items() if self._may_run(jobs[0])]
+        self._is_serving = bool(ready)
+        if ready:
+            self._run_slice(min(ready, key=self._had.__getitem__))
+            asyncio.get_running_loop().call_soon(self._serve_after, _LAPS_BETWEEN_SLICES)
+
+    def _serve_after(self, laps: int) -> None:
+        """Lets what has just arrived get in line before the next slice."""
+        if laps and self._waiting:
+            asyncio.get_running_loop().call_soon(self._serve_after, laps - 1)
+        else:
+            self._serve()
+
+    def _may_run(self, job: _Job) -> bool:
+        has_room = job in self._long or len(self._long) < MOST_LONG_AT_ONCE
+        return not job.is_asleep and (has_room or not _is_long(job))
+
+    def _run_slice(self, caller: Caller) -> None:
+        jobs, started = self._waiting[caller], time.perf_counter()
+        job = jobs[0]
+        if _is_long(job):
+            self._long.add(job)
+        self._running, self._slice_ends = job, started + SLICE
+        is_over = self._go_on_with(job)
+        self._running = None
+        seconds = time.perf_counter() - started
+        job.seconds += seconds
+        if is_over:
+            self._long.discard(jobs.popleft())
+            if not jobs:
+                del self._waiting[caller]
+        self._charge(caller, seconds)
+
+    def _go_on_with(self, job: _Job) -> bool:
+        """Gives whether the job is over."""
+        if job.worker is None:
+            if job.done.cancelled():
+                return True
+            job.worker = self._idle_workers.pop() if self._idle_workers else greenlet(_work)
+        if not job.worker.switch(job):
+            return False
+        if len(self._idle_workers) < MOST_LONG_AT_ONCE:  # Making one costs as much as a small job.
+            self._idle_workers.append(job.worker)
+        return True
+
+    def _charge(self, caller: Caller, seconds: float) -> None:
+        self._newcomers_standing = max(
+            self._newcomers_standing + seconds * _NEWCOMERS_SHARE, self._had[caller] - _HEAD_START
+        )
+        # Work that had to wait for its place among the long ones has saved nothing up meanwhile.
+        self._had[caller] = max(self._had[caller], self._newcomers_standing) + seconds
+        if len(self._had) > 2 * len(self._waiting) + 1000:
+            self._had = {
+                caller: had
+                for caller, had in self._had.items()
+                if caller in self._waiting or had > self._newcomers_standing
+            }
+
+
+def _is_long(job: _Job) -> bool:
+    return job.holds_much and job.seconds > _LONG
+
+
+def _work(job: _Job) -> None:
+    """The life of a worker, which does one job after another."""
+    while True:
+        _finish(job)
+        del job  # An idle worker must not keep its last answer in memory.
+        job = _back_to_the_loop(is_over=True)
+
+
+def _finish(job: _Job) -> None:
+    try:
+        result = job.work()
+    except Exception as error:
+        if not job.done.cancelled():
+            job.done.set_exception(error)
+    else:
+        if not job.done.cancelled():
+            job.done.set_result(result)
+
+
+def _back_to_the_loop(*, is_over: bool = False) -> Any:
+    loop = getcurrent().parent
+    assert loop is not None
+    return loop.switch(is_over)
