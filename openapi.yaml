@@ -8314,6 +8314,10 @@ components:
     GatewayFailure:
       description: 'From API Gateway, with no `type`: your last message was not handled. Connect afresh.'
       properties:
+        type:
+          default: null
+          description: Never sent. It lets typed clients tell this from the others.
+          type: 'null'
         message:
           type: string
         connectionId:

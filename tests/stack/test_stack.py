@@ -7,7 +7,6 @@ from contextlib import closing
 import boto3
 import pytest
 
-from atua_api.store.table import FORMAT
 from atua_engine.catalogue import GAMES
 from tests.support import ROOT
 from tests.support.client import OWN_BAD, eventually
@@ -128,8 +127,14 @@ def test_a_stack_is_carried_across_a_change_of_format(stack, emulator, monkeypat
     monkeypatch.setenv("AWS_ENDPOINT_URL", emulator["AWS_ENDPOINT_URL"])
     monkeypatch.setattr(deploy, "SECONDS_TO_DRAIN", 0)
     match, deployed = stack.never(), deploy.existing("atua")
-    deployed.parameters["StoreFormat"] = "2"
+    deployed.parameters["StoreFormat"], run_sam, stopped = "2", deploy.run_sam, []
+
+    def watched(name, parameters):
+        status = run_sam(name, parameters)
+        stopped.append(deploy.existing(name).in_maintenance)
+        return status
+
+    monkeypatch.setattr(deploy, "run_sam", watched)
     assert deploy.upgrade("atua", deployed, []) == 0
-    after = deploy.existing("atua").parameters
-    assert (after["StoreFormat"], after["Maintenance"]) == (str(FORMAT), "false")
+    assert (stopped, deploy.existing("atua").in_maintenance) == ([True], False)
     assert match.act("p1", "skip", 1).ok

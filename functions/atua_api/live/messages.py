@@ -75,6 +75,7 @@ class LiveProblem(Model):
 class GatewayFailure(Model):
     """From API Gateway, with no `type`: your last message was not handled. Connect afresh."""
 
+    type: None = omitted_when_none("Never sent. It lets typed clients tell this from the others.")
     message: str
     connection_id: str | None = Field(None, alias="connectionId", exclude_if=not_)
     request_id: str | None = Field(None, alias="requestId", exclude_if=not_)

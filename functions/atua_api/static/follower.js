@@ -149,17 +149,16 @@ export class Follower {
   /** @param {Schemas["LiveMessage"]} message */
   #hear(message) {
     clearTimeout(this.#impatience);
-    // A message without a type is API Gateway's, and says that ours was not handled.
-    const type = "type" in message ? message.type : "problem";
-    if (type === "pong") return;
-    if ("view" in message && !this.#missed) {
+    if (message.type === "pong") return;
+    if (message.type === "update" && !this.#missed) {
       this.#turn++;
       this.#etags = {};
       this.isLive = true;
       this.view = /** @type {View} */ (message.view);
       this.briefing = message.briefing;
       this.#add(message.events);
-    } else if (type === "problem") {
+    } else if (message.type === "problem" || !message.type) {
+      // A message without a type is API Gateway's, and says that ours was not handled.
       this.#hangUp();
       this.refresh(); // HTTP says what the problem is.
     } else {
