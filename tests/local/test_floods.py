@@ -8,17 +8,23 @@ import pytest
 
 from tests.support.client import eventually
 from tests.support.sockets import RealSocket
-from tools.bench.loads import EMPTY_CONTINUATION, PING, UNFINISHED_TEXT, open_socket
+from tools.bench.loads import EMPTY_CONTINUATION, PING, UNFINISHED_TEXT, open_socket, text_frame
 
 MEGABYTE = 2**20
 
 
 @pytest.mark.parametrize(("first", "frame"), [(UNFINISHED_TEXT, EMPTY_CONTINUATION), (b"", PING)])
 def test_a_socket_that_sends_frames_and_no_message_is_cut(server, first, frame):
-    with closing(open_socket(server.port)) as flood, pytest.raises(ConnectionError):
-        flood.sendall(first)
-        for _ in range(40):
-            flood.sendall(frame * (MEGABYTE // len(frame)))
+    match = server.stone()
+    with closing(open_socket(server.port)) as flood:
+        # A follower is not closed for being too slow, so only the frames can get it cut.
+        flood.sendall(
+            text_frame({"type": "follow", "id": match.id, "credential": match.tokens["p1"]})
+        )
+        assert flood.recv(1)
+        with pytest.raises(ConnectionError):
+            flood.sendall(first + frame * (MEGABYTE // len(frame)))
+            eventually(lambda: flood.sendall(frame), seconds=8)
     assert server.call("GET", "/health").ok
 
 

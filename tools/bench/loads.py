@@ -30,6 +30,12 @@ def open_socket(port: int) -> socket.socket:
     return opened
 
 
+def text_frame(message: object) -> bytes:
+    """For a message of 126 to 65,535 bytes, whose length takes two bytes."""
+    text = json.dumps(message).encode()
+    return b"\x81\xfe" + len(text).to_bytes(2) + _MASK + text
+
+
 def frames(first: bytes, repeated: bytes) -> Load:
     def load(port: int, goes_on: Callable[[], bool]) -> None:
         with closing(open_socket(port)) as flood:
@@ -43,8 +49,7 @@ def frames(first: bytes, repeated: bytes) -> Load:
 
 def messages(message: object, *, new_sockets: bool = False) -> Load:
     """Sends without waiting for answers. With `new_sockets` it keeps up to 100 sockets open."""
-    text = json.dumps(message).encode()
-    frame = b"\x81\xfe" + len(text).to_bytes(2) + _MASK + text
+    frame = text_frame(message)
 
     def load(port: int, goes_on: Callable[[], bool]) -> None:
         opened = [open_socket(port)]
