@@ -149,33 +149,8 @@ paths:
           $ref: '#/components/responses/method_not_allowed'
         '409':
           $ref: '#/components/responses/game_missing'
-        '500':
-          $ref: '#/components/responses/internal_error'
-        '503':
-          $ref: '#/components/responses/busy'
-    delete:
-      operationId: delete_match
-      tags:
-      - Matches
-      summary: Erase a match
-      description: It is gone at once for every caller, and the schedule then erases what is stored of
-        it.
-      security:
-      - ApiKey: []
-      - HostToken: []
-      parameters:
-      - $ref: '#/components/parameters/match_id'
-      responses:
-        '204':
-          description: Done.
-        '401':
-          $ref: '#/components/responses/unauthorized'
-        '403':
-          $ref: '#/components/responses/forbidden'
-        '404':
-          $ref: '#/components/responses/not_found'
-        '405':
-          $ref: '#/components/responses/method_not_allowed'
+        '422':
+          $ref: '#/components/responses/invalid_request'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -185,6 +160,7 @@ paths:
       tags:
       - Hosting
       summary: Change the name, the metadata, the reminders or the schedule
+      description: In the lobby, the game's settings and `blind_host` can change too. Everybody is told.
       security:
       - ApiKey: []
       - HostToken: []
@@ -295,11 +271,150 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/wrong_status.not_allowed.game_missing'
+          $ref: '#/components/responses/wrong_status.match_full.not_allowed.game_missing'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
           $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+    delete:
+      operationId: delete_match
+      tags:
+      - Matches
+      summary: Erase the match
+      description: It is gone at once for every caller, and the schedule then erases what is stored of
+        it. A season takes all its matches with it.
+      security:
+      - ApiKey: []
+      - HostToken: []
+      parameters:
+      - $ref: '#/components/parameters/match_id'
+      responses:
+        '204':
+          description: Done.
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '422':
+          $ref: '#/components/responses/invalid_request'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/seasons/{season_id}:
+    get:
+      operationId: get_season
+      tags:
+      - Seasons
+      summary: See the season
+      description: Send the `ETag` back as `If-None-Match` to get 304 while nothing has changed for you.
+      security:
+      - ApiKey: []
+      - HostToken: []
+      - PlayerToken: []
+      - SpectatorToken: []
+      parameters:
+      - $ref: '#/components/parameters/season_id'
+      - $ref: '#/components/parameters/Atua-Player'
+      - $ref: '#/components/parameters/If-None-Match'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SeasonView'
+              example:
+                id: s_c324c9859b810e766ec9d286
+                name: Season 3
+                open_holdings: false
+                viewer:
+                  role: member
+                  member_id: u2
+                members:
+                - id: u1
+                  name: Ana
+                  status: in
+                  place: null
+                  holdings: null
+                - id: u2
+                  name: Bo
+                  status: in
+                  place: null
+                  holdings:
+                    garnets: 2
+                    token of life: 1
+                - id: u3
+                  name: Eve
+                  status: out
+                  place: 3
+                  holdings: null
+                matches:
+                - id: m_b2221a58008a05a6c4647159
+                  game: romancing-the-stone
+                  name: Week 2
+                  status: lobby
+                  settled: false
+                  seats:
+                    p1: u1
+                    p2: u2
+                  winners: []
+                  losers: []
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+        '304':
+          description: Nothing has changed.
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '422':
+          $ref: '#/components/responses/invalid_request'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+    delete:
+      operationId: delete_season
+      tags:
+      - Seasons
+      summary: Erase the season
+      description: It is gone at once for every caller, and the schedule then erases what is stored of
+        it. A season takes all its matches with it.
+      security:
+      - ApiKey: []
+      - HostToken: []
+      parameters:
+      - $ref: '#/components/parameters/season_id'
+      responses:
+        '204':
+          description: Done.
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '422':
+          $ref: '#/components/responses/invalid_request'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -309,9 +424,10 @@ paths:
       operationId: get_briefing
       tags:
       - Play
-      summary: Be briefed
-      description: 'The view in words, with a form for each action: all that a front end needs to run
-        a game that it has never heard of. Whatever a player''s form allows is accepted, blank text aside.'
+      summary: Be briefed on the match
+      description: 'The view in words, with a form for each action and each control: all that a front
+        end needs to run a game that it has never heard of. Whatever a player''s form allows is accepted,
+        blank text aside.'
       security:
       - ApiKey: []
       - HostToken: []
@@ -357,7 +473,6 @@ paths:
                   path: actions
                   schema:
                     type: object
-                    title: Hand in
                     properties:
                       type:
                         type: string
@@ -367,18 +482,14 @@ paths:
                         const: 1
                       orders:
                         type: array
-                        title: Orders
                         items:
-                          title: Order
                           oneOf:
                           - type: object
-                            title: Destroy one of my charms
                             properties:
                               type:
                                 type: string
                                 const: destroy_own
                               prefer:
-                                title: If possible
                                 oneOf:
                                 - type: string
                                   const: desirable
@@ -386,24 +497,24 @@ paths:
                                 - type: string
                                   const: undesirable
                                   title: undesirable
+                                title: If possible
                                 default: undesirable
                             required:
                             - type
                             - prefer
+                            title: Destroy one of my charms
                           - type: object
-                            title: Destroy a rival's charm
                             properties:
                               type:
                                 type: string
                                 const: destroy_rival
                               target:
-                                title: Rival
                                 oneOf:
                                 - type: string
                                   const: p2
                                   title: Bo
+                                title: Rival
                               prefer:
-                                title: If possible
                                 oneOf:
                                 - type: string
                                   const: desirable
@@ -411,39 +522,45 @@ paths:
                                 - type: string
                                   const: undesirable
                                   title: undesirable
+                                title: If possible
                                 default: desirable
                             required:
                             - type
                             - target
                             - prefer
+                            title: Destroy a rival's charm
                           - type: object
-                            title: Swap hands
                             properties:
                               type:
                                 type: string
                                 const: swap
                               target:
-                                title: Rival
                                 oneOf:
                                 - type: string
                                   const: p2
                                   title: Bo
+                                title: Rival
                             required:
                             - type
                             - target
+                            title: Swap hands
+                          title: Order
                         minItems: 1
                         maxItems: 1
+                        title: Orders
                     required:
                     - type
                     - round
                     - orders
+                    title: Hand in
                 unavailable:
                 - An extra order costs 4 garnets, and you have 0.
+                controls: []
                 can:
                 - get_match
                 - get_briefing
-                - list_events
                 - act
+                - list_events
           headers:
             ETag:
               $ref: '#/components/headers/ETag'
@@ -462,6 +579,135 @@ paths:
           $ref: '#/components/responses/method_not_allowed'
         '409':
           $ref: '#/components/responses/game_missing'
+        '422':
+          $ref: '#/components/responses/invalid_request'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/seasons/{season_id}/briefing:
+    get:
+      operationId: get_season_briefing
+      tags:
+      - Seasons
+      summary: Be briefed on the season
+      description: 'The view in words, with a form for each action and each control: all that a front
+        end needs to run a game that it has never heard of. Whatever a player''s form allows is accepted,
+        blank text aside.'
+      security:
+      - ApiKey: []
+      - HostToken: []
+      - PlayerToken: []
+      - SpectatorToken: []
+      parameters:
+      - $ref: '#/components/parameters/season_id'
+      - $ref: '#/components/parameters/Atua-Player'
+      - $ref: '#/components/parameters/If-None-Match'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Briefing'
+              example:
+                headline: 2 of 3 members still in.
+                awaited: false
+                deadline: null
+                sections:
+                - title: Your holdings
+                  lines:
+                  - You hold 2 garnets and 1 “token of life”.
+                - title: Still in
+                  lines:
+                  - Ana and Bo.
+                - title: Out
+                  lines:
+                  - '3rd place: Eve.'
+                notices:
+                - Garnets carry over from match to match, and members can give each other what they hold.
+                - Only you and the host see what you hold.
+                - The host does not play, and says who goes out.
+                actions:
+                - type: give garnets
+                  label: Give garnets
+                  path: gifts
+                  schema:
+                    type: object
+                    properties:
+                      asset:
+                        type: string
+                        const: garnets
+                      to:
+                        oneOf:
+                        - type: string
+                          const: u1
+                          title: Ana
+                        title: To
+                      amount:
+                        type: integer
+                        minimum: 1
+                        maximum: 2
+                        title: How many
+                    required:
+                    - asset
+                    - to
+                    - amount
+                    title: Give garnets
+                  confirm: Give this away? You cannot take it back.
+                - type: give token of life
+                  label: Give “token of life”
+                  path: gifts
+                  schema:
+                    type: object
+                    properties:
+                      asset:
+                        type: string
+                        const: token of life
+                      to:
+                        oneOf:
+                        - type: string
+                          const: u1
+                          title: Ana
+                        title: To
+                      amount:
+                        type: integer
+                        minimum: 1
+                        maximum: 1
+                        title: How many
+                    required:
+                    - asset
+                    - to
+                    - amount
+                    title: Give “token of life”
+                  confirm: Give this away? You cannot take it back.
+                unavailable: []
+                controls: []
+                can:
+                - get_season
+                - get_season_briefing
+                - list_season_events
+                - give
+                - get_ledger
+                - export_ledger
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+        '304':
+          description: Nothing has changed.
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '422':
+          $ref: '#/components/responses/invalid_request'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -482,6 +728,7 @@ paths:
       - $ref: '#/components/parameters/match_id'
       - $ref: '#/components/parameters/Atua-Player'
       - $ref: '#/components/parameters/Idempotency-Key'
+      - $ref: '#/components/parameters/Prefer'
       requestBody:
         required: true
         content:
@@ -570,6 +817,8 @@ paths:
                   max_orders: 1
                   extra_action_cost: 4
                 result: null
+        '204':
+          description: Done.
         '400':
           $ref: '#/components/responses/malformed_json'
         '401':
@@ -597,9 +846,10 @@ paths:
       operationId: list_events
       tags:
       - Play
-      summary: Follow the events
+      summary: Follow the match's events
       description: Those that you may see, oldest first. Poll with the last `next_cursor`, and you miss
-        none and see none twice. A cursor is good only for the role that it was given to.
+        none and see none twice. A cursor is good only for the role that it was given to. Each match has
+        a feed of its own, and a season's events all have round 0.
       security:
       - ApiKey: []
       - HostToken: []
@@ -672,291 +922,23 @@ paths:
           $ref: '#/components/responses/internal_error'
         '503':
           $ref: '#/components/responses/busy'
-  /v1/live:
+  /v1/seasons/{season_id}/events:
     get:
-      operationId: get_live
+      operationId: list_season_events
       tags:
-      - Play
-      summary: Find the WebSocket for live updates
-      description: Send it a `LiveRequest` of type `follow` within 10 seconds, and it sends `LiveMessage`s.
-        The credential goes in that message, never in the URL. A socket can follow several things.
-      security: []
-      responses:
-        '200':
-          description: Done.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/LiveAddress'
-              example:
-                url: ws://127.0.0.1:8000/v1/live
-        '405':
-          $ref: '#/components/responses/method_not_allowed'
-        '500':
-          $ref: '#/components/responses/internal_error'
-        '503':
-          $ref: '#/components/responses/busy'
-  /v1/matches:
-    post:
-      operationId: create_match
-      tags:
-      - Matches
-      summary: Create a match
-      description: 'It waits in the lobby until the host starts it. Keep the tokens: they are not shown
-        again. A publishable key can create only a match with no players.'
+      - Seasons
+      summary: Follow the season's events
+      description: Those that you may see, oldest first. Poll with the last `next_cursor`, and you miss
+        none and see none twice. A cursor is good only for the role that it was given to. Each match has
+        a feed of its own, and a season's events all have round 0.
       security:
       - ApiKey: []
-      - PublishableKey: []
+      - HostToken: []
+      - PlayerToken: []
+      - SpectatorToken: []
       parameters:
-      - $ref: '#/components/parameters/Idempotency-Key'
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/NewMatch'
-            example:
-              game: romancing-the-stone
-              name: Season 3
-              settings:
-                seats: 3
-                rounds: 2
-              players:
-              - name: Ana
-                external_id: chat-81
-              - name: Bo
-      responses:
-        '201':
-          description: Done.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/CreatedMatch'
-              example:
-                match:
-                  id: m_78e510617311d8a3c2ce6f44
-                  game: romancing-the-stone
-                  name: Season 3
-                  status: lobby
-                  paused: false
-                  round: 0
-                  deadline: null
-                  viewer:
-                    role: host
-                    player_id: null
-                  players:
-                  - id: p1
-                    name: Ana
-                    external_id: chat-81
-                  - id: p2
-                    name: Bo
-                  settings:
-                    seats: 3
-                    rounds: 2
-                    desirable: 5
-                    undesirable: 5
-                    extra_action_cost: 4
-                    max_winners: 4
-                    starting_garnets: 0
-                    order: random
-                    self_destroy_shields: false
-                    discard_joins_pile: false
-                    garnet_transfers: false
-                  schedule:
-                    type: daily
-                    at: null
-                    time_zone: UTC
-                  close_early: false
-                  blind_host: false
-                  metadata: {}
-                  revealed: false
-                  settled: false
-                  reopenable_round: null
-                  waiting_for: null
-                  state: null
-                  legal_actions: []
-                  result: null
-                  join_code: X6QS1-JNHAB
-                host_token: atua_host_0_m_78e510617311d8a3c2ce6f44_bc80b9dceea3f0a4fe9193d60002d43b
-                spectator_token: atua_spectator_0_m_78e510617311d8a3c2ce6f44_a1249df5eb043bf379b90f8b523c925c
-                join_code: X6QS1-JNHAB
-                seats:
-                - player_id: p1
-                  token: atua_p1_0_m_78e510617311d8a3c2ce6f44_ec523a4c6f9ffde3d82235b489f898e6
-                - player_id: p2
-                  token: atua_p2_0_m_78e510617311d8a3c2ce6f44_c2b2649886738dcee2b549db40d33433
-          links:
-            get_match:
-              operationId: get_match
-              parameters:
-                match_id: $response.body#/match/id
-            get_briefing:
-              operationId: get_briefing
-              parameters:
-                match_id: $response.body#/match/id
-            act:
-              operationId: act
-              parameters:
-                match_id: $response.body#/match/id
-            list_events:
-              operationId: list_events
-              parameters:
-                match_id: $response.body#/match/id
-            make_rematch:
-              operationId: make_rematch
-              parameters:
-                match_id: $response.body#/match/id
-            get_next_place:
-              operationId: get_next_place
-              parameters:
-                match_id: $response.body#/match/id
-            delete_match:
-              operationId: delete_match
-              parameters:
-                match_id: $response.body#/match/id
-            get_invitation:
-              operationId: get_invitation
-              parameters:
-                code: $response.body#/join_code
-            join:
-              operationId: join
-              parameters:
-                code: $response.body#/join_code
-            get_invitation_qr:
-              operationId: get_invitation_qr
-              parameters:
-                code: $response.body#/join_code
-            add_player:
-              operationId: add_player
-              parameters:
-                match_id: $response.body#/match/id
-            remove_player:
-              operationId: remove_player
-              parameters:
-                match_id: $response.body#/match/id
-                player_id: $response.body#/seats/0/player_id
-            rename_player:
-              operationId: rename_player
-              parameters:
-                match_id: $response.body#/match/id
-                player_id: $response.body#/seats/0/player_id
-            substitute_player:
-              operationId: substitute_player
-              parameters:
-                match_id: $response.body#/match/id
-                player_id: $response.body#/seats/0/player_id
-            replace_player_token:
-              operationId: replace_player_token
-              parameters:
-                match_id: $response.body#/match/id
-                player_id: $response.body#/seats/0/player_id
-            get_spectator_token:
-              operationId: get_spectator_token
-              parameters:
-                match_id: $response.body#/match/id
-            replace_spectator_token:
-              operationId: replace_spectator_token
-              parameters:
-                match_id: $response.body#/match/id
-            replace_host_token:
-              operationId: replace_host_token
-              parameters:
-                match_id: $response.body#/match/id
-            replace_join_code:
-              operationId: replace_join_code
-              parameters:
-                match_id: $response.body#/match/id
-            change_match:
-              operationId: change_match
-              parameters:
-                match_id: $response.body#/match/id
-            start_match:
-              operationId: start_match
-              parameters:
-                match_id: $response.body#/match/id
-            close_round:
-              operationId: close_round
-              parameters:
-                match_id: $response.body#/match/id
-            act_as_host:
-              operationId: act_as_host
-              parameters:
-                match_id: $response.body#/match/id
-            pause_match:
-              operationId: pause_match
-              parameters:
-                match_id: $response.body#/match/id
-            resume_match:
-              operationId: resume_match
-              parameters:
-                match_id: $response.body#/match/id
-            move_deadline:
-              operationId: move_deadline
-              parameters:
-                match_id: $response.body#/match/id
-            preview_round:
-              operationId: preview_round
-              parameters:
-                match_id: $response.body#/match/id
-            reopen_round:
-              operationId: reopen_round
-              parameters:
-                match_id: $response.body#/match/id
-            finish_match:
-              operationId: finish_match
-              parameters:
-                match_id: $response.body#/match/id
-            settle_match:
-              operationId: settle_match
-              parameters:
-                match_id: $response.body#/match/id
-            reveal_secrets:
-              operationId: reveal_secrets
-              parameters:
-                match_id: $response.body#/match/id
-            export_match:
-              operationId: export_match
-              parameters:
-                match_id: $response.body#/match/id
-            export_standings:
-              operationId: export_standings
-              parameters:
-                match_id: $response.body#/match/id
-            export_round:
-              operationId: export_round
-              parameters:
-                match_id: $response.body#/match/id
-        '400':
-          $ref: '#/components/responses/malformed_json'
-        '401':
-          $ref: '#/components/responses/unauthorized'
-        '403':
-          $ref: '#/components/responses/forbidden'
-        '404':
-          $ref: '#/components/responses/not_found'
-        '405':
-          $ref: '#/components/responses/method_not_allowed'
-        '409':
-          $ref: '#/components/responses/match_full.name_taken.external_id_taken'
-        '413':
-          $ref: '#/components/responses/too_large'
-        '422':
-          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
-        '429':
-          $ref: '#/components/responses/rate_limited'
-        '500':
-          $ref: '#/components/responses/internal_error'
-        '503':
-          $ref: '#/components/responses/busy'
-    get:
-      operationId: list_matches
-      tags:
-      - Matches
-      summary: List your matches
-      description: Newest first. With a filter a page may be short or empty, so go on while `has_more`.
-      security:
-      - ApiKey: []
-      parameters:
+      - $ref: '#/components/parameters/season_id'
+      - $ref: '#/components/parameters/Atua-Player'
       - name: after
         in: query
         required: false
@@ -972,1139 +954,48 @@ paths:
           maximum: 200
           minimum: 1
           type: integer
-      - name: status
-        in: query
-        required: false
-        description: Only matches with this status.
-        schema:
-          enum:
-          - lobby
-          - active
-          - finished
-          type: string
-      - name: game
-        in: query
-        required: false
-        description: Only matches of this game.
-        schema:
-          type: string
-      - name: external_id
-        in: query
-        required: false
-        description: Only matches with this person in them.
-        schema:
-          maxLength: 128
-          minLength: 1
-          pattern: ^[^\x00-\x1f\x7f]*$
-          type: string
       responses:
         '200':
           description: Done.
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/MatchList'
+                $ref: '#/components/schemas/EventList'
               example:
                 data:
-                - id: m_78e510617311d8a3c2ce6f44
-                  game: romancing-the-stone
-                  name: Season 3
-                  status: active
-                  created_at: '2027-01-04T20:00:00Z'
-                  from_publishable_key: false
-                has_more: false
-                next_cursor: null
+                - id: e_1_1
+                  type: season_created
+                  at: '2027-01-04T20:00:00Z'
+                  round: 0
+                  data:
+                    name: Season 3
+                  text: The season “Season 3” is open.
+                  audience:
+                    public: true
+                    players: []
+                - id: e_1_2
+                  type: member_joined
+                  at: '2027-01-04T20:00:00Z'
+                  round: 0
+                  data:
+                    member_id: u1
+                    name: Ana
+                  text: Ana has joined the season.
+                  audience:
+                    public: true
+                    players: []
+                has_more: true
+                next_cursor: e_1_2
         '401':
           $ref: '#/components/responses/unauthorized'
         '403':
           $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '422':
           $ref: '#/components/responses/invalid_request'
-        '500':
-          $ref: '#/components/responses/internal_error'
-        '503':
-          $ref: '#/components/responses/busy'
-  /v1/matches/{match_id}/rematch:
-    post:
-      operationId: make_rematch
-      tags:
-      - Matches
-      summary: Play again
-      description: After the end. It settles the match, and opens a lobby with the same game, settings
-        and people, less those whom the host removed. A blind host gets no player's token.
-      security:
-      - ApiKey: []
-      - HostToken: []
-      parameters:
-      - $ref: '#/components/parameters/match_id'
-      - $ref: '#/components/parameters/Idempotency-Key'
-      responses:
-        '201':
-          description: Done.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/CreatedMatch'
-              example:
-                match:
-                  id: m_0741c7a87ce42c8218072e8c
-                  game: romancing-the-stone
-                  name: Season 3
-                  status: lobby
-                  paused: false
-                  round: 0
-                  deadline: null
-                  viewer:
-                    role: host
-                    player_id: null
-                  players:
-                  - id: p1
-                    name: Ana
-                    external_id: chat-81
-                  - id: p2
-                    name: Dee
-                  settings:
-                    seats: 2
-                    rounds: 2
-                    desirable: 5
-                    undesirable: 5
-                    extra_action_cost: 4
-                    max_winners: 4
-                    starting_garnets: 0
-                    order: random
-                    self_destroy_shields: false
-                    discard_joins_pile: false
-                    garnet_transfers: false
-                  schedule:
-                    type: daily
-                    at: '20:00'
-                    time_zone: UTC
-                  close_early: false
-                  blind_host: false
-                  remind_before:
-                  - 3600
-                  metadata:
-                    channel: games
-                  revealed: false
-                  settled: false
-                  reopenable_round: null
-                  waiting_for: null
-                  state: null
-                  legal_actions: []
-                  result: null
-                  join_code: G7VZR-GSPVY
-                host_token: atua_host_0_m_0741c7a87ce42c8218072e8c_c51e8b109c4ebedb5955b19a57bfc498
-                spectator_token: atua_spectator_0_m_0741c7a87ce42c8218072e8c_b6b53540a3cb013423a94d072b029c64
-                join_code: G7VZR-GSPVY
-                seats:
-                - player_id: p1
-                  token: atua_p1_0_m_0741c7a87ce42c8218072e8c_b4ace23ed1f43097d8cce01610f134c1
-                - player_id: p2
-                  token: atua_p2_0_m_0741c7a87ce42c8218072e8c_7b6879cdecdad015d6eba71b804275a0
-        '400':
-          $ref: '#/components/responses/malformed_json'
-        '401':
-          $ref: '#/components/responses/unauthorized'
-        '403':
-          $ref: '#/components/responses/forbidden'
-        '404':
-          $ref: '#/components/responses/not_found'
-        '405':
-          $ref: '#/components/responses/method_not_allowed'
-        '409':
-          $ref: '#/components/responses/wrong_status.not_allowed.game_missing'
-        '413':
-          $ref: '#/components/responses/too_large'
-        '422':
-          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
-        '429':
-          $ref: '#/components/responses/rate_limited'
-        '500':
-          $ref: '#/components/responses/internal_error'
-        '503':
-          $ref: '#/components/responses/busy'
-  /v1/matches/{match_id}/next:
-    get:
-      operationId: get_next_place
-      tags:
-      - Matches
-      summary: Find your place in the rematch
-      description: Not for a token that was issued after the rematch was made, nor once the new place's
-        token has been replaced.
-      security:
-      - ApiKey: []
-      - HostToken: []
-      - PlayerToken: []
-      - SpectatorToken: []
-      parameters:
-      - $ref: '#/components/parameters/match_id'
-      - $ref: '#/components/parameters/Atua-Player'
-      responses:
-        '200':
-          description: Done.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/NextPlace'
-              example:
-                match:
-                  id: m_0741c7a87ce42c8218072e8c
-                  game: romancing-the-stone
-                  name: Season 3
-                  status: lobby
-                  paused: false
-                  round: 0
-                  deadline: null
-                  viewer:
-                    role: host
-                    player_id: null
-                  players:
-                  - id: p1
-                    name: Ana
-                    external_id: chat-81
-                  - id: p2
-                    name: Dee
-                  settings:
-                    seats: 2
-                    rounds: 2
-                    desirable: 5
-                    undesirable: 5
-                    extra_action_cost: 4
-                    max_winners: 4
-                    starting_garnets: 0
-                    order: random
-                    self_destroy_shields: false
-                    discard_joins_pile: false
-                    garnet_transfers: false
-                  schedule:
-                    type: daily
-                    at: '20:00'
-                    time_zone: UTC
-                  close_early: false
-                  blind_host: false
-                  remind_before:
-                  - 3600
-                  metadata:
-                    channel: games
-                  revealed: false
-                  settled: false
-                  reopenable_round: null
-                  waiting_for: null
-                  state: null
-                  legal_actions: []
-                  result: null
-                  join_code: G7VZR-GSPVY
-                token: atua_host_0_m_0741c7a87ce42c8218072e8c_c51e8b109c4ebedb5955b19a57bfc498
-        '401':
-          $ref: '#/components/responses/unauthorized'
-        '403':
-          $ref: '#/components/responses/forbidden'
-        '404':
-          $ref: '#/components/responses/not_found'
-        '405':
-          $ref: '#/components/responses/method_not_allowed'
-        '409':
-          $ref: '#/components/responses/game_missing'
-        '500':
-          $ref: '#/components/responses/internal_error'
-        '503':
-          $ref: '#/components/responses/busy'
-  /v1/invitations/{code}:
-    get:
-      operationId: get_invitation
-      tags:
-      - Invitations
-      summary: See what a join code leads to
-      security: []
-      parameters:
-      - $ref: '#/components/parameters/code'
-      responses:
-        '200':
-          description: Done.
-          content:
-            application/json:
-              schema:
-                oneOf:
-                - $ref: '#/components/schemas/Invitation'
-                - $ref: '#/components/schemas/SeasonInvitation'
-              example:
-                match_id: m_78e510617311d8a3c2ce6f44
-                game: romancing-the-stone
-                name: Season 3
-                settings:
-                  seats: 3
-                  rounds: 2
-                  desirable: 5
-                  undesirable: 5
-                  extra_action_cost: 4
-                  max_winners: 4
-                  starting_garnets: 0
-                  order: random
-                  self_destroy_shields: false
-                  discard_joins_pile: false
-                  garnet_transfers: false
-                schedule:
-                  type: daily
-                  at: null
-                  time_zone: UTC
-                blind_host: false
-                free_seats: 1
-                notices:
-                - The match lasts up to 2 days. A day without orders costs a point for good, and a desirable
-                  charm if there is one to discard.
-                - There is one deadline a day, always at the same time.
-                - The host sees every secret.
-        '404':
-          $ref: '#/components/responses/not_found'
-        '405':
-          $ref: '#/components/responses/method_not_allowed'
-        '409':
-          $ref: '#/components/responses/wrong_status.game_missing'
-        '500':
-          $ref: '#/components/responses/internal_error'
-        '503':
-          $ref: '#/components/responses/busy'
-  /v1/invitations/{code}/join:
-    post:
-      operationId: join
-      tags:
-      - Invitations
-      summary: Join by name
-      description: Send a random UUID as the Idempotency-Key, so that a retry gives the same seat.
-      security: []
-      parameters:
-      - $ref: '#/components/parameters/code'
-      - $ref: '#/components/parameters/Idempotency-Key'
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/Guest'
-            example:
-              name: Cy
-      responses:
-        '201':
-          description: Done.
-          content:
-            application/json:
-              schema:
-                oneOf:
-                - $ref: '#/components/schemas/Seated'
-                - $ref: '#/components/schemas/Admitted'
-              example:
-                match:
-                  id: m_78e510617311d8a3c2ce6f44
-                  game: romancing-the-stone
-                  name: Season 3
-                  status: lobby
-                  paused: false
-                  round: 0
-                  deadline: null
-                  viewer:
-                    role: player
-                    player_id: p3
-                  players:
-                  - id: p1
-                    name: Ana
-                  - id: p2
-                    name: Bo
-                  - id: p3
-                    name: Cy
-                  settings:
-                    seats: 3
-                    rounds: 2
-                    desirable: 5
-                    undesirable: 5
-                    extra_action_cost: 4
-                    max_winners: 4
-                    starting_garnets: 0
-                    order: random
-                    self_destroy_shields: false
-                    discard_joins_pile: false
-                    garnet_transfers: false
-                  schedule:
-                    type: daily
-                    at: null
-                    time_zone: UTC
-                  close_early: false
-                  blind_host: false
-                  revealed: false
-                  settled: false
-                  reopenable_round: null
-                  waiting_for: null
-                  state: null
-                  legal_actions: []
-                  result: null
-                player_id: p3
-                token: atua_p3_0_m_78e510617311d8a3c2ce6f44_5c3c153446d6c47ead81e100225cf8c0
-        '400':
-          $ref: '#/components/responses/malformed_json'
-        '401':
-          $ref: '#/components/responses/unauthorized'
-        '404':
-          $ref: '#/components/responses/not_found'
-        '405':
-          $ref: '#/components/responses/method_not_allowed'
-        '409':
-          $ref: '#/components/responses/wrong_status.match_full.name_taken.not_allowed.game_missing'
-        '413':
-          $ref: '#/components/responses/too_large'
-        '422':
-          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
-        '500':
-          $ref: '#/components/responses/internal_error'
-        '503':
-          $ref: '#/components/responses/busy'
-  /v1/invitations/{code}/qr:
-    get:
-      operationId: get_invitation_qr
-      tags:
-      - Invitations
-      summary: Draw the join link as a QR code
-      description: The link is `page` followed by `#join=` and the code.
-      security: []
-      parameters:
-      - $ref: '#/components/parameters/code'
-      - name: page
-        in: query
-        required: true
-        description: Your page for joining.
-        schema:
-          maxLength: 500
-          pattern: ^https?://[!-\"$-~]+$
-          type: string
-      responses:
-        '200':
-          description: Done.
-          content:
-            image/svg+xml:
-              schema:
-                type: string
-              example: <svg viewBox="0…
-        '404':
-          $ref: '#/components/responses/not_found'
-        '405':
-          $ref: '#/components/responses/method_not_allowed'
-        '409':
-          $ref: '#/components/responses/wrong_status.game_missing'
-        '422':
-          $ref: '#/components/responses/invalid_request'
-        '500':
-          $ref: '#/components/responses/internal_error'
-        '503':
-          $ref: '#/components/responses/busy'
-  /v1/matches/{match_id}/players:
-    post:
-      operationId: add_player
-      tags:
-      - Seats
-      summary: Add a player
-      description: In the lobby, and during play in a game that takes latecomers. The lobby of a season's
-        match takes a `member_id` instead of a name.
-      security:
-      - ApiKey: []
-      - HostToken: []
-      parameters:
-      - $ref: '#/components/parameters/match_id'
-      - $ref: '#/components/parameters/Idempotency-Key'
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              anyOf:
-              - $ref: '#/components/schemas/AnyEntry'
-              - $ref: '#/components/schemas/SeatForMember'
-            example:
-              name: Eve
-      responses:
-        '201':
-          description: Done.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/AddedPlayer'
-              example:
-                match:
-                  id: m_78e510617311d8a3c2ce6f44
-                  game: romancing-the-stone
-                  name: Season 3
-                  status: lobby
-                  paused: false
-                  round: 0
-                  deadline: null
-                  viewer:
-                    role: host
-                    player_id: null
-                  players:
-                  - id: p1
-                    name: Ana
-                    external_id: chat-81
-                  - id: p2
-                    name: Bo
-                  - id: p4
-                    name: Eve
-                  settings:
-                    seats: 3
-                    rounds: 2
-                    desirable: 5
-                    undesirable: 5
-                    extra_action_cost: 4
-                    max_winners: 4
-                    starting_garnets: 0
-                    order: random
-                    self_destroy_shields: false
-                    discard_joins_pile: false
-                    garnet_transfers: false
-                  schedule:
-                    type: daily
-                    at: null
-                    time_zone: UTC
-                  close_early: false
-                  blind_host: false
-                  metadata: {}
-                  revealed: false
-                  settled: false
-                  reopenable_round: null
-                  waiting_for: null
-                  state: null
-                  legal_actions: []
-                  result: null
-                  join_code: CZTE1-G6CFE
-                player_id: p4
-                token: atua_p4_0_m_78e510617311d8a3c2ce6f44_d5281f9fbd0842ed862decf23f93aa5c
-        '400':
-          $ref: '#/components/responses/malformed_json'
-        '401':
-          $ref: '#/components/responses/unauthorized'
-        '403':
-          $ref: '#/components/responses/forbidden'
-        '404':
-          $ref: '#/components/responses/not_found'
-        '405':
-          $ref: '#/components/responses/method_not_allowed'
-        '409':
-          $ref: '#/components/responses/wrong_status.match_full.name_taken.external_id_taken.not_allowed.game_missing'
-        '413':
-          $ref: '#/components/responses/too_large'
-        '422':
-          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
-        '500':
-          $ref: '#/components/responses/internal_error'
-        '503':
-          $ref: '#/components/responses/busy'
-  /v1/matches/{match_id}/players/{player_id}:
-    delete:
-      operationId: remove_player
-      tags:
-      - Seats
-      summary: Remove a player
-      description: In the lobby. In a game that players can leave, also during play, as if they had left,
-        and also if they are out already. Their token dies. In the lobby a player can remove themselves,
-        and is answered 204, unless the match is a season's.
-      security:
-      - ApiKey: []
-      - HostToken: []
-      - PlayerToken: []
-      parameters:
-      - $ref: '#/components/parameters/match_id'
-      - $ref: '#/components/parameters/player_id'
-      responses:
-        '200':
-          description: Done.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/MatchView'
-              example:
-                id: m_78e510617311d8a3c2ce6f44
-                game: romancing-the-stone
-                name: Season 3
-                status: lobby
-                paused: false
-                round: 0
-                deadline: null
-                viewer:
-                  role: host
-                  player_id: null
-                players:
-                - id: p1
-                  name: Ana
-                  external_id: chat-81
-                - id: p2
-                  name: Bo
-                settings:
-                  seats: 3
-                  rounds: 2
-                  desirable: 5
-                  undesirable: 5
-                  extra_action_cost: 4
-                  max_winners: 4
-                  starting_garnets: 0
-                  order: random
-                  self_destroy_shields: false
-                  discard_joins_pile: false
-                  garnet_transfers: false
-                schedule:
-                  type: daily
-                  at: null
-                  time_zone: UTC
-                close_early: false
-                blind_host: false
-                metadata: {}
-                revealed: false
-                settled: false
-                reopenable_round: null
-                waiting_for: null
-                state: null
-                legal_actions: []
-                result: null
-                join_code: CZTE1-G6CFE
-        '204':
-          description: Done.
-        '401':
-          $ref: '#/components/responses/unauthorized'
-        '403':
-          $ref: '#/components/responses/forbidden'
-        '404':
-          $ref: '#/components/responses/not_found'
-        '405':
-          $ref: '#/components/responses/method_not_allowed'
-        '409':
-          $ref: '#/components/responses/wrong_status.not_allowed.game_missing'
-        '500':
-          $ref: '#/components/responses/internal_error'
-        '503':
-          $ref: '#/components/responses/busy'
-    patch:
-      operationId: rename_player
-      tags:
-      - Seats
-      summary: Rename a player
-      description: The seat keeps its token and `external_id`, and everybody is told.
-      security:
-      - ApiKey: []
-      - HostToken: []
-      parameters:
-      - $ref: '#/components/parameters/match_id'
-      - $ref: '#/components/parameters/player_id'
-      - $ref: '#/components/parameters/Idempotency-Key'
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/NewName'
-            example:
-              name: Bob
-      responses:
-        '200':
-          description: Done.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/MatchView'
-              example:
-                id: m_78e510617311d8a3c2ce6f44
-                game: romancing-the-stone
-                name: Season 3
-                status: active
-                paused: false
-                round: 1
-                deadline: '2027-01-05T20:00:00Z'
-                viewer:
-                  role: host
-                  player_id: null
-                players:
-                - id: p1
-                  name: Ana
-                  external_id: chat-81
-                - id: p2
-                  name: Bob
-                settings:
-                  seats: 2
-                  rounds: 2
-                  desirable: 5
-                  undesirable: 5
-                  extra_action_cost: 4
-                  max_winners: 4
-                  starting_garnets: 0
-                  order: random
-                  self_destroy_shields: false
-                  discard_joins_pile: false
-                  garnet_transfers: false
-                schedule:
-                  type: daily
-                  at: '20:00'
-                  time_zone: UTC
-                close_early: false
-                blind_host: false
-                metadata: {}
-                revealed: false
-                settled: false
-                reopenable_round: null
-                waiting_for:
-                - p2
-                state:
-                  order:
-                  - p2
-                  - p1
-                  you: null
-                  secrets:
-                    players:
-                      p1:
-                        charms:
-                          desirable: 5
-                          undesirable: 5
-                        garnets: 0
-                        missed_rounds: 0
-                        swapped_yesterday: false
-                        orders:
-                        - type: swap
-                          target: p2
-                        entered_by: api_key
-                      p2:
-                        charms:
-                          desirable: 5
-                          undesirable: 5
-                        garnets: 0
-                        missed_rounds: 0
-                        swapped_yesterday: false
-                        orders: null
-                    destroyed:
-                      desirable: 0
-                      undesirable: 0
-                legal_actions: []
-                result: null
-        '400':
-          $ref: '#/components/responses/malformed_json'
-        '401':
-          $ref: '#/components/responses/unauthorized'
-        '403':
-          $ref: '#/components/responses/forbidden'
-        '404':
-          $ref: '#/components/responses/not_found'
-        '405':
-          $ref: '#/components/responses/method_not_allowed'
-        '409':
-          $ref: '#/components/responses/name_taken.not_allowed.game_missing'
-        '413':
-          $ref: '#/components/responses/too_large'
-        '422':
-          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
-        '500':
-          $ref: '#/components/responses/internal_error'
-        '503':
-          $ref: '#/components/responses/busy'
-  /v1/matches/{match_id}/players/{player_id}/substitute:
-    post:
-      operationId: substitute_player
-      tags:
-      - Seats
-      summary: Give a seat to somebody else
-      description: The seat keeps all that it has, and its history. The old token dies. A seat that is
-        out of the game cannot be given.
-      security:
-      - ApiKey: []
-      - HostToken: []
-      parameters:
-      - $ref: '#/components/parameters/match_id'
-      - $ref: '#/components/parameters/player_id'
-      - $ref: '#/components/parameters/Idempotency-Key'
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/Person'
-            example:
-              name: Dee
-      responses:
-        '200':
-          description: Done.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Seated'
-              example:
-                match:
-                  id: m_78e510617311d8a3c2ce6f44
-                  game: romancing-the-stone
-                  name: Season 3
-                  status: active
-                  paused: false
-                  round: 1
-                  deadline: '2027-01-06T20:00:00Z'
-                  viewer:
-                    role: host
-                    player_id: null
-                  players:
-                  - id: p1
-                    name: Ana
-                    external_id: chat-81
-                  - id: p2
-                    name: Dee
-                  settings:
-                    seats: 2
-                    rounds: 2
-                    desirable: 5
-                    undesirable: 5
-                    extra_action_cost: 4
-                    max_winners: 4
-                    starting_garnets: 0
-                    order: random
-                    self_destroy_shields: false
-                    discard_joins_pile: false
-                    garnet_transfers: false
-                  schedule:
-                    type: daily
-                    at: '20:00'
-                    time_zone: UTC
-                  close_early: false
-                  blind_host: false
-                  remind_before:
-                  - 3600
-                  metadata:
-                    channel: games
-                  revealed: false
-                  settled: false
-                  reopenable_round: null
-                  waiting_for:
-                  - p2
-                  state:
-                    order:
-                    - p2
-                    - p1
-                    you: null
-                    secrets:
-                      players:
-                        p1:
-                          charms:
-                            desirable: 5
-                            undesirable: 5
-                          garnets: 0
-                          missed_rounds: 0
-                          swapped_yesterday: false
-                          orders:
-                          - type: swap
-                            target: p2
-                          entered_by: api_key
-                        p2:
-                          charms:
-                            desirable: 5
-                            undesirable: 5
-                          garnets: 0
-                          missed_rounds: 0
-                          swapped_yesterday: false
-                          orders: null
-                      destroyed:
-                        desirable: 0
-                        undesirable: 0
-                  legal_actions: []
-                  result: null
-                player_id: p2
-                token: atua_p2_1_m_78e510617311d8a3c2ce6f44_b6ae0011e2eaf35bde824ec071cd5a1e
-        '400':
-          $ref: '#/components/responses/malformed_json'
-        '401':
-          $ref: '#/components/responses/unauthorized'
-        '403':
-          $ref: '#/components/responses/forbidden'
-        '404':
-          $ref: '#/components/responses/not_found'
-        '405':
-          $ref: '#/components/responses/method_not_allowed'
-        '409':
-          $ref: '#/components/responses/wrong_status.name_taken.external_id_taken.not_allowed.game_missing'
-        '413':
-          $ref: '#/components/responses/too_large'
-        '422':
-          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
-        '500':
-          $ref: '#/components/responses/internal_error'
-        '503':
-          $ref: '#/components/responses/busy'
-  /v1/matches/{match_id}/players/{player_id}/token:
-    post:
-      operationId: replace_player_token
-      tags:
-      - Seats
-      summary: Replace a player's token
-      description: The old one dies, and everybody is told.
-      security:
-      - ApiKey: []
-      - HostToken: []
-      parameters:
-      - $ref: '#/components/parameters/match_id'
-      - $ref: '#/components/parameters/player_id'
-      - $ref: '#/components/parameters/Idempotency-Key'
-      responses:
-        '200':
-          description: Done.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Seated'
-              example:
-                match:
-                  id: m_78e510617311d8a3c2ce6f44
-                  game: romancing-the-stone
-                  name: Season 3
-                  status: active
-                  paused: false
-                  round: 1
-                  deadline: '2027-01-06T20:00:00Z'
-                  viewer:
-                    role: host
-                    player_id: null
-                  players:
-                  - id: p1
-                    name: Ana
-                    external_id: chat-81
-                  - id: p2
-                    name: Dee
-                  settings:
-                    seats: 2
-                    rounds: 2
-                    desirable: 5
-                    undesirable: 5
-                    extra_action_cost: 4
-                    max_winners: 4
-                    starting_garnets: 0
-                    order: random
-                    self_destroy_shields: false
-                    discard_joins_pile: false
-                    garnet_transfers: false
-                  schedule:
-                    type: daily
-                    at: '20:00'
-                    time_zone: UTC
-                  close_early: false
-                  blind_host: false
-                  remind_before:
-                  - 3600
-                  metadata:
-                    channel: games
-                  revealed: false
-                  settled: false
-                  reopenable_round: null
-                  waiting_for:
-                  - p2
-                  state:
-                    order:
-                    - p2
-                    - p1
-                    you: null
-                    secrets:
-                      players:
-                        p1:
-                          charms:
-                            desirable: 5
-                            undesirable: 5
-                          garnets: 0
-                          missed_rounds: 0
-                          swapped_yesterday: false
-                          orders:
-                          - type: swap
-                            target: p2
-                          entered_by: api_key
-                        p2:
-                          charms:
-                            desirable: 5
-                            undesirable: 5
-                          garnets: 0
-                          missed_rounds: 0
-                          swapped_yesterday: false
-                          orders: null
-                      destroyed:
-                        desirable: 0
-                        undesirable: 0
-                  legal_actions: []
-                  result: null
-                player_id: p2
-                token: atua_p2_2_m_78e510617311d8a3c2ce6f44_9c38afe70a64c25547d1bc2a54a5eac6
-        '400':
-          $ref: '#/components/responses/malformed_json'
-        '401':
-          $ref: '#/components/responses/unauthorized'
-        '403':
-          $ref: '#/components/responses/forbidden'
-        '404':
-          $ref: '#/components/responses/not_found'
-        '405':
-          $ref: '#/components/responses/method_not_allowed'
-        '409':
-          $ref: '#/components/responses/not_allowed.game_missing'
-        '413':
-          $ref: '#/components/responses/too_large'
-        '422':
-          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
-        '429':
-          $ref: '#/components/responses/rate_limited'
-        '500':
-          $ref: '#/components/responses/internal_error'
-        '503':
-          $ref: '#/components/responses/busy'
-  /v1/matches/{match_id}/spectator-token:
-    get:
-      operationId: get_spectator_token
-      tags:
-      - Seats
-      summary: Get the spectator token as it is now
-      security:
-      - ApiKey: []
-      - HostToken: []
-      parameters:
-      - $ref: '#/components/parameters/match_id'
-      responses:
-        '200':
-          description: Done.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/NewToken'
-              example:
-                token: atua_spectator_0_m_78e510617311d8a3c2ce6f44_a1249df5eb043bf379b90f8b523c925c
-        '401':
-          $ref: '#/components/responses/unauthorized'
-        '403':
-          $ref: '#/components/responses/forbidden'
-        '404':
-          $ref: '#/components/responses/not_found'
-        '405':
-          $ref: '#/components/responses/method_not_allowed'
-        '409':
-          $ref: '#/components/responses/not_allowed.game_missing'
-        '500':
-          $ref: '#/components/responses/internal_error'
-        '503':
-          $ref: '#/components/responses/busy'
-    post:
-      operationId: replace_spectator_token
-      tags:
-      - Seats
-      summary: Replace the spectator token
-      security:
-      - ApiKey: []
-      - HostToken: []
-      parameters:
-      - $ref: '#/components/parameters/match_id'
-      - $ref: '#/components/parameters/Idempotency-Key'
-      responses:
-        '200':
-          description: Done.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/NewToken'
-              example:
-                token: atua_spectator_1_m_78e510617311d8a3c2ce6f44_7ebc528949eb94e13d1e13f82ea4adbf
-        '400':
-          $ref: '#/components/responses/malformed_json'
-        '401':
-          $ref: '#/components/responses/unauthorized'
-        '403':
-          $ref: '#/components/responses/forbidden'
-        '404':
-          $ref: '#/components/responses/not_found'
-        '405':
-          $ref: '#/components/responses/method_not_allowed'
-        '409':
-          $ref: '#/components/responses/not_allowed.game_missing'
-        '413':
-          $ref: '#/components/responses/too_large'
-        '422':
-          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
-        '429':
-          $ref: '#/components/responses/rate_limited'
-        '500':
-          $ref: '#/components/responses/internal_error'
-        '503':
-          $ref: '#/components/responses/busy'
-  /v1/matches/{match_id}/host-token:
-    post:
-      operationId: replace_host_token
-      tags:
-      - Seats
-      summary: Replace the host token
-      security:
-      - ApiKey: []
-      parameters:
-      - $ref: '#/components/parameters/match_id'
-      - $ref: '#/components/parameters/Idempotency-Key'
-      responses:
-        '200':
-          description: Done.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/NewToken'
-              example:
-                token: atua_host_1_m_78e510617311d8a3c2ce6f44_e7d3757ffb674f5d9226bbf159361485
-        '400':
-          $ref: '#/components/responses/malformed_json'
-        '401':
-          $ref: '#/components/responses/unauthorized'
-        '403':
-          $ref: '#/components/responses/forbidden'
-        '404':
-          $ref: '#/components/responses/not_found'
-        '405':
-          $ref: '#/components/responses/method_not_allowed'
-        '409':
-          $ref: '#/components/responses/not_allowed.game_missing'
-        '413':
-          $ref: '#/components/responses/too_large'
-        '422':
-          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
-        '429':
-          $ref: '#/components/responses/rate_limited'
-        '500':
-          $ref: '#/components/responses/internal_error'
-        '503':
-          $ref: '#/components/responses/busy'
-  /v1/matches/{match_id}/join-code:
-    post:
-      operationId: replace_join_code
-      tags:
-      - Seats
-      summary: Replace the join code
-      security:
-      - ApiKey: []
-      - HostToken: []
-      parameters:
-      - $ref: '#/components/parameters/match_id'
-      - $ref: '#/components/parameters/Idempotency-Key'
-      responses:
-        '200':
-          description: Done.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/NewJoinCode'
-              example:
-                join_code: CZTE1-G6CFE
-        '400':
-          $ref: '#/components/responses/malformed_json'
-        '401':
-          $ref: '#/components/responses/unauthorized'
-        '403':
-          $ref: '#/components/responses/forbidden'
-        '404':
-          $ref: '#/components/responses/not_found'
-        '405':
-          $ref: '#/components/responses/method_not_allowed'
-        '409':
-          $ref: '#/components/responses/wrong_status.not_allowed.game_missing'
-        '413':
-          $ref: '#/components/responses/too_large'
-        '422':
-          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
-        '429':
-          $ref: '#/components/responses/rate_limited'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -2238,6 +1129,7 @@ paths:
       parameters:
       - $ref: '#/components/parameters/match_id'
       - $ref: '#/components/parameters/Idempotency-Key'
+      - $ref: '#/components/parameters/dry_run'
       requestBody:
         required: true
         content:
@@ -2252,7 +1144,9 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/MatchView'
+                oneOf:
+                - $ref: '#/components/schemas/MatchView'
+                - $ref: '#/components/schemas/DryRun'
               example:
                 id: m_78e510617311d8a3c2ce6f44
                 game: romancing-the-stone
@@ -2337,11 +1231,78 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/wrong_status.wrong_round.game_missing'
+          $ref: '#/components/responses/wrong_status.wrong_round.not_allowed.game_missing'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
           $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/matches/{match_id}/preview:
+    get:
+      operationId: preview_round
+      tags:
+      - Hosting
+      summary: See what closing the round now would give
+      description: Nothing changes. It works only in games that explain their rounds. A dry run of `close-round`
+        gives the same in words.
+      security:
+      - ApiKey: []
+      - HostToken: []
+      parameters:
+      - $ref: '#/components/parameters/match_id'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AnyExplanation'
+              example:
+                steps:
+                - player_id: p2
+                  order: null
+                  effect: discarded
+                  charm: desirable
+                  ruling: R9
+                  why: p2 handed in no orders, takes a penalty and discards a desirable charm.
+                - player_id: p1
+                  order:
+                    type: swap
+                    target: p2
+                  effect: swapped
+                  charm: null
+                  ruling: R4
+                  why: p1 swaps hands with p2.
+                hands:
+                  p1:
+                    desirable: 4
+                    undesirable: 5
+                  p2:
+                    desirable: 5
+                    undesirable: 5
+                destroyed:
+                  desirable: 0
+                  undesirable: 0
+                charged: {}
+                transfers: {}
+                scores:
+                  p1: -1
+                  p2: -1
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/wrong_status.not_allowed.game_missing'
+        '422':
+          $ref: '#/components/responses/invalid_request'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -2359,6 +1320,7 @@ paths:
       parameters:
       - $ref: '#/components/parameters/match_id'
       - $ref: '#/components/parameters/Idempotency-Key'
+      - $ref: '#/components/parameters/dry_run'
       requestBody:
         required: true
         content:
@@ -2378,7 +1340,9 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/MatchView'
+                oneOf:
+                - $ref: '#/components/schemas/MatchView'
+                - $ref: '#/components/schemas/DryRun'
               example:
                 id: m_63ca828dd5f4b3b2e4b06ce6
                 game: sealed-orders
@@ -2794,79 +1758,15 @@ paths:
           $ref: '#/components/responses/internal_error'
         '503':
           $ref: '#/components/responses/busy'
-  /v1/matches/{match_id}/preview:
-    get:
-      operationId: preview_round
-      tags:
-      - Hosting
-      summary: See what closing the round now would give
-      description: Nothing changes. Only for games that explain their rounds.
-      security:
-      - ApiKey: []
-      - HostToken: []
-      parameters:
-      - $ref: '#/components/parameters/match_id'
-      responses:
-        '200':
-          description: Done.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/AnyExplanation'
-              example:
-                steps:
-                - player_id: p2
-                  order: null
-                  effect: discarded
-                  charm: desirable
-                  ruling: R9
-                  why: p2 handed in no orders, takes a penalty and discards a desirable charm.
-                - player_id: p1
-                  order:
-                    type: swap
-                    target: p2
-                  effect: swapped
-                  charm: null
-                  ruling: R4
-                  why: p1 swaps hands with p2.
-                hands:
-                  p1:
-                    desirable: 4
-                    undesirable: 5
-                  p2:
-                    desirable: 5
-                    undesirable: 5
-                destroyed:
-                  desirable: 0
-                  undesirable: 0
-                charged: {}
-                transfers: {}
-                scores:
-                  p1: -1
-                  p2: -1
-        '401':
-          $ref: '#/components/responses/unauthorized'
-        '403':
-          $ref: '#/components/responses/forbidden'
-        '404':
-          $ref: '#/components/responses/not_found'
-        '405':
-          $ref: '#/components/responses/method_not_allowed'
-        '409':
-          $ref: '#/components/responses/wrong_status.not_allowed.game_missing'
-        '500':
-          $ref: '#/components/responses/internal_error'
-        '503':
-          $ref: '#/components/responses/busy'
   /v1/matches/{match_id}/reopen:
     post:
       operationId: reopen_round
       tags:
       - Hosting
       summary: Undo the last close
-      description: Also if it ended the match. What players did since is void, while substitutions, departures
-        and new tokens stay. Everybody sees the reason. A blind host cannot undo the close that showed
-        them the secrets.
+      description: It works also if that close ended the match. What players did since is void, while
+        substitutions, departures and new tokens stay. Everybody sees the reason. A blind host cannot
+        undo the close that showed them the secrets.
       security:
       - ApiKey: []
       - HostToken: []
@@ -3309,6 +2209,193 @@ paths:
           $ref: '#/components/responses/internal_error'
         '503':
           $ref: '#/components/responses/busy'
+  /v1/matches/{match_id}/rematch:
+    post:
+      operationId: make_rematch
+      tags:
+      - Matches
+      summary: Play again
+      description: After the end. It settles the match, and opens a lobby with the same game, settings
+        and people, less those who left or were removed. A blind host gets no player's token.
+      security:
+      - ApiKey: []
+      - HostToken: []
+      parameters:
+      - $ref: '#/components/parameters/match_id'
+      - $ref: '#/components/parameters/Idempotency-Key'
+      responses:
+        '201':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CreatedMatch'
+              example:
+                match:
+                  id: m_0741c7a87ce42c8218072e8c
+                  game: romancing-the-stone
+                  name: Season 3
+                  status: lobby
+                  paused: false
+                  round: 0
+                  deadline: null
+                  viewer:
+                    role: host
+                    player_id: null
+                  players:
+                  - id: p1
+                    name: Ana
+                    external_id: chat-81
+                  - id: p2
+                    name: Dee
+                  settings:
+                    seats: 2
+                    rounds: 2
+                    desirable: 5
+                    undesirable: 5
+                    extra_action_cost: 4
+                    max_winners: 4
+                    starting_garnets: 0
+                    order: random
+                    self_destroy_shields: false
+                    discard_joins_pile: false
+                    garnet_transfers: false
+                  schedule:
+                    type: daily
+                    at: '20:00'
+                    time_zone: UTC
+                  close_early: false
+                  blind_host: false
+                  remind_before:
+                  - 3600
+                  metadata:
+                    channel: games
+                  revealed: false
+                  settled: false
+                  reopenable_round: null
+                  waiting_for: null
+                  state: null
+                  legal_actions: []
+                  result: null
+                  join_code: G7VZR-GSPVY
+                host_token: atua_host_0_m_0741c7a87ce42c8218072e8c_c51e8b109c4ebedb5955b19a57bfc498
+                spectator_token: atua_spectator_0_m_0741c7a87ce42c8218072e8c_b6b53540a3cb013423a94d072b029c64
+                join_code: G7VZR-GSPVY
+                seats:
+                - player_id: p1
+                  token: atua_p1_0_m_0741c7a87ce42c8218072e8c_b4ace23ed1f43097d8cce01610f134c1
+                - player_id: p2
+                  token: atua_p2_0_m_0741c7a87ce42c8218072e8c_7b6879cdecdad015d6eba71b804275a0
+        '400':
+          $ref: '#/components/responses/malformed_json'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/wrong_status.not_allowed.game_missing'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '422':
+          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/matches/{match_id}/next:
+    get:
+      operationId: get_next_place
+      tags:
+      - Matches
+      summary: Find your place in the rematch
+      description: It does not work with a token that was issued after the rematch was made, nor once
+        the new place's token has been replaced.
+      security:
+      - ApiKey: []
+      - HostToken: []
+      - PlayerToken: []
+      - SpectatorToken: []
+      parameters:
+      - $ref: '#/components/parameters/match_id'
+      - $ref: '#/components/parameters/Atua-Player'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NextPlace'
+              example:
+                match:
+                  id: m_0741c7a87ce42c8218072e8c
+                  game: romancing-the-stone
+                  name: Season 3
+                  status: lobby
+                  paused: false
+                  round: 0
+                  deadline: null
+                  viewer:
+                    role: host
+                    player_id: null
+                  players:
+                  - id: p1
+                    name: Ana
+                    external_id: chat-81
+                  - id: p2
+                    name: Dee
+                  settings:
+                    seats: 2
+                    rounds: 2
+                    desirable: 5
+                    undesirable: 5
+                    extra_action_cost: 4
+                    max_winners: 4
+                    starting_garnets: 0
+                    order: random
+                    self_destroy_shields: false
+                    discard_joins_pile: false
+                    garnet_transfers: false
+                  schedule:
+                    type: daily
+                    at: '20:00'
+                    time_zone: UTC
+                  close_early: false
+                  blind_host: false
+                  remind_before:
+                  - 3600
+                  metadata:
+                    channel: games
+                  revealed: false
+                  settled: false
+                  reopenable_round: null
+                  waiting_for: null
+                  state: null
+                  legal_actions: []
+                  result: null
+                  join_code: G7VZR-GSPVY
+                token: atua_host_0_m_0741c7a87ce42c8218072e8c_c51e8b109c4ebedb5955b19a57bfc498
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/game_missing'
+        '422':
+          $ref: '#/components/responses/invalid_request'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
   /v1/matches/{match_id}/export:
     get:
       operationId: export_match
@@ -3324,16 +2411,7 @@ paths:
       - SpectatorToken: []
       parameters:
       - $ref: '#/components/parameters/match_id'
-      - name: format
-        in: query
-        required: false
-        description: '`csv` is `export_standings`, which a generated client should call instead.'
-        schema:
-          default: json
-          enum:
-          - json
-          - csv
-          type: string
+      - $ref: '#/components/parameters/Atua-Player'
       responses:
         '200':
           description: Done.
@@ -3465,9 +2543,6 @@ paths:
                     garnets_won: 2
                 metadata:
                   channel: games
-            text/csv:
-              schema:
-                type: string
         '401':
           $ref: '#/components/responses/unauthorized'
         '403':
@@ -3497,6 +2572,7 @@ paths:
       - SpectatorToken: []
       parameters:
       - $ref: '#/components/parameters/match_id'
+      - $ref: '#/components/parameters/Atua-Player'
       responses:
         '200':
           description: Done.
@@ -3515,6 +2591,8 @@ paths:
           $ref: '#/components/responses/method_not_allowed'
         '409':
           $ref: '#/components/responses/wrong_status.game_missing'
+        '422':
+          $ref: '#/components/responses/invalid_request'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -3525,7 +2603,7 @@ paths:
       tags:
       - Hosting
       summary: Export what was handed in for a round, for a spreadsheet
-      description: Only for games that the host judges by it.
+      description: It works only in games that the host judges by it.
       security:
       - ApiKey: []
       - HostToken: []
@@ -3559,6 +2637,560 @@ paths:
           $ref: '#/components/responses/wrong_status.wrong_round.not_allowed.game_missing'
         '422':
           $ref: '#/components/responses/invalid_request'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/matches/{match_id}/players:
+    post:
+      operationId: add_player
+      tags:
+      - Seats
+      summary: Add a player
+      description: In the lobby, and during play in a game that takes latecomers. The lobby of a season's
+        match takes a `member_id` instead of a name.
+      security:
+      - ApiKey: []
+      - HostToken: []
+      parameters:
+      - $ref: '#/components/parameters/match_id'
+      - $ref: '#/components/parameters/Idempotency-Key'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              anyOf:
+              - $ref: '#/components/schemas/AnyEntry'
+              - $ref: '#/components/schemas/SeatForMember'
+            example:
+              name: Eve
+      responses:
+        '201':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AddedPlayer'
+              example:
+                match:
+                  id: m_78e510617311d8a3c2ce6f44
+                  game: romancing-the-stone
+                  name: Season 3
+                  status: lobby
+                  paused: false
+                  round: 0
+                  deadline: null
+                  viewer:
+                    role: host
+                    player_id: null
+                  players:
+                  - id: p1
+                    name: Ana
+                    external_id: chat-81
+                  - id: p2
+                    name: Bo
+                  - id: p4
+                    name: Eve
+                  settings:
+                    seats: 3
+                    rounds: 2
+                    desirable: 5
+                    undesirable: 5
+                    extra_action_cost: 4
+                    max_winners: 4
+                    starting_garnets: 0
+                    order: random
+                    self_destroy_shields: false
+                    discard_joins_pile: false
+                    garnet_transfers: false
+                  schedule:
+                    type: daily
+                    at: null
+                    time_zone: UTC
+                  close_early: false
+                  blind_host: false
+                  metadata: {}
+                  revealed: false
+                  settled: false
+                  reopenable_round: null
+                  waiting_for: null
+                  state: null
+                  legal_actions: []
+                  result: null
+                  join_code: CZTE1-G6CFE
+                player_id: p4
+                token: atua_p4_0_m_78e510617311d8a3c2ce6f44_d5281f9fbd0842ed862decf23f93aa5c
+        '400':
+          $ref: '#/components/responses/malformed_json'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/wrong_status.match_full.name_taken.external_id_taken.not_allowed.game_missing'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '422':
+          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/matches/{match_id}/players/{player_id}:
+    delete:
+      operationId: remove_player
+      tags:
+      - Seats
+      summary: Remove a player
+      description: In the lobby. In a game that players can leave, also during play, as if they had left,
+        and also if they are out already. Their token dies. In the lobby a player can remove themselves,
+        and is answered 204, unless the match is a season's.
+      security:
+      - ApiKey: []
+      - HostToken: []
+      - PlayerToken: []
+      parameters:
+      - $ref: '#/components/parameters/match_id'
+      - $ref: '#/components/parameters/player_id'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MatchView'
+              example:
+                id: m_78e510617311d8a3c2ce6f44
+                game: romancing-the-stone
+                name: Season 3
+                status: lobby
+                paused: false
+                round: 0
+                deadline: null
+                viewer:
+                  role: host
+                  player_id: null
+                players:
+                - id: p1
+                  name: Ana
+                  external_id: chat-81
+                - id: p2
+                  name: Bo
+                settings:
+                  seats: 3
+                  rounds: 2
+                  desirable: 5
+                  undesirable: 5
+                  extra_action_cost: 4
+                  max_winners: 4
+                  starting_garnets: 0
+                  order: random
+                  self_destroy_shields: false
+                  discard_joins_pile: false
+                  garnet_transfers: false
+                schedule:
+                  type: daily
+                  at: null
+                  time_zone: UTC
+                close_early: false
+                blind_host: false
+                metadata: {}
+                revealed: false
+                settled: false
+                reopenable_round: null
+                waiting_for: null
+                state: null
+                legal_actions: []
+                result: null
+                join_code: CZTE1-G6CFE
+        '204':
+          description: Done.
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/wrong_status.not_allowed.game_missing'
+        '422':
+          $ref: '#/components/responses/invalid_request'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+    patch:
+      operationId: rename_player
+      tags:
+      - Seats
+      summary: Rename a player
+      description: The seat keeps its token and `external_id`, and everybody is told.
+      security:
+      - ApiKey: []
+      - HostToken: []
+      parameters:
+      - $ref: '#/components/parameters/match_id'
+      - $ref: '#/components/parameters/player_id'
+      - $ref: '#/components/parameters/Idempotency-Key'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewName'
+            example:
+              name: Bob
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MatchView'
+              example:
+                id: m_78e510617311d8a3c2ce6f44
+                game: romancing-the-stone
+                name: Season 3
+                status: active
+                paused: false
+                round: 1
+                deadline: '2027-01-05T20:00:00Z'
+                viewer:
+                  role: host
+                  player_id: null
+                players:
+                - id: p1
+                  name: Ana
+                  external_id: chat-81
+                - id: p2
+                  name: Bob
+                settings:
+                  seats: 2
+                  rounds: 2
+                  desirable: 5
+                  undesirable: 5
+                  extra_action_cost: 4
+                  max_winners: 4
+                  starting_garnets: 0
+                  order: random
+                  self_destroy_shields: false
+                  discard_joins_pile: false
+                  garnet_transfers: false
+                schedule:
+                  type: daily
+                  at: '20:00'
+                  time_zone: UTC
+                close_early: false
+                blind_host: false
+                metadata: {}
+                revealed: false
+                settled: false
+                reopenable_round: null
+                waiting_for:
+                - p2
+                state:
+                  order:
+                  - p2
+                  - p1
+                  you: null
+                  secrets:
+                    players:
+                      p1:
+                        charms:
+                          desirable: 5
+                          undesirable: 5
+                        garnets: 0
+                        missed_rounds: 0
+                        swapped_yesterday: false
+                        orders:
+                        - type: swap
+                          target: p2
+                        entered_by: api_key
+                      p2:
+                        charms:
+                          desirable: 5
+                          undesirable: 5
+                        garnets: 0
+                        missed_rounds: 0
+                        swapped_yesterday: false
+                        orders: null
+                    destroyed:
+                      desirable: 0
+                      undesirable: 0
+                legal_actions: []
+                result: null
+        '400':
+          $ref: '#/components/responses/malformed_json'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/name_taken.not_allowed.game_missing'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '422':
+          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/matches/{match_id}/players/{player_id}/substitute:
+    post:
+      operationId: substitute_player
+      tags:
+      - Seats
+      summary: Give a seat to somebody else
+      description: The seat keeps all that it has, and its history. The old token dies. A seat that is
+        out of the game cannot be given.
+      security:
+      - ApiKey: []
+      - HostToken: []
+      parameters:
+      - $ref: '#/components/parameters/match_id'
+      - $ref: '#/components/parameters/player_id'
+      - $ref: '#/components/parameters/Idempotency-Key'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Person'
+            example:
+              name: Dee
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Seated'
+              example:
+                match:
+                  id: m_78e510617311d8a3c2ce6f44
+                  game: romancing-the-stone
+                  name: Season 3
+                  status: active
+                  paused: false
+                  round: 1
+                  deadline: '2027-01-06T20:00:00Z'
+                  viewer:
+                    role: host
+                    player_id: null
+                  players:
+                  - id: p1
+                    name: Ana
+                    external_id: chat-81
+                  - id: p2
+                    name: Dee
+                  settings:
+                    seats: 2
+                    rounds: 2
+                    desirable: 5
+                    undesirable: 5
+                    extra_action_cost: 4
+                    max_winners: 4
+                    starting_garnets: 0
+                    order: random
+                    self_destroy_shields: false
+                    discard_joins_pile: false
+                    garnet_transfers: false
+                  schedule:
+                    type: daily
+                    at: '20:00'
+                    time_zone: UTC
+                  close_early: false
+                  blind_host: false
+                  remind_before:
+                  - 3600
+                  metadata:
+                    channel: games
+                  revealed: false
+                  settled: false
+                  reopenable_round: null
+                  waiting_for:
+                  - p2
+                  state:
+                    order:
+                    - p2
+                    - p1
+                    you: null
+                    secrets:
+                      players:
+                        p1:
+                          charms:
+                            desirable: 5
+                            undesirable: 5
+                          garnets: 0
+                          missed_rounds: 0
+                          swapped_yesterday: false
+                          orders:
+                          - type: swap
+                            target: p2
+                          entered_by: api_key
+                        p2:
+                          charms:
+                            desirable: 5
+                            undesirable: 5
+                          garnets: 0
+                          missed_rounds: 0
+                          swapped_yesterday: false
+                          orders: null
+                      destroyed:
+                        desirable: 0
+                        undesirable: 0
+                  legal_actions: []
+                  result: null
+                player_id: p2
+                token: atua_p2_1_m_78e510617311d8a3c2ce6f44_b6ae0011e2eaf35bde824ec071cd5a1e
+        '400':
+          $ref: '#/components/responses/malformed_json'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/wrong_status.name_taken.external_id_taken.not_allowed.game_missing'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '422':
+          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/matches/{match_id}/players/{player_id}/token:
+    post:
+      operationId: replace_player_token
+      tags:
+      - Seats
+      summary: Replace a player's token
+      description: The old one dies, and everybody is told.
+      security:
+      - ApiKey: []
+      - HostToken: []
+      parameters:
+      - $ref: '#/components/parameters/match_id'
+      - $ref: '#/components/parameters/player_id'
+      - $ref: '#/components/parameters/Idempotency-Key'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Seated'
+              example:
+                match:
+                  id: m_78e510617311d8a3c2ce6f44
+                  game: romancing-the-stone
+                  name: Season 3
+                  status: active
+                  paused: false
+                  round: 1
+                  deadline: '2027-01-06T20:00:00Z'
+                  viewer:
+                    role: host
+                    player_id: null
+                  players:
+                  - id: p1
+                    name: Ana
+                    external_id: chat-81
+                  - id: p2
+                    name: Dee
+                  settings:
+                    seats: 2
+                    rounds: 2
+                    desirable: 5
+                    undesirable: 5
+                    extra_action_cost: 4
+                    max_winners: 4
+                    starting_garnets: 0
+                    order: random
+                    self_destroy_shields: false
+                    discard_joins_pile: false
+                    garnet_transfers: false
+                  schedule:
+                    type: daily
+                    at: '20:00'
+                    time_zone: UTC
+                  close_early: false
+                  blind_host: false
+                  remind_before:
+                  - 3600
+                  metadata:
+                    channel: games
+                  revealed: false
+                  settled: false
+                  reopenable_round: null
+                  waiting_for:
+                  - p2
+                  state:
+                    order:
+                    - p2
+                    - p1
+                    you: null
+                    secrets:
+                      players:
+                        p1:
+                          charms:
+                            desirable: 5
+                            undesirable: 5
+                          garnets: 0
+                          missed_rounds: 0
+                          swapped_yesterday: false
+                          orders:
+                          - type: swap
+                            target: p2
+                          entered_by: api_key
+                        p2:
+                          charms:
+                            desirable: 5
+                            undesirable: 5
+                          garnets: 0
+                          missed_rounds: 0
+                          swapped_yesterday: false
+                          orders: null
+                      destroyed:
+                        desirable: 0
+                        undesirable: 0
+                  legal_actions: []
+                  result: null
+                player_id: p2
+                token: atua_p2_2_m_78e510617311d8a3c2ce6f44_9c38afe70a64c25547d1bc2a54a5eac6
+        '400':
+          $ref: '#/components/responses/malformed_json'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/not_allowed.game_missing'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '422':
+          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '429':
+          $ref: '#/components/responses/rate_limited'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -3640,10 +3272,6 @@ paths:
               operationId: get_season
               parameters:
                 season_id: $response.body#/season/id
-            delete_season:
-              operationId: delete_season
-              parameters:
-                season_id: $response.body#/season/id
             get_season_briefing:
               operationId: get_season_briefing
               parameters:
@@ -3652,12 +3280,8 @@ paths:
               operationId: list_season_events
               parameters:
                 season_id: $response.body#/season/id
-            get_ledger:
-              operationId: get_ledger
-              parameters:
-                season_id: $response.body#/season/id
-            export_ledger:
-              operationId: export_ledger
+            create_season_match:
+              operationId: create_season_match
               parameters:
                 season_id: $response.body#/season/id
             add_entry:
@@ -3668,14 +3292,28 @@ paths:
               operationId: give
               parameters:
                 season_id: $response.body#/season/id
-            create_season_match:
-              operationId: create_season_match
+            get_ledger:
+              operationId: get_ledger
+              parameters:
+                season_id: $response.body#/season/id
+            export_ledger:
+              operationId: export_ledger
               parameters:
                 season_id: $response.body#/season/id
             add_member:
               operationId: add_member
               parameters:
                 season_id: $response.body#/season/id
+            eliminate_member:
+              operationId: eliminate_member
+              parameters:
+                season_id: $response.body#/season/id
+                member_id: $response.body#/members/0/member_id
+            reinstate_member:
+              operationId: reinstate_member
+              parameters:
+                season_id: $response.body#/season/id
+                member_id: $response.body#/members/0/member_id
             remove_member:
               operationId: remove_member
               parameters:
@@ -3696,16 +3334,6 @@ paths:
               parameters:
                 season_id: $response.body#/season/id
                 member_id: $response.body#/members/0/member_id
-            eliminate_member:
-              operationId: eliminate_member
-              parameters:
-                season_id: $response.body#/season/id
-                member_id: $response.body#/members/0/member_id
-            reinstate_member:
-              operationId: reinstate_member
-              parameters:
-                season_id: $response.body#/season/id
-                member_id: $response.body#/members/0/member_id
             get_season_spectator_token:
               operationId: get_season_spectator_token
               parameters:
@@ -3720,6 +3348,10 @@ paths:
                 season_id: $response.body#/season/id
             replace_season_join_code:
               operationId: replace_season_join_code
+              parameters:
+                season_id: $response.body#/season/id
+            delete_season:
+              operationId: delete_season
               parameters:
                 season_id: $response.body#/season/id
         '400':
@@ -3803,392 +3435,83 @@ paths:
           $ref: '#/components/responses/internal_error'
         '503':
           $ref: '#/components/responses/busy'
-  /v1/seasons/{season_id}:
-    get:
-      operationId: get_season
+  /v1/seasons/{season_id}/matches:
+    post:
+      operationId: create_season_match
       tags:
       - Seasons
-      summary: See the season
+      summary: Create a match of the season
+      description: It waits in its lobby until the host starts it, and has no tokens of its own.
       security:
       - ApiKey: []
       - HostToken: []
-      - PlayerToken: []
-      - SpectatorToken: []
       parameters:
       - $ref: '#/components/parameters/season_id'
-      - $ref: '#/components/parameters/Atua-Player'
-      - $ref: '#/components/parameters/If-None-Match'
+      - $ref: '#/components/parameters/Idempotency-Key'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewSeasonMatch'
+            example:
+              game: romancing-the-stone
+              name: Week 2
       responses:
-        '200':
+        '201':
           description: Done.
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/SeasonView'
+                $ref: '#/components/schemas/CreatedSeasonMatch'
               example:
-                id: s_c324c9859b810e766ec9d286
-                name: Season 3
-                open_holdings: false
-                viewer:
-                  role: member
-                  member_id: u2
-                members:
-                - id: u1
-                  name: Ana
-                  status: in
-                  place: null
-                  holdings: null
-                - id: u2
-                  name: Bo
-                  status: in
-                  place: null
-                  holdings:
-                    garnets: 2
-                    token of life: 1
-                - id: u3
-                  name: Eve
-                  status: out
-                  place: 3
-                  holdings: null
-                matches:
-                - id: m_b2221a58008a05a6c4647159
+                match:
+                  id: m_b2221a58008a05a6c4647159
                   game: romancing-the-stone
+                  season_id: s_c324c9859b810e766ec9d286
                   name: Week 2
                   status: lobby
-                  settled: false
-                  seats:
-                    p1: u1
-                    p2: u2
-                  winners: []
-                  losers: []
-          headers:
-            ETag:
-              $ref: '#/components/headers/ETag'
-        '304':
-          description: Nothing has changed.
-          headers:
-            ETag:
-              $ref: '#/components/headers/ETag'
-        '401':
-          $ref: '#/components/responses/unauthorized'
-        '403':
-          $ref: '#/components/responses/forbidden'
-        '404':
-          $ref: '#/components/responses/not_found'
-        '405':
-          $ref: '#/components/responses/method_not_allowed'
-        '500':
-          $ref: '#/components/responses/internal_error'
-        '503':
-          $ref: '#/components/responses/busy'
-    delete:
-      operationId: delete_season
-      tags:
-      - Seasons
-      summary: Erase a season, with all its matches
-      security:
-      - ApiKey: []
-      - HostToken: []
-      parameters:
-      - $ref: '#/components/parameters/season_id'
-      responses:
-        '204':
-          description: Done.
-        '401':
-          $ref: '#/components/responses/unauthorized'
-        '403':
-          $ref: '#/components/responses/forbidden'
-        '404':
-          $ref: '#/components/responses/not_found'
-        '405':
-          $ref: '#/components/responses/method_not_allowed'
-        '500':
-          $ref: '#/components/responses/internal_error'
-        '503':
-          $ref: '#/components/responses/busy'
-  /v1/seasons/{season_id}/briefing:
-    get:
-      operationId: get_season_briefing
-      tags:
-      - Seasons
-      summary: Be briefed on the season
-      security:
-      - ApiKey: []
-      - HostToken: []
-      - PlayerToken: []
-      - SpectatorToken: []
-      parameters:
-      - $ref: '#/components/parameters/season_id'
-      - $ref: '#/components/parameters/Atua-Player'
-      - $ref: '#/components/parameters/If-None-Match'
-      responses:
-        '200':
-          description: Done.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Briefing'
-              example:
-                headline: 2 of 3 members still in.
-                awaited: false
-                deadline: null
-                sections:
-                - title: Your holdings
-                  lines:
-                  - You hold 2 garnets and 1 “token of life”.
-                - title: Still in
-                  lines:
-                  - Ana and Bo.
-                - title: Out
-                  lines:
-                  - '3rd place: Eve.'
-                notices:
-                - Garnets carry over from match to match, and members can give each other what they hold.
-                - Only you and the host see what you hold.
-                - The host does not play, and says who goes out.
-                actions:
-                - type: give garnets
-                  label: Give garnets
-                  path: gifts
-                  schema:
-                    type: object
-                    title: Give garnets
-                    properties:
-                      asset:
-                        type: string
-                        const: garnets
-                      to:
-                        title: To
-                        oneOf:
-                        - type: string
-                          const: u1
-                          title: Ana
-                      amount:
-                        type: integer
-                        title: How many
-                        minimum: 1
-                        maximum: 2
-                    required:
-                    - asset
-                    - to
-                    - amount
-                  confirm: Give this away? You cannot take it back.
-                - type: give token of life
-                  label: Give “token of life”
-                  path: gifts
-                  schema:
-                    type: object
-                    title: Give “token of life”
-                    properties:
-                      asset:
-                        type: string
-                        const: token of life
-                      to:
-                        title: To
-                        oneOf:
-                        - type: string
-                          const: u1
-                          title: Ana
-                      amount:
-                        type: integer
-                        title: How many
-                        minimum: 1
-                        maximum: 1
-                    required:
-                    - asset
-                    - to
-                    - amount
-                  confirm: Give this away? You cannot take it back.
-                unavailable: []
-                can:
-                - get_season
-                - get_season_briefing
-                - list_season_events
-                - get_ledger
-                - export_ledger
-                - give
-          headers:
-            ETag:
-              $ref: '#/components/headers/ETag'
-        '304':
-          description: Nothing has changed.
-          headers:
-            ETag:
-              $ref: '#/components/headers/ETag'
-        '401':
-          $ref: '#/components/responses/unauthorized'
-        '403':
-          $ref: '#/components/responses/forbidden'
-        '404':
-          $ref: '#/components/responses/not_found'
-        '405':
-          $ref: '#/components/responses/method_not_allowed'
-        '500':
-          $ref: '#/components/responses/internal_error'
-        '503':
-          $ref: '#/components/responses/busy'
-  /v1/seasons/{season_id}/events:
-    get:
-      operationId: list_season_events
-      tags:
-      - Seasons
-      summary: Follow the season's events
-      description: As for a match. Each match has a feed of its own, and a season's events all have round
-        0.
-      security:
-      - ApiKey: []
-      - HostToken: []
-      - PlayerToken: []
-      - SpectatorToken: []
-      parameters:
-      - $ref: '#/components/parameters/season_id'
-      - $ref: '#/components/parameters/Atua-Player'
-      - name: after
-        in: query
-        required: false
-        description: A `next_cursor` that this list gave.
-        schema:
-          type: string
-      - name: limit
-        in: query
-        required: false
-        description: The most entries to give.
-        schema:
-          default: 100
-          maximum: 200
-          minimum: 1
-          type: integer
-      responses:
-        '200':
-          description: Done.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/EventList'
-              example:
-                data:
-                - id: e_1_1
-                  type: season_created
-                  at: '2027-01-04T20:00:00Z'
+                  paused: false
                   round: 0
-                  data:
-                    name: Season 3
-                  text: The season “Season 3” is open.
-                  audience:
-                    public: true
-                    players: []
-                - id: e_1_2
-                  type: member_joined
-                  at: '2027-01-04T20:00:00Z'
-                  round: 0
-                  data:
-                    member_id: u1
+                  deadline: null
+                  viewer:
+                    role: host
+                    player_id: null
+                  players:
+                  - id: p1
                     name: Ana
-                  text: Ana has joined the season.
-                  audience:
-                    public: true
-                    players: []
-                has_more: true
-                next_cursor: e_1_2
-        '401':
-          $ref: '#/components/responses/unauthorized'
-        '403':
-          $ref: '#/components/responses/forbidden'
-        '404':
-          $ref: '#/components/responses/not_found'
-        '405':
-          $ref: '#/components/responses/method_not_allowed'
-        '422':
-          $ref: '#/components/responses/invalid_request'
-        '500':
-          $ref: '#/components/responses/internal_error'
-        '503':
-          $ref: '#/components/responses/busy'
-  /v1/seasons/{season_id}/ledger:
-    get:
-      operationId: get_ledger
-      tags:
-      - Seasons
-      summary: List the entries that you may see, oldest first
-      security:
-      - ApiKey: []
-      - HostToken: []
-      - PlayerToken: []
-      - SpectatorToken: []
-      parameters:
-      - $ref: '#/components/parameters/season_id'
-      - $ref: '#/components/parameters/Atua-Player'
-      - name: after
-        in: query
-        required: false
-        description: A `next_cursor` that this list gave.
-        schema:
-          type: string
-      - name: limit
-        in: query
-        required: false
-        description: The most entries to give.
-        schema:
-          default: 100
-          maximum: 200
-          minimum: 1
-          type: integer
-      - name: format
-        in: query
-        required: false
-        description: '`csv` is `export_ledger`, which a generated client should call instead.'
-        schema:
-          default: json
-          enum:
-          - json
-          - csv
-          type: string
-      responses:
-        '200':
-          description: Done.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Ledger'
-              example:
-                data:
-                - id: e_1_3
-                  at: '2027-01-04T20:00:00Z'
-                  member_id: u1
-                  name: Ana
-                  asset: garnets
-                  amount: 5
-                  balance: 5
-                  reason: Opening balance
-                - id: e_3_2
-                  at: '2027-01-04T20:00:00Z'
-                  member_id: u2
-                  name: Bo
-                  asset: token of life
-                  amount: 1
-                  balance: 1
-                  reason: Won week 1
-                - id: e_3_3
-                  at: '2027-01-04T20:00:00Z'
-                  member_id: u1
-                  name: Ana
-                  asset: garnets
-                  amount: -2
-                  balance: 3
-                  reason: A gift to Bo
-                - id: e_3_4
-                  at: '2027-01-04T20:00:00Z'
-                  member_id: u2
-                  name: Bo
-                  asset: garnets
-                  amount: 2
-                  balance: 2
-                  reason: A gift from Ana
-                has_more: false
-                next_cursor: e_3_4
-            text/csv:
-              schema:
-                type: string
+                  - id: p2
+                    name: Bo
+                  - id: p3
+                    name: Cy
+                  settings:
+                    seats: 3
+                    rounds: 14
+                    desirable: 5
+                    undesirable: 5
+                    extra_action_cost: 4
+                    max_winners: 4
+                    starting_garnets: 0
+                    order: random
+                    self_destroy_shields: false
+                    discard_joins_pile: false
+                    garnet_transfers: false
+                  schedule:
+                    type: daily
+                    at: null
+                    time_zone: UTC
+                  close_early: false
+                  blind_host: false
+                  metadata: {}
+                  revealed: false
+                  settled: false
+                  reopenable_round: null
+                  waiting_for: null
+                  state: null
+                  legal_actions: []
+                  result: null
+        '400':
+          $ref: '#/components/responses/malformed_json'
         '401':
           $ref: '#/components/responses/unauthorized'
         '403':
@@ -4198,45 +3521,13 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/not_allowed'
+          $ref: '#/components/responses/match_full.not_allowed'
+        '413':
+          $ref: '#/components/responses/too_large'
         '422':
-          $ref: '#/components/responses/invalid_request'
-        '500':
-          $ref: '#/components/responses/internal_error'
-        '503':
-          $ref: '#/components/responses/busy'
-  /v1/seasons/{season_id}/ledger.csv:
-    get:
-      operationId: export_ledger
-      tags:
-      - Seasons
-      summary: Export the entries that you may see, for a spreadsheet
-      security:
-      - ApiKey: []
-      - HostToken: []
-      - PlayerToken: []
-      - SpectatorToken: []
-      parameters:
-      - $ref: '#/components/parameters/season_id'
-      - $ref: '#/components/parameters/Atua-Player'
-      responses:
-        '200':
-          description: Done.
-          content:
-            text/csv:
-              schema:
-                type: string
-              example: "\uFEFFat,member_id,n…"
-        '401':
-          $ref: '#/components/responses/unauthorized'
-        '403':
-          $ref: '#/components/responses/forbidden'
-        '404':
-          $ref: '#/components/responses/not_found'
-        '405':
-          $ref: '#/components/responses/method_not_allowed'
-        '409':
-          $ref: '#/components/responses/not_allowed'
+          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '429':
+          $ref: '#/components/responses/rate_limited'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -4398,83 +3689,114 @@ paths:
           $ref: '#/components/responses/internal_error'
         '503':
           $ref: '#/components/responses/busy'
-  /v1/seasons/{season_id}/matches:
-    post:
-      operationId: create_season_match
+  /v1/seasons/{season_id}/ledger:
+    get:
+      operationId: get_ledger
       tags:
       - Seasons
-      summary: Create a match of the season
-      description: It waits in its lobby until the host starts it, and has no tokens of its own.
+      summary: List the entries that you may see, oldest first
       security:
       - ApiKey: []
       - HostToken: []
+      - PlayerToken: []
+      - SpectatorToken: []
       parameters:
       - $ref: '#/components/parameters/season_id'
-      - $ref: '#/components/parameters/Idempotency-Key'
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/NewSeasonMatch'
-            example:
-              game: romancing-the-stone
-              name: Week 2
+      - $ref: '#/components/parameters/Atua-Player'
+      - name: after
+        in: query
+        required: false
+        description: A `next_cursor` that this list gave.
+        schema:
+          type: string
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 100
+          maximum: 200
+          minimum: 1
+          type: integer
       responses:
-        '201':
+        '200':
           description: Done.
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/CreatedSeasonMatch'
+                $ref: '#/components/schemas/Ledger'
               example:
-                match:
-                  id: m_b2221a58008a05a6c4647159
-                  game: romancing-the-stone
-                  season_id: s_c324c9859b810e766ec9d286
-                  name: Week 2
-                  status: lobby
-                  paused: false
-                  round: 0
-                  deadline: null
-                  viewer:
-                    role: host
-                    player_id: null
-                  players:
-                  - id: p1
-                    name: Ana
-                  - id: p2
-                    name: Bo
-                  - id: p3
-                    name: Cy
-                  settings:
-                    seats: 3
-                    rounds: 14
-                    desirable: 5
-                    undesirable: 5
-                    extra_action_cost: 4
-                    max_winners: 4
-                    starting_garnets: 0
-                    order: random
-                    self_destroy_shields: false
-                    discard_joins_pile: false
-                    garnet_transfers: false
-                  schedule:
-                    type: daily
-                    at: null
-                    time_zone: UTC
-                  close_early: false
-                  blind_host: false
-                  metadata: {}
-                  revealed: false
-                  settled: false
-                  reopenable_round: null
-                  waiting_for: null
-                  state: null
-                  legal_actions: []
-                  result: null
-        '400':
-          $ref: '#/components/responses/malformed_json'
+                data:
+                - id: e_1_3
+                  at: '2027-01-04T20:00:00Z'
+                  member_id: u1
+                  name: Ana
+                  asset: garnets
+                  amount: 5
+                  balance: 5
+                  reason: Opening balance
+                - id: e_3_2
+                  at: '2027-01-04T20:00:00Z'
+                  member_id: u2
+                  name: Bo
+                  asset: token of life
+                  amount: 1
+                  balance: 1
+                  reason: Won week 1
+                - id: e_3_3
+                  at: '2027-01-04T20:00:00Z'
+                  member_id: u1
+                  name: Ana
+                  asset: garnets
+                  amount: -2
+                  balance: 3
+                  reason: A gift to Bo
+                - id: e_3_4
+                  at: '2027-01-04T20:00:00Z'
+                  member_id: u2
+                  name: Bo
+                  asset: garnets
+                  amount: 2
+                  balance: 2
+                  reason: A gift from Ana
+                has_more: false
+                next_cursor: e_3_4
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '422':
+          $ref: '#/components/responses/invalid_request'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/seasons/{season_id}/ledger.csv:
+    get:
+      operationId: export_ledger
+      tags:
+      - Seasons
+      summary: Export the entries that you may see, for a spreadsheet
+      security:
+      - ApiKey: []
+      - HostToken: []
+      - PlayerToken: []
+      - SpectatorToken: []
+      parameters:
+      - $ref: '#/components/parameters/season_id'
+      - $ref: '#/components/parameters/Atua-Player'
+      responses:
+        '200':
+          description: Done.
+          content:
+            text/csv:
+              schema:
+                type: string
+              example: "\uFEFFat,member_id,n…"
         '401':
           $ref: '#/components/responses/unauthorized'
         '403':
@@ -4484,13 +3806,9 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/match_full.not_allowed'
-        '413':
-          $ref: '#/components/responses/too_large'
+          $ref: '#/components/responses/not_allowed'
         '422':
-          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
-        '429':
-          $ref: '#/components/responses/rate_limited'
+          $ref: '#/components/responses/invalid_request'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -4580,6 +3898,177 @@ paths:
           $ref: '#/components/responses/internal_error'
         '503':
           $ref: '#/components/responses/busy'
+  /v1/seasons/{season_id}/members/{member_id}/eliminate:
+    post:
+      operationId: eliminate_member
+      tags:
+      - Members
+      summary: Put a member out
+      description: They stay on as a watcher, and lose any seat in a lobby. Neither the winner nor a player
+        of a match that is under way can be put out.
+      security:
+      - ApiKey: []
+      - HostToken: []
+      parameters:
+      - $ref: '#/components/parameters/season_id'
+      - $ref: '#/components/parameters/member_id'
+      - $ref: '#/components/parameters/Idempotency-Key'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Elimination'
+            example:
+              heir: u1
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SeasonView'
+              example:
+                id: s_c324c9859b810e766ec9d286
+                name: Season 3
+                open_holdings: false
+                viewer:
+                  role: host
+                  member_id: null
+                members:
+                - id: u1
+                  name: Ana
+                  status: in
+                  place: null
+                  holdings:
+                    garnets: 3
+                - id: u2
+                  name: Bo
+                  status: in
+                  place: null
+                  holdings:
+                    garnets: 2
+                    token of life: 1
+                - id: u3
+                  name: Eve
+                  status: out
+                  place: 3
+                  holdings:
+                    garnets: 0
+                matches:
+                - id: m_b2221a58008a05a6c4647159
+                  game: romancing-the-stone
+                  name: Week 2
+                  status: lobby
+                  settled: false
+                  seats:
+                    p1: u1
+                    p2: u2
+                  winners: []
+                  losers: []
+                metadata: {}
+        '400':
+          $ref: '#/components/responses/malformed_json'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/not_allowed.garnets_in_play.game_missing'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '422':
+          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/seasons/{season_id}/members/{member_id}/reinstate:
+    post:
+      operationId: reinstate_member
+      tags:
+      - Members
+      summary: Bring a member back in
+      description: What an heir got stays with the heir.
+      security:
+      - ApiKey: []
+      - HostToken: []
+      parameters:
+      - $ref: '#/components/parameters/season_id'
+      - $ref: '#/components/parameters/member_id'
+      - $ref: '#/components/parameters/Idempotency-Key'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SeasonView'
+              example:
+                id: s_c324c9859b810e766ec9d286
+                name: Season 3
+                open_holdings: false
+                viewer:
+                  role: host
+                  member_id: null
+                members:
+                - id: u1
+                  name: Ana
+                  status: in
+                  place: null
+                  holdings:
+                    garnets: 3
+                - id: u2
+                  name: Bo
+                  status: in
+                  place: null
+                  holdings:
+                    garnets: 2
+                    token of life: 1
+                - id: u3
+                  name: Eve
+                  status: in
+                  place: null
+                  holdings:
+                    garnets: 0
+                matches:
+                - id: m_b2221a58008a05a6c4647159
+                  game: romancing-the-stone
+                  name: Week 2
+                  status: lobby
+                  settled: false
+                  seats:
+                    p1: u1
+                    p2: u2
+                  winners: []
+                  losers: []
+                metadata: {}
+        '400':
+          $ref: '#/components/responses/malformed_json'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/not_allowed.game_missing'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '422':
+          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
   /v1/seasons/{season_id}/members/{member_id}:
     delete:
       operationId: remove_member
@@ -4638,6 +4127,8 @@ paths:
           $ref: '#/components/responses/method_not_allowed'
         '409':
           $ref: '#/components/responses/not_allowed.game_missing'
+        '422':
+          $ref: '#/components/responses/invalid_request'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -4907,159 +4398,26 @@ paths:
           $ref: '#/components/responses/internal_error'
         '503':
           $ref: '#/components/responses/busy'
-  /v1/seasons/{season_id}/members/{member_id}/eliminate:
-    post:
-      operationId: eliminate_member
+  /v1/matches/{match_id}/spectator-token:
+    get:
+      operationId: get_spectator_token
       tags:
-      - Members
-      summary: Put a member out
-      description: They stay on as a watcher, and lose any seat in a lobby. Neither the winner nor a player
-        of a match that is under way can be put out.
+      - Seats
+      summary: Get the match's spectator token as it is now
       security:
       - ApiKey: []
       - HostToken: []
       parameters:
-      - $ref: '#/components/parameters/season_id'
-      - $ref: '#/components/parameters/member_id'
-      - $ref: '#/components/parameters/Idempotency-Key'
-      requestBody:
-        required: false
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/Elimination'
-            example:
-              heir: u1
+      - $ref: '#/components/parameters/match_id'
       responses:
         '200':
           description: Done.
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/SeasonView'
+                $ref: '#/components/schemas/NewToken'
               example:
-                id: s_c324c9859b810e766ec9d286
-                name: Season 3
-                open_holdings: false
-                viewer:
-                  role: host
-                  member_id: null
-                members:
-                - id: u1
-                  name: Ana
-                  status: in
-                  place: null
-                  holdings:
-                    garnets: 3
-                - id: u2
-                  name: Bo
-                  status: in
-                  place: null
-                  holdings:
-                    garnets: 2
-                    token of life: 1
-                - id: u3
-                  name: Eve
-                  status: out
-                  place: 3
-                  holdings:
-                    garnets: 0
-                matches:
-                - id: m_b2221a58008a05a6c4647159
-                  game: romancing-the-stone
-                  name: Week 2
-                  status: lobby
-                  settled: false
-                  seats:
-                    p1: u1
-                    p2: u2
-                  winners: []
-                  losers: []
-                metadata: {}
-        '400':
-          $ref: '#/components/responses/malformed_json'
-        '401':
-          $ref: '#/components/responses/unauthorized'
-        '403':
-          $ref: '#/components/responses/forbidden'
-        '404':
-          $ref: '#/components/responses/not_found'
-        '405':
-          $ref: '#/components/responses/method_not_allowed'
-        '409':
-          $ref: '#/components/responses/not_allowed.garnets_in_play.game_missing'
-        '413':
-          $ref: '#/components/responses/too_large'
-        '422':
-          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
-        '429':
-          $ref: '#/components/responses/rate_limited'
-        '500':
-          $ref: '#/components/responses/internal_error'
-        '503':
-          $ref: '#/components/responses/busy'
-  /v1/seasons/{season_id}/members/{member_id}/reinstate:
-    post:
-      operationId: reinstate_member
-      tags:
-      - Members
-      summary: Bring a member back in
-      description: What an heir got stays with the heir.
-      security:
-      - ApiKey: []
-      - HostToken: []
-      parameters:
-      - $ref: '#/components/parameters/season_id'
-      - $ref: '#/components/parameters/member_id'
-      - $ref: '#/components/parameters/Idempotency-Key'
-      responses:
-        '200':
-          description: Done.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/SeasonView'
-              example:
-                id: s_c324c9859b810e766ec9d286
-                name: Season 3
-                open_holdings: false
-                viewer:
-                  role: host
-                  member_id: null
-                members:
-                - id: u1
-                  name: Ana
-                  status: in
-                  place: null
-                  holdings:
-                    garnets: 3
-                - id: u2
-                  name: Bo
-                  status: in
-                  place: null
-                  holdings:
-                    garnets: 2
-                    token of life: 1
-                - id: u3
-                  name: Eve
-                  status: in
-                  place: null
-                  holdings:
-                    garnets: 0
-                matches:
-                - id: m_b2221a58008a05a6c4647159
-                  game: romancing-the-stone
-                  name: Week 2
-                  status: lobby
-                  settled: false
-                  seats:
-                    p1: u1
-                    p2: u2
-                  winners: []
-                  losers: []
-                metadata: {}
-        '400':
-          $ref: '#/components/responses/malformed_json'
+                token: atua_spectator_0_m_78e510617311d8a3c2ce6f44_a1249df5eb043bf379b90f8b523c925c
         '401':
           $ref: '#/components/responses/unauthorized'
         '403':
@@ -5070,10 +4428,50 @@ paths:
           $ref: '#/components/responses/method_not_allowed'
         '409':
           $ref: '#/components/responses/not_allowed.game_missing'
+        '422':
+          $ref: '#/components/responses/invalid_request'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+    post:
+      operationId: replace_spectator_token
+      tags:
+      - Seats
+      summary: Replace the match's spectator token
+      security:
+      - ApiKey: []
+      - HostToken: []
+      parameters:
+      - $ref: '#/components/parameters/match_id'
+      - $ref: '#/components/parameters/Idempotency-Key'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NewToken'
+              example:
+                token: atua_spectator_1_m_78e510617311d8a3c2ce6f44_7ebc528949eb94e13d1e13f82ea4adbf
+        '400':
+          $ref: '#/components/responses/malformed_json'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/wrong_status.not_allowed.game_missing'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
           $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '429':
+          $ref: '#/components/responses/rate_limited'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -5106,6 +4504,8 @@ paths:
           $ref: '#/components/responses/not_found'
         '405':
           $ref: '#/components/responses/method_not_allowed'
+        '422':
+          $ref: '#/components/responses/invalid_request'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -5140,6 +4540,50 @@ paths:
           $ref: '#/components/responses/not_found'
         '405':
           $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/wrong_status.not_allowed'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '422':
+          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/matches/{match_id}/host-token:
+    post:
+      operationId: replace_host_token
+      tags:
+      - Seats
+      summary: Replace the match's host token
+      security:
+      - ApiKey: []
+      parameters:
+      - $ref: '#/components/parameters/match_id'
+      - $ref: '#/components/parameters/Idempotency-Key'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NewToken'
+              example:
+                token: atua_host_1_m_78e510617311d8a3c2ce6f44_e7d3757ffb674f5d9226bbf159361485
+        '400':
+          $ref: '#/components/responses/malformed_json'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/wrong_status.not_allowed.game_missing'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
@@ -5180,6 +4624,51 @@ paths:
           $ref: '#/components/responses/not_found'
         '405':
           $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/wrong_status.not_allowed'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '422':
+          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/matches/{match_id}/join-code:
+    post:
+      operationId: replace_join_code
+      tags:
+      - Seats
+      summary: Replace the match's join code
+      security:
+      - ApiKey: []
+      - HostToken: []
+      parameters:
+      - $ref: '#/components/parameters/match_id'
+      - $ref: '#/components/parameters/Idempotency-Key'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NewJoinCode'
+              example:
+                join_code: CZTE1-G6CFE
+        '400':
+          $ref: '#/components/responses/malformed_json'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/wrong_status.not_allowed.game_missing'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
@@ -5221,12 +4710,531 @@ paths:
           $ref: '#/components/responses/not_found'
         '405':
           $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/wrong_status.not_allowed'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
           $ref: '#/components/responses/invalid_request.idempotency_key_reused'
         '429':
           $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/matches:
+    post:
+      operationId: create_match
+      tags:
+      - Matches
+      summary: Create a match
+      description: 'It waits in the lobby until the host starts it. Keep the tokens: they are not shown
+        again. A publishable key can create only a match with no players.'
+      security:
+      - ApiKey: []
+      - PublishableKey: []
+      parameters:
+      - $ref: '#/components/parameters/Idempotency-Key'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewMatch'
+            example:
+              game: romancing-the-stone
+              name: Season 3
+              settings:
+                seats: 3
+                rounds: 2
+              players:
+              - name: Ana
+                external_id: chat-81
+              - name: Bo
+      responses:
+        '201':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CreatedMatch'
+              example:
+                match:
+                  id: m_78e510617311d8a3c2ce6f44
+                  game: romancing-the-stone
+                  name: Season 3
+                  status: lobby
+                  paused: false
+                  round: 0
+                  deadline: null
+                  viewer:
+                    role: host
+                    player_id: null
+                  players:
+                  - id: p1
+                    name: Ana
+                    external_id: chat-81
+                  - id: p2
+                    name: Bo
+                  settings:
+                    seats: 3
+                    rounds: 2
+                    desirable: 5
+                    undesirable: 5
+                    extra_action_cost: 4
+                    max_winners: 4
+                    starting_garnets: 0
+                    order: random
+                    self_destroy_shields: false
+                    discard_joins_pile: false
+                    garnet_transfers: false
+                  schedule:
+                    type: daily
+                    at: null
+                    time_zone: UTC
+                  close_early: false
+                  blind_host: false
+                  metadata: {}
+                  revealed: false
+                  settled: false
+                  reopenable_round: null
+                  waiting_for: null
+                  state: null
+                  legal_actions: []
+                  result: null
+                  join_code: X6QS1-JNHAB
+                host_token: atua_host_0_m_78e510617311d8a3c2ce6f44_bc80b9dceea3f0a4fe9193d60002d43b
+                spectator_token: atua_spectator_0_m_78e510617311d8a3c2ce6f44_a1249df5eb043bf379b90f8b523c925c
+                join_code: X6QS1-JNHAB
+                seats:
+                - player_id: p1
+                  token: atua_p1_0_m_78e510617311d8a3c2ce6f44_ec523a4c6f9ffde3d82235b489f898e6
+                - player_id: p2
+                  token: atua_p2_0_m_78e510617311d8a3c2ce6f44_c2b2649886738dcee2b549db40d33433
+          links:
+            get_match:
+              operationId: get_match
+              parameters:
+                match_id: $response.body#/match/id
+            get_briefing:
+              operationId: get_briefing
+              parameters:
+                match_id: $response.body#/match/id
+            act:
+              operationId: act
+              parameters:
+                match_id: $response.body#/match/id
+            list_events:
+              operationId: list_events
+              parameters:
+                match_id: $response.body#/match/id
+            start_match:
+              operationId: start_match
+              parameters:
+                match_id: $response.body#/match/id
+            close_round:
+              operationId: close_round
+              parameters:
+                match_id: $response.body#/match/id
+            preview_round:
+              operationId: preview_round
+              parameters:
+                match_id: $response.body#/match/id
+            act_as_host:
+              operationId: act_as_host
+              parameters:
+                match_id: $response.body#/match/id
+            pause_match:
+              operationId: pause_match
+              parameters:
+                match_id: $response.body#/match/id
+            resume_match:
+              operationId: resume_match
+              parameters:
+                match_id: $response.body#/match/id
+            move_deadline:
+              operationId: move_deadline
+              parameters:
+                match_id: $response.body#/match/id
+            reopen_round:
+              operationId: reopen_round
+              parameters:
+                match_id: $response.body#/match/id
+            change_match:
+              operationId: change_match
+              parameters:
+                match_id: $response.body#/match/id
+            finish_match:
+              operationId: finish_match
+              parameters:
+                match_id: $response.body#/match/id
+            settle_match:
+              operationId: settle_match
+              parameters:
+                match_id: $response.body#/match/id
+            reveal_secrets:
+              operationId: reveal_secrets
+              parameters:
+                match_id: $response.body#/match/id
+            make_rematch:
+              operationId: make_rematch
+              parameters:
+                match_id: $response.body#/match/id
+            get_next_place:
+              operationId: get_next_place
+              parameters:
+                match_id: $response.body#/match/id
+            export_match:
+              operationId: export_match
+              parameters:
+                match_id: $response.body#/match/id
+            export_standings:
+              operationId: export_standings
+              parameters:
+                match_id: $response.body#/match/id
+            export_round:
+              operationId: export_round
+              parameters:
+                match_id: $response.body#/match/id
+            add_player:
+              operationId: add_player
+              parameters:
+                match_id: $response.body#/match/id
+            remove_player:
+              operationId: remove_player
+              parameters:
+                match_id: $response.body#/match/id
+                player_id: $response.body#/seats/0/player_id
+            rename_player:
+              operationId: rename_player
+              parameters:
+                match_id: $response.body#/match/id
+                player_id: $response.body#/seats/0/player_id
+            substitute_player:
+              operationId: substitute_player
+              parameters:
+                match_id: $response.body#/match/id
+                player_id: $response.body#/seats/0/player_id
+            replace_player_token:
+              operationId: replace_player_token
+              parameters:
+                match_id: $response.body#/match/id
+                player_id: $response.body#/seats/0/player_id
+            get_spectator_token:
+              operationId: get_spectator_token
+              parameters:
+                match_id: $response.body#/match/id
+            replace_spectator_token:
+              operationId: replace_spectator_token
+              parameters:
+                match_id: $response.body#/match/id
+            replace_host_token:
+              operationId: replace_host_token
+              parameters:
+                match_id: $response.body#/match/id
+            replace_join_code:
+              operationId: replace_join_code
+              parameters:
+                match_id: $response.body#/match/id
+            delete_match:
+              operationId: delete_match
+              parameters:
+                match_id: $response.body#/match/id
+            get_invitation:
+              operationId: get_invitation
+              parameters:
+                code: $response.body#/join_code
+            join:
+              operationId: join
+              parameters:
+                code: $response.body#/join_code
+            get_invitation_qr:
+              operationId: get_invitation_qr
+              parameters:
+                code: $response.body#/join_code
+        '400':
+          $ref: '#/components/responses/malformed_json'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/match_full.name_taken.external_id_taken'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '422':
+          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+    get:
+      operationId: list_matches
+      tags:
+      - Matches
+      summary: List your matches
+      description: Newest first. With a filter a page may be short or empty, so go on while `has_more`.
+      security:
+      - ApiKey: []
+      parameters:
+      - name: after
+        in: query
+        required: false
+        description: A `next_cursor` that this list gave.
+        schema:
+          type: string
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          default: 100
+          maximum: 200
+          minimum: 1
+          type: integer
+      - name: status
+        in: query
+        required: false
+        description: Only matches with this status.
+        schema:
+          enum:
+          - lobby
+          - active
+          - finished
+          type: string
+      - name: game
+        in: query
+        required: false
+        description: Only matches of this game.
+        schema:
+          type: string
+      - name: external_id
+        in: query
+        required: false
+        description: Only matches with this person in them.
+        schema:
+          maxLength: 128
+          minLength: 1
+          pattern: ^[^\x00-\x1f\x7f]*$
+          type: string
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MatchList'
+              example:
+                data:
+                - id: m_78e510617311d8a3c2ce6f44
+                  game: romancing-the-stone
+                  name: Season 3
+                  status: active
+                  created_at: '2027-01-04T20:00:00Z'
+                  from_publishable_key: false
+                has_more: false
+                next_cursor: null
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '422':
+          $ref: '#/components/responses/invalid_request'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/invitations/{code}:
+    get:
+      operationId: get_invitation
+      tags:
+      - Invitations
+      summary: See what a join code leads to
+      security: []
+      parameters:
+      - $ref: '#/components/parameters/code'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                oneOf:
+                - $ref: '#/components/schemas/Invitation'
+                - $ref: '#/components/schemas/SeasonInvitation'
+              example:
+                match_id: m_78e510617311d8a3c2ce6f44
+                game: romancing-the-stone
+                name: Season 3
+                settings:
+                  seats: 3
+                  rounds: 2
+                  desirable: 5
+                  undesirable: 5
+                  extra_action_cost: 4
+                  max_winners: 4
+                  starting_garnets: 0
+                  order: random
+                  self_destroy_shields: false
+                  discard_joins_pile: false
+                  garnet_transfers: false
+                schedule:
+                  type: daily
+                  at: null
+                  time_zone: UTC
+                blind_host: false
+                free_seats: 1
+                notices:
+                - The match lasts up to 2 days. A day without orders costs a point for good, and a desirable
+                  charm if there is one to discard.
+                - There is one deadline a day, always at the same time.
+                - The host sees every secret.
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/wrong_status.game_missing'
+        '422':
+          $ref: '#/components/responses/invalid_request'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/invitations/{code}/join:
+    post:
+      operationId: join
+      tags:
+      - Invitations
+      summary: Join by name
+      description: Send a random UUID as the Idempotency-Key, so that a retry gives the same seat.
+      security: []
+      parameters:
+      - $ref: '#/components/parameters/code'
+      - $ref: '#/components/parameters/Idempotency-Key'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Guest'
+            example:
+              name: Cy
+      responses:
+        '201':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                oneOf:
+                - $ref: '#/components/schemas/Seated'
+                - $ref: '#/components/schemas/Admitted'
+              example:
+                match:
+                  id: m_78e510617311d8a3c2ce6f44
+                  game: romancing-the-stone
+                  name: Season 3
+                  status: lobby
+                  paused: false
+                  round: 0
+                  deadline: null
+                  viewer:
+                    role: player
+                    player_id: p3
+                  players:
+                  - id: p1
+                    name: Ana
+                  - id: p2
+                    name: Bo
+                  - id: p3
+                    name: Cy
+                  settings:
+                    seats: 3
+                    rounds: 2
+                    desirable: 5
+                    undesirable: 5
+                    extra_action_cost: 4
+                    max_winners: 4
+                    starting_garnets: 0
+                    order: random
+                    self_destroy_shields: false
+                    discard_joins_pile: false
+                    garnet_transfers: false
+                  schedule:
+                    type: daily
+                    at: null
+                    time_zone: UTC
+                  close_early: false
+                  blind_host: false
+                  revealed: false
+                  settled: false
+                  reopenable_round: null
+                  waiting_for: null
+                  state: null
+                  legal_actions: []
+                  result: null
+                player_id: p3
+                token: atua_p3_0_m_78e510617311d8a3c2ce6f44_5c3c153446d6c47ead81e100225cf8c0
+        '400':
+          $ref: '#/components/responses/malformed_json'
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/wrong_status.match_full.name_taken.not_allowed.game_missing'
+        '413':
+          $ref: '#/components/responses/too_large'
+        '422':
+          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/invitations/{code}/qr:
+    get:
+      operationId: get_invitation_qr
+      tags:
+      - Invitations
+      summary: Draw the join link as a QR code
+      description: The link is `page` followed by `#join=` and the code.
+      security: []
+      parameters:
+      - $ref: '#/components/parameters/code'
+      - name: page
+        in: query
+        required: true
+        description: Your page for joining.
+        schema:
+          maxLength: 500
+          pattern: ^https?://[!-\"$-~]+$
+          type: string
+      responses:
+        '200':
+          description: Done.
+          content:
+            image/svg+xml:
+              schema:
+                type: string
+              example: <svg viewBox="0…
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/wrong_status.game_missing'
+        '422':
+          $ref: '#/components/responses/invalid_request'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -5505,6 +5513,8 @@ paths:
           $ref: '#/components/responses/not_found'
         '405':
           $ref: '#/components/responses/method_not_allowed'
+        '422':
+          $ref: '#/components/responses/invalid_request'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -5695,6 +5705,34 @@ paths:
           $ref: '#/components/responses/not_found'
         '405':
           $ref: '#/components/responses/method_not_allowed'
+        '422':
+          $ref: '#/components/responses/invalid_request'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
+  /v1/live:
+    get:
+      operationId: get_live
+      tags:
+      - Play
+      summary: Find the WebSocket for live updates
+      description: Send it a `LiveRequest` of type `follow` within 10 seconds, and it sends `LiveMessage`s.
+        The credential goes in that message, never in the URL. A socket can follow several things.
+      security: []
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LiveAddress'
+              example:
+                url: ws://127.0.0.1:8000/v1/live
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '422':
+          $ref: '#/components/responses/invalid_request'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -5717,6 +5755,8 @@ paths:
                 status: ok
         '405':
           $ref: '#/components/responses/method_not_allowed'
+        '422':
+          $ref: '#/components/responses/invalid_request'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -5737,6 +5777,8 @@ paths:
               example: 'openapi: 3.1.0…'
         '405':
           $ref: '#/components/responses/method_not_allowed'
+        '422':
+          $ref: '#/components/responses/invalid_request'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -5758,6 +5800,8 @@ paths:
               example: <!doctype html>…
         '405':
           $ref: '#/components/responses/method_not_allowed'
+        '422':
+          $ref: '#/components/responses/invalid_request'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -5779,6 +5823,8 @@ paths:
               example: <!doctype html>…
         '405':
           $ref: '#/components/responses/method_not_allowed'
+        '422':
+          $ref: '#/components/responses/invalid_request'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
@@ -5958,6 +6004,20 @@ components:
       description: The ETag of the answer that you have.
       schema:
         type: string
+    Prefer:
+      name: Prefer
+      in: header
+      description: With `return=minimal` the answer is 204, for a caller who follows live anyway.
+      schema:
+        type: string
+    dry_run:
+      name: dry_run
+      in: query
+      description: Change and store nothing, and answer with the events that the command would make. It
+        is for a host who sees secrets, and a command that would close a round is refused wherever the
+        preview is.
+      schema:
+        type: boolean
   headers:
     ETag:
       description: Changes exactly when this caller's answer does.
@@ -5996,6 +6056,12 @@ components:
             $ref: '#/components/schemas/Problem'
     game_missing:
       description: '- `game_missing`: The match''s game is missing, or cannot read it. It can be deleted.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    invalid_request:
+      description: '- `invalid_request`: The request has the wrong shape; `errors` says where.'
       content:
         application/problem+json:
           schema:
@@ -6059,17 +6125,23 @@ components:
       headers:
         Retry-After:
           $ref: '#/components/headers/Retry-After'
-    invalid_request:
-      description: '- `invalid_request`: The request has the wrong shape; `errors` says where.'
+    wrong_status.not_enough_players.not_allowed.garnets_in_play.game_missing:
+      description: |-
+        - `wrong_status`: The match is not in a state for this.
+        - `not_enough_players`: Seats are still empty.
+        - `not_allowed`: The game, its settings or a limit do not allow this.
+        - `garnets_in_play`: The garnets are in a match that is not yet settled.
+        - `game_missing`: The match's game is missing, or cannot read it. It can be deleted.
       content:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
-    match_full.name_taken.external_id_taken:
+    wrong_status.wrong_round.not_allowed.game_missing:
       description: |-
-        - `match_full`: No seat is free.
-        - `name_taken`: Somebody in the match has this name.
-        - `external_id_taken`: Somebody in the match has this external id.
+        - `wrong_status`: The match is not in a state for this.
+        - `wrong_round`: The request names another round than the one it can apply to.
+        - `not_allowed`: The game, its settings or a limit do not allow this.
+        - `game_missing`: The match's game is missing, or cannot read it. It can be deleted.
       content:
         application/problem+json:
           schema:
@@ -6091,11 +6163,10 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
-    wrong_status.match_full.name_taken.not_allowed.game_missing:
+    wrong_status.match_full.not_allowed.game_missing:
       description: |-
         - `wrong_status`: The match is not in a state for this.
         - `match_full`: No seat is free.
-        - `name_taken`: Somebody in the match has this name.
         - `not_allowed`: The game, its settings or a limit do not allow this.
         - `game_missing`: The match's game is missing, or cannot read it. It can be deleted.
       content:
@@ -6142,36 +6213,6 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
-    wrong_status.not_enough_players.not_allowed.garnets_in_play.game_missing:
-      description: |-
-        - `wrong_status`: The match is not in a state for this.
-        - `not_enough_players`: Seats are still empty.
-        - `not_allowed`: The game, its settings or a limit do not allow this.
-        - `garnets_in_play`: The garnets are in a match that is not yet settled.
-        - `game_missing`: The match's game is missing, or cannot read it. It can be deleted.
-      content:
-        application/problem+json:
-          schema:
-            $ref: '#/components/schemas/Problem'
-    wrong_status.wrong_round.game_missing:
-      description: |-
-        - `wrong_status`: The match is not in a state for this.
-        - `wrong_round`: The request names another round than the one it can apply to.
-        - `game_missing`: The match's game is missing, or cannot read it. It can be deleted.
-      content:
-        application/problem+json:
-          schema:
-            $ref: '#/components/schemas/Problem'
-    wrong_status.wrong_round.not_allowed.game_missing:
-      description: |-
-        - `wrong_status`: The match is not in a state for this.
-        - `wrong_round`: The request names another round than the one it can apply to.
-        - `not_allowed`: The game, its settings or a limit do not allow this.
-        - `game_missing`: The match's game is missing, or cannot read it. It can be deleted.
-      content:
-        application/problem+json:
-          schema:
-            $ref: '#/components/schemas/Problem'
     name_taken.external_id_taken:
       description: |-
         - `name_taken`: Somebody in the match has this name.
@@ -6180,8 +6221,10 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
-    not_allowed:
-      description: '- `not_allowed`: The game, its settings or a limit do not allow this.'
+    match_full.not_allowed:
+      description: |-
+        - `match_full`: No seat is free.
+        - `not_allowed`: The game, its settings or a limit do not allow this.
       content:
         application/problem+json:
           schema:
@@ -6195,10 +6238,8 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
-    match_full.not_allowed:
-      description: |-
-        - `match_full`: No seat is free.
-        - `not_allowed`: The game, its settings or a limit do not allow this.
+    not_allowed:
+      description: '- `not_allowed`: The game, its settings or a limit do not allow this.'
       content:
         application/problem+json:
           schema:
@@ -6213,6 +6254,15 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+    not_allowed.garnets_in_play.game_missing:
+      description: |-
+        - `not_allowed`: The game, its settings or a limit do not allow this.
+        - `garnets_in_play`: The garnets are in a match that is not yet settled.
+        - `game_missing`: The match's game is missing, or cannot read it. It can be deleted.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
     name_taken.external_id_taken.not_allowed.game_missing:
       description: |-
         - `name_taken`: Somebody in the match has this name.
@@ -6223,10 +6273,29 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
-    not_allowed.garnets_in_play.game_missing:
+    wrong_status.not_allowed:
       description: |-
+        - `wrong_status`: The match is not in a state for this.
         - `not_allowed`: The game, its settings or a limit do not allow this.
-        - `garnets_in_play`: The garnets are in a match that is not yet settled.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    match_full.name_taken.external_id_taken:
+      description: |-
+        - `match_full`: No seat is free.
+        - `name_taken`: Somebody in the match has this name.
+        - `external_id_taken`: Somebody in the match has this external id.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    wrong_status.match_full.name_taken.not_allowed.game_missing:
+      description: |-
+        - `wrong_status`: The match is not in a state for this.
+        - `match_full`: No seat is free.
+        - `name_taken`: Somebody in the match has this name.
+        - `not_allowed`: The game, its settings or a limit do not allow this.
         - `game_missing`: The match's game is missing, or cannot read it. It can be deleted.
       content:
         application/problem+json:
@@ -6751,7 +6820,14 @@ components:
           items:
             type: string
           type: array
+        controls:
+          default: []
+          description: The commands besides those `actions`.
+          items:
+            $ref: '#/components/schemas/Control'
+          type: array
         can:
+          default: []
           description: The operation ids that this caller may use here now.
           items:
             type: string
@@ -6764,6 +6840,7 @@ components:
       - notices
       - actions
       - unavailable
+      - controls
       - can
       type: object
     BriefingAction:
@@ -6773,7 +6850,7 @@ components:
         label:
           type: string
         path:
-          description: Where to post it, under the briefing's own parent.
+          description: Where to send it, under the briefing's own parent.
           type: string
         schema:
           additionalProperties: true
@@ -7010,13 +7087,20 @@ components:
           maximum: 1000000
           minimum: 0
           type: integer
+        situation:
+          anyOf:
+          - maxLength: 64
+            type: string
+          - type: 'null'
+          default: null
+          description: From the control's form. If the situation has changed since, as when a statement
+            has just been announced, this is refused as `wrong_round`.
         headline:
           anyOf:
           - type: string
           - type: 'null'
           default: null
-          description: From the briefing that the host saw. If it has changed, as when a statement has
-            just been announced, this is refused as `wrong_round`.
+          description: The headline of the briefing that the host saw guards it likewise.
       required:
       - round
       type: object
@@ -7049,6 +7133,36 @@ components:
       - from_tile
       - to_tile
       - drink
+      type: object
+    Control:
+      description: A command that the caller can give now.
+      properties:
+        operation:
+          type: string
+        label:
+          type: string
+        method:
+          type: string
+        path:
+          description: Where to send it, under the briefing's own parent. It is empty for the parent itself.
+            A `{name}` in it is filled from the form's field of that name, which then leaves the body.
+          type: string
+        schema:
+          additionalProperties: true
+          description: A JSON Schema of the whole body.
+          type: object
+        confirm:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A question to ask first. It says what else this does.
+      required:
+      - operation
+      - label
+      - method
+      - path
+      - schema
       type: object
     Correct:
       additionalProperties: false
@@ -7407,7 +7521,7 @@ components:
           default: null
           description: Who had taken a charm from the target.
         why:
-          readOnly: true
+          default: ''
           type: string
       required:
       - player_id
@@ -7725,6 +7839,17 @@ components:
       - type
       - target
       - prefer
+      type: object
+    DryRun:
+      description: What a command would do. Nothing was changed or stored.
+      properties:
+        events:
+          description: The events that the command would make.
+          items:
+            $ref: '#/components/schemas/WouldBeEvent'
+          type: array
+      required:
+      - events
       type: object
     Elimination:
       additionalProperties: false
@@ -9725,6 +9850,21 @@ components:
             - $ref: '#/components/schemas/IntervalSchedule'
             - $ref: '#/components/schemas/ManualSchedule'
           - type: 'null'
+        settings:
+          anyOf:
+          - anyOf:
+            - $ref: '#/components/schemas/StoneSettings'
+            - $ref: '#/components/schemas/NeverSettings'
+            - $ref: '#/components/schemas/SealedSettings'
+          - type: 'null'
+          default: null
+          description: All of them, if any has changed.
+        blind_host:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          default: null
+          description: It is there only if it has changed.
       required:
       - name
       - schedule
@@ -9860,6 +10000,19 @@ components:
           - type: 'null'
           default: null
           description: It holds from the next round on.
+        settings:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+          default: null
+          description: 'In the lobby: those of the game''s settings that are to change.'
+        blind_host:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          default: null
+          description: In the lobby. It cannot be turned on once a host has had a seat's token.
       type: object
     MatchCreated:
       description: The lobby is open. Public.
@@ -11357,6 +11510,11 @@ components:
           default: []
           items:
             $ref: '#/components/schemas/Arrival'
+          type: array
+        excused:
+          default: []
+          items:
+            type: string
           type: array
       required:
       - statement
@@ -13527,7 +13685,7 @@ components:
       - metadata
       type: object
     RoundRecord:
-      description: What stood when a round closed, and what followed.
+      description: What had been done in a round when it closed, and what followed.
       properties:
         round:
           type: integer
@@ -14376,6 +14534,11 @@ components:
             type: string
           type: array
         losers:
+          items:
+            type: string
+          type: array
+        removed:
+          default: []
           items:
             type: string
           type: array
@@ -16476,4 +16639,28 @@ components:
       - data
       - has_more
       - next_cursor
+      type: object
+    WouldBeEvent:
+      properties:
+        type:
+          type: string
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        data:
+          additionalProperties: true
+          type: object
+        text:
+          type: string
+        audience:
+          $ref: '#/components/schemas/WebhookAudience'
+      required:
+      - type
+      - at
+      - round
+      - data
+      - text
+      - audience
       type: object

@@ -118,7 +118,8 @@ Resources:
       CorsConfiguration:
         AllowOrigins: ["*"]
         AllowMethods: [GET, POST, PUT, PATCH, DELETE]
-        AllowHeaders: [Authorization, Content-Type, Idempotency-Key, If-None-Match, Atua-Player]
+        AllowHeaders:
+          [Authorization, Content-Type, Idempotency-Key, If-None-Match, Atua-Player, Prefer]
         ExposeHeaders: [ETag, Retry-After, Date]
         MaxAge: 86400
 

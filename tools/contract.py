@@ -8,9 +8,9 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from atua_api.bootstrap import Wiring
 from atua_api.contract.document import Example, render
-from atua_api.http.app import Api
-from atua_api.http.routes.every import OPERATIONS
+from atua_api.http.routes import OPERATIONS
 from atua_api.local import gateway
 from atua_api.service import keys
 from atua_api.service.runtime import Runtime
@@ -18,8 +18,8 @@ from atua_api.service.vault import Vault
 from atua_api.store.retries import Timer
 from atua_api.store.sqlite import SqliteTable
 from atua_api.store.store import Store
-from atua_api.webhooks import subscriber
-from atua_api.webhooks.delivery import deliver
+from atua_api.subscriptions import fan_out
+from atua_api.subscriptions.delivery import deliver
 from atua_api.webhooks.sender import Sender
 from atua_engine.bots import fill_in
 from atua_engine.catalogue import GAMES, is_built_in
@@ -38,13 +38,14 @@ class _Recorder:
             store, vault, self, table_announces=True, now=lambda: now, rng=Random(1)
         )
         self._key = keys.create(store, "examples", self.runtime.rng, now)
-        self._api = Api(self.runtime)
+        wiring = Wiring(self.runtime)
+        wiring.sender, self._api = _Receiver(False, examples=self.examples), wiring.api
 
     def send(self, jobs: Any, delay: int = 0, *, slow: bool = False) -> None:
         self.jobs += jobs
 
     def __call__(self, name: str, body: Any = None, query: str = "", player: str = "") -> Any:
-        operation = next(op for op in OPERATIONS if op.handler.__name__ == name)
+        operation = next(op for op in OPERATIONS if op.name == name)
         headers = {"authorization": f"Bearer {self._key}", "host": "127.0.0.1:8000"}
         if player:
             headers["atua-player"] = player
@@ -118,8 +119,8 @@ def record() -> dict[str, Example]:
     call("close_round", {"round": 1})
     call("reopen_round", {"round": 1, "reason": "Closed too soon"})
     call("list_events", query="limit=2")
-    subscriber.wake(call.runtime, StreamId(call.path["match_id"]))
-    deliver(call.runtime, _Receiver(False, examples=call.examples), call.jobs[0], slow=True)
+    fan_out.wake(call.runtime, StreamId(call.path["match_id"]))
+    deliver(call.runtime, call.jobs[0], slow=True)
 
     call("close_round", {"round": 1})
     for name in (

@@ -3,13 +3,15 @@
 from datetime import date, datetime, time, timedelta
 from typing import Self
 
-from atua_engine.errors import Refusal
+from atua_engine.errors import Code, Refusal
 from atua_engine.model import Model
 
 SEAT_BYTES, HOST_BYTES = 1_000_000, 2_000_000
 # What is stored with each request, besides its own content.
 _BYTES_OF_ANY_REQUEST = 250
 HOST = "host"
+# Somebody who is given a seat has at least this much room, out of a reserve that all seats share.
+FRESH_BYTES, _RESERVE = 50_000, "reserve"
 
 
 def seconds_until_tomorrow(now: datetime) -> int:
@@ -27,7 +29,7 @@ class DailyCounts(Model):
     def plus_one(self, what: str, now: datetime, *, limit: int, refusal: str) -> Self:
         counts = self.counts if self.day == now.date() else {}
         if counts.get(what, 0) >= limit:
-            raise Refusal("rate_limited", refusal, retry_after=seconds_until_tomorrow(now))
+            raise Refusal(Code.RATE_LIMITED, refusal, retry_after=seconds_until_tomorrow(now))
         return self.but(day=now.date(), counts={**counts, what: counts.get(what, 0) + 1})
 
 
@@ -39,17 +41,18 @@ class ByteAllowance(Model):
 
     used: dict[str, int] = {}
 
-    def has_room(self, who: str) -> bool:
-        return self.used.get(who, 0) < _bytes_allowed(who)
-
     def charged(self, who: str, request: Model) -> Self:
-        if not self.has_room(who):
-            raise Refusal(
-                "not_allowed",
-                f"You have sent the {_bytes_allowed(who):,} bytes that a publishable key allows.",
-            )
+        check_room(self, who)
         size = _BYTES_OF_ANY_REQUEST + len(request.stored().encode())
         return self.but(used={**self.used, who: self.used.get(who, 0) + size})
+
+    def handed_over(self, who: str) -> Self:
+        """Makes sure that a seat's new holder can act, whatever the last one sent."""
+        lacking = max(0, self.used.get(who, 0) + FRESH_BYTES - SEAT_BYTES)
+        if not lacking or not has_room(self, _RESERVE):
+            return self
+        reserve = self.used.get(_RESERVE, 0) + lacking
+        return self.but(used={**self.used, who: SEAT_BYTES - FRESH_BYTES, _RESERVE: reserve})
 
 
 def charged(allowance: ByteAllowance | None, who: str, request: Model) -> ByteAllowance | None:
@@ -58,7 +61,13 @@ def charged(allowance: ByteAllowance | None, who: str, request: Model) -> ByteAl
 
 
 def has_room(allowance: ByteAllowance | None, who: str) -> bool:
-    return allowance is None or allowance.has_room(who)
+    return allowance is None or allowance.used.get(who, 0) < _bytes_allowed(who)
+
+
+def check_room(allowance: ByteAllowance | None, who: str) -> None:
+    if not has_room(allowance, who):
+        used_up = f"You have sent the {_bytes_allowed(who):,} bytes that a publishable key allows."
+        raise Refusal(Code.NOT_ALLOWED, used_up)
 
 
 def _bytes_allowed(who: str) -> int:

@@ -23,6 +23,8 @@ def fill_in(schema: Json, rng: Random) -> Any:
         case "array":
             least = schema.get("minItems", 0)
             count = rng.randint(least, schema.get("maxItems", least + 2))
+            if schema.get("uniqueItems"):
+                return [fill_in(one, rng) for one in rng.sample(schema["items"]["oneOf"], count)]
             return [fill_in(schema["items"], rng) for _ in range(count)]
         case "boolean":
             return rng.random() < 0.5

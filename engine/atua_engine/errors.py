@@ -1,17 +1,54 @@
 """The ways to say no. A refused request changes nothing."""
 
-from typing import Self
+from collections.abc import Callable
+from enum import StrEnum, auto
+from typing import ParamSpec, Self
+
+P = ParamSpec("P")
+
+
+class Code(StrEnum):
+    """The reasons for a refusal that Atua itself knows. A game may add codes of its own."""
+
+    MALFORMED_JSON = auto()
+    UNAUTHORIZED = auto()
+    FORBIDDEN = auto()
+    NOT_FOUND = auto()
+    METHOD_NOT_ALLOWED = auto()
+    TOO_SLOW = auto()
+    WRONG_STATUS = auto()
+    WRONG_ROUND = auto()
+    NOT_ENOUGH_PLAYERS = auto()
+    MATCH_FULL = auto()
+    NAME_TAKEN = auto()
+    EXTERNAL_ID_TAKEN = auto()
+    NOT_ALLOWED = auto()
+    INVALID_TARGET = auto()
+    NOT_ENOUGH = auto()
+    GARNETS_IN_PLAY = auto()
+    GAME_MISSING = auto()
+    TOO_LARGE = auto()
+    INVALID_REQUEST = auto()
+    IDEMPOTENCY_KEY_REUSED = auto()
+    RATE_LIMITED = auto()
+    HEAD_TOO_LARGE = auto()
+    INTERNAL_ERROR = auto()
+    BUSY = auto()
 
 
 class Refusal(Exception):
-    """Has a stable `code` for programs and a `detail` for the person who asked."""
+    """A refusal has a stable `code` for programs, and a `detail` for the person who asked.
+
+    >>> Refusal(Code.MATCH_FULL, "All seats are taken.").so("nobody was seated").detail
+    'All seats are taken, so nobody was seated.'
+    """
 
     def __init__(
-        self, code: str, reason: str, *, hint: str = "", retry_after: int | None = None
+        self, code: Code | str, reason: str, *, hint: str = "", retry_after: int | None = None
     ) -> None:
-        """`reason` is one sentence, and `hint` says what would help."""
+        """A `code` that is plain text is a game's own. `hint` says what would help."""
         # The detail may hold a secret, so only the code can reach a traceback.
-        super().__init__(code)
+        super().__init__(str(code))
         self.code = code
         self.reason, self.hint = reason, hint
         self.retry_after = retry_after
@@ -21,7 +58,7 @@ class Refusal(Exception):
         return f"{self.reason} {self.hint}".rstrip()
 
     def so(self, consequence: str) -> Self:
-        """Also says what did not happen."""
+        """Adds what did not happen to the reason."""
         self.reason = f"{self.reason.removesuffix('.')}, so {consequence}."
         return self
 
@@ -31,8 +68,17 @@ class Invalid(Refusal):
 
     def __init__(self, faults: dict[str, str]) -> None:
         pointer, detail = next(iter(faults.items()))
-        super().__init__("invalid_request", f"{pointer or 'The body'}: {detail}")
+        super().__init__(Code.INVALID_REQUEST, f"{pointer or 'The body'}: {detail}")
         self.faults = faults
 
     def so(self, consequence: str) -> Self:
         return self
+
+
+def passes(check: Callable[P, object], *arguments: P.args, **options: P.kwargs) -> bool:
+    """Gives whether a check lets these arguments through without a refusal."""
+    try:
+        check(*arguments, **options)
+    except Refusal:
+        return False
+    return True

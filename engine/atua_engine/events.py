@@ -1,34 +1,26 @@
 """Events, and who may see them. There is no event without an audience."""
 
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import ClassVar
 
-from atua_engine.model import Model, PlayerId
-
-Role = Literal["host", "player", "spectator"]
-
-
-@dataclass(frozen=True, slots=True)
-class Viewer:
-    role: Role
-    player_id: PlayerId | None = None
-    blind: bool = False
-    """A host who also plays, and so is told no secret."""
+from atua_engine.callers import Caller
+from atua_engine.model import Model, PersonId
 
 
 class Audience(Model):
-    everybody: bool = False
-    players: tuple[PlayerId, ...] = ()
-    even_a_blind_host: bool = False
-    """A host who is not blind is in every audience."""
+    """Who may see an event. A host who is not blind is in every audience."""
 
-    def includes(self, viewer: Viewer) -> bool:
-        """Never changes for an event and a viewer, which is what keeps cursors valid."""
+    everybody: bool = False
+    players: tuple[PersonId, ...] = ()
+    even_a_blind_host: bool = False
+
+    def includes(self, viewer: Caller) -> bool:
+        """The answer never changes for an event and a viewer, which keeps cursors valid."""
         if self.everybody:
             return True
-        if viewer.role == "host":
+        if viewer.is_host:
             return self.even_a_blind_host or not viewer.blind
-        return viewer.player_id in self.players
+        return viewer.person in self.players
 
 
 class EventData(Model):
@@ -37,18 +29,18 @@ class EventData(Model):
 
 @dataclass(frozen=True, slots=True)
 class Notice:
-    """Something to tell, and to whom."""
+    """An event that is yet to be logged: what there is to tell, and to whom."""
 
     data: EventData
     audience: Audience
     round: int = 0
-    """Filled in by the match."""
+    """The match fills this in."""
 
 
 def public(data: EventData) -> Notice:
     return Notice(data, Audience(everybody=True))
 
 
-def secret(data: EventData, *players: PlayerId) -> Notice:
-    """For these players, and for a host who is not blind."""
+def secret(data: EventData, *players: PersonId) -> Notice:
+    """Gives a notice for these players, and for a host who is not blind."""
     return Notice(data, Audience(players=players))

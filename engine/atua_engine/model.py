@@ -2,7 +2,7 @@
 
 from functools import partial
 from operator import is_, not_
-from typing import Any, Literal, NewType, Self
+from typing import TYPE_CHECKING, Any, Literal, NewType, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -10,9 +10,13 @@ from pydantic import BaseModel, ConfigDict, Field
 StreamId = NewType("StreamId", str)
 MatchId = NewType("MatchId", StreamId)
 SeasonId = NewType("SeasonId", StreamId)
-# Whoever holds a token of their own in a stream: a match's player, or a season's member.
 PlayerId = NewType("PlayerId", str)
-MemberId = PlayerId
+MemberId = NewType("MemberId", str)
+# A person holds a token of their own in a stream: a match's player, or a season's member.
+if TYPE_CHECKING:
+    PersonId = PlayerId | MemberId
+else:
+    PersonId = str  # pydantic would try both, and the contract would list a string twice.
 Json = dict[str, Any]
 Status = Literal["lobby", "active", "finished"]
 CloseCause = Literal["deadline", "host", "players"]
@@ -31,7 +35,11 @@ class Model(BaseModel):
     )
 
     def but(self, **changes: Any) -> Self:
-        """A copy with these fields changed."""
+        """Gives a copy with these fields changed. A name that is no field is a `TypeError`."""
+        is_closed = self.__pydantic_extra__ is None
+        if is_closed and not changes.keys() <= self.__pydantic_fields__.keys():
+            unknown = min(changes.keys() - self.__pydantic_fields__.keys())
+            raise TypeError(f"{type(self).__name__} has no field {unknown}")
         return self.model_copy(update=changes)
 
     def stored(self) -> str:

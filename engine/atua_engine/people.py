@@ -5,7 +5,7 @@ from typing import Annotated, Protocol, TypeVar
 
 from pydantic import AfterValidator, BaseModel, Field, StringConstraints, ValidationInfo
 
-from atua_engine.errors import Invalid, Refusal
+from atua_engine.errors import Code, Invalid, Refusal
 from atua_engine.look_alikes import look_alike
 from atua_engine.model import Input, PlayerId
 from atua_engine.quoting import as_name
@@ -44,6 +44,10 @@ def _resolved(named: str, info: ValidationInfo) -> str:
 PlayerRef = Annotated[PlayerId, Field(max_length=len(EXTERNAL) + 128), AfterValidator(_resolved)]
 
 
+# A season's member in a request: their id, or for a host also `external:` and an external id.
+MemberRef = Annotated[str, Field(max_length=len(EXTERNAL) + 128)]
+
+
 def references_in(value: object) -> Iterator[str]:
     """Gives each `PlayerRef` in a model, however deep it lies."""
     if isinstance(value, _Reference):
@@ -79,8 +83,10 @@ class Named(Protocol):
 def require_distinct(person: Person, others: Iterable[Named]) -> None:
     for other in others:
         if look_alike(person.name, other.name):
-            raise Refusal("name_taken", f"Somebody here is already called {as_name(other.name)}.")
+            raise Refusal(
+                Code.NAME_TAKEN, f"Somebody here is already called {as_name(other.name)}."
+            )
         if person.external_id is not None and other.external_id == person.external_id:
             raise Refusal(
-                "external_id_taken", f"{as_name(other.name)} already has this external_id."
+                Code.EXTERNAL_ID_TAKEN, f"{as_name(other.name)} already has this external_id."
             )

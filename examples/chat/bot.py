@@ -1,15 +1,14 @@
 """A chat bot that runs whatever games Atua has, and knows none of them."""
 
 import json
+import re
 import uuid
 from typing import Any
 from urllib.parse import quote
 
 import httpx
 
-from chat import Chat, fill_in
-
-HOSTS_COMMANDS = ("start", "close", "resume", "desk", "reveal", "settle", "rematch")
+from chat import Chat, agrees, fill_in
 
 
 class Bot:
@@ -26,7 +25,7 @@ class Bot:
         answer = self.api.request(method, path, json=body, headers=headers)
         if answer.is_error:
             raise ValueError(answer.json()["detail"])
-        return answer.json()
+        return answer.json() if answer.content else None
 
     def hear(self, person: str, message: str) -> None:
         command, *words = message.split(maxsplit=2) or [""]
@@ -37,13 +36,13 @@ class Bot:
             elif command == "join" and self.match:
                 self.call("POST", f"{self.match}/players", {"name": person, "external_id": person})
                 self.players.add(person)
-            elif command in HOSTS_COMMANDS and person == self.host:
-                self.run(command)
+            elif command == "desk" and person == self.host:
+                self.brief(person, acting=True, at_desk=True)
             elif command in ("look", "act") and person in (self.host, *self.players):
                 self.brief(person, acting=command == "act")
             else:
                 games = ", ".join(game["id"] for game in self.call("GET", "/v1/games")["data"])
-                self.chat.whisper(person, f"Say: new GAME, join, start, look, act. Games: {games}")
+                self.chat.whisper(person, f"Say: new GAME, join, look, act, desk. Games: {games}")
         except ValueError as refusal:
             self.chat.whisper(person, str(refusal))
 
@@ -51,28 +50,26 @@ class Bot:
         self.match, self.host, self.cursor = f"/v1/matches/{created['match']['id']}", host, ""
         self.players = {player["external_id"] for player in created["match"]["players"]}
 
-    def run(self, command: str) -> None:
-        if command == "desk":
-            return self.brief(self.host, acting=True, at_desk=True)
-        view = self.call("GET", self.match)
-        bodies = {"start": {"seats": len(view["players"])}, "close": {"round": view["round"]}}
-        path = "close-round" if command == "close" else command
-        answer = self.call("POST", f"{self.match}/{path}", bodies.get(command))
-        return self.open(answer, self.host) if command == "rematch" else None
-
     def brief(self, person: str, acting: bool, at_desk: bool = False) -> None:
         seat = person if person in self.players and not at_desk else ""
         briefing = self.call("GET", f"{self.match}/briefing", person=seat)
-        if acting and briefing["actions"]:
-            choices = [{"title": each["label"], "const": each} for each in briefing["actions"]]
-            action = fill_in(self.chat, person, {"title": briefing["headline"], "oneOf": choices})
-            body = fill_in(self.chat, person, action["schema"])
-            self.call("POST", f"{self.match}/{action['path']}", body, seat)
+        if acting and (offers := briefing["actions"] + briefing["controls"]):
+            choices = [{"title": each["label"], "const": each} for each in offers]
+            offer = fill_in(self.chat, person, {"title": briefing["headline"], "oneOf": choices})
+            self.send(person, offer, fill_in(self.chat, person, offer["schema"]), seat)
             return
         parts = ["\n".join([f"{part['title']}:", *part["lines"]]) for part in briefing["sections"]]
         self.chat.whisper(
             person, "\n".join([briefing["headline"], *parts, *briefing["unavailable"]])
         )
+
+    def send(self, person: str, offer: Any, body: Any, seat: str) -> None:
+        if "confirm" in offer and not agrees(self.chat, person, offer["confirm"]):
+            return
+        path = re.sub(r"\{(\w+)\}", lambda field: body.pop(field[1]), offer["path"])
+        answer = self.call(offer.get("method", "POST"), f"{self.match}/{path}", body, seat)
+        if answer and "host_token" in answer:  # It is a rematch.
+            self.open(answer, self.host)
 
     def catch_up(self) -> None:
         page = self.call("GET", f"{self.match}/events?after={self.cursor}")

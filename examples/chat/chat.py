@@ -13,6 +13,10 @@ class Chat(Protocol):
         """In private. Gives the reply."""
 
 
+def agrees(chat: Chat, person: str, question: str) -> bool:
+    return chat.ask(person, f"{question} (yes or no)").strip().lower() in ("yes", "y")
+
+
 def fill_in(chat: Chat, person: str, form: dict[str, Any]) -> Any:
     """Asks only what the form leaves open."""
 

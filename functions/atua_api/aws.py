@@ -79,7 +79,7 @@ class SqsQueue:
                 case Deliver():
                     url = self._slow_url if slow else self._webhooks_url
                     # A fair queue: one endpoint's backlog goes behind the others' messages.
-                    entry["MessageGroupId"] = job.webhook_id
+                    entry["MessageGroupId"] = job.subscription_id
                 case Announce():
                     url = self._webhooks_url
                 case Erase() | HangUp():

@@ -5,6 +5,7 @@ Each part is imported when it is first needed, so that a cold start pays only fo
 
 import gc
 import os
+from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
@@ -14,12 +15,14 @@ from atua_api.service.runtime import Runtime
 from atua_api.service.subscribers import Subscriber
 from atua_api.service.vault import Vault
 from atua_api.store.dynamodb import DynamoTable
+from atua_api.store.heads import Head
 from atua_api.store.retries import Timer
 from atua_api.store.store import Store
 from atua_engine.catalogue import GAMES, is_built_in
 
 if TYPE_CHECKING:
     from atua_api.live.api_gateway import GatewayBoard
+    from atua_api.subscriptions import Subscription
     from atua_api.webhooks.sender import Sender
 
 
@@ -27,6 +30,12 @@ class Wiring:
     def __init__(self, runtime: Runtime) -> None:
         self.runtime = runtime
         runtime.contract = _with_installed_games
+        runtime.subscription_sources = [self._webhooks]
+
+    def _webhooks(self, head: Head) -> "Iterator[Subscription]":
+        from atua_api.webhooks import channel
+
+        return channel.subscriptions(self.runtime, lambda: self.sender, head)
 
     @cached_property
     def api(self) -> Api:
@@ -48,12 +57,12 @@ class Wiring:
     def subscribers(self) -> list[Subscriber]:
         """`atua serve` wakes live updates itself, since each process has sockets of its own."""
         from atua_api.live import subscriber as live
-        from atua_api.webhooks import subscriber as webhooks
+        from atua_api.subscriptions import fan_out
 
         if self.runtime.live_url is None:
-            return [webhooks.wake]
+            return [fan_out.wake]
         # Live updates come first, since somebody is looking.
-        return [lambda runtime, stream_id: live.wake(runtime, self.board, stream_id), webhooks.wake]
+        return [lambda runtime, stream_id: live.wake(runtime, self.board, stream_id), fan_out.wake]
 
 
 _installed: Wiring | None = None

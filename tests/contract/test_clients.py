@@ -40,7 +40,7 @@ def test_the_typescript_client_plays_a_match(typescript, server):
     assert re.search(r"Winners: p\d", output)
 
 
-@pytest.mark.parametrize("release", ["0.1.0", None], ids=["released", "today's"])
+@pytest.mark.parametrize("release", ["0.2.0", None], ids=["released", "today's"])
 def test_the_python_client_plays_a_match(server, tmp_path, release):
     contract = ROOT / "openapi.yaml"
     example = ROOT / "examples/python"

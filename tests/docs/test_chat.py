@@ -32,15 +32,14 @@ class Room:
         self.whispered[person].append(text)
 
     def ask(self, person, question):
-        bounds = re.search(r"\((\d+)-(\d+)\)$", question)
-        if not bounds:
-            return question.partition("such as: ")[2]
-        is_first_question, self.fresh = self.fresh, False
-        return (
-            bounds[1]
-            if is_first_question and self.several
-            else str(self.rng.randint(*map(int, bounds.groups())))
-        )
+        if question.endswith("(yes or no)"):
+            return "yes"
+        if wanted := self.wanted and re.search(rf"^(\d+)\. {self.wanted}", question, re.MULTILINE):
+            self.wanted = None
+            return wanted[1]
+        if bounds := re.search(r"\((\d+)-(\d+)\)$", question):
+            return str(self.rng.randint(*map(int, bounds.groups())))
+        return question.partition("such as: ")[2]
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -54,7 +53,12 @@ def test_the_bot_plays_every_game_and_tells_each_person_their_own_feed(server, g
     bot.hear("Host", f"new {game} {json.dumps(dict(GAMES[game].words.short_match))}")
     for person in PLAYERS:
         bot.hear(person, "join")
-    bot.hear("Host", "start")
+
+    def choose(person, command, label):
+        room.wanted = label
+        bot.hear(person, command)
+
+    choose("Host", "desk", "Start")
 
     def briefing(person):
         return bot.call("GET", f"{bot.match}/briefing", person=person)
@@ -63,16 +67,14 @@ def test_the_bot_plays_every_game_and_tells_each_person_their_own_feed(server, g
         if "close_round" not in briefing("")["can"]:
             break
         if GAMES[game].is_judged_by_host and bot.call("GET", bot.match)["round"] > 2:
-            room.fresh, room.several = True, False
-            bot.hear("Host", "desk")
+            choose("Host", "desk", "Judge")
             room.whispered["Host"] = [
                 w for w in room.whispered["Host"] if "nothing was done" not in w
             ]
         elif awaited := [person for person in PLAYERS if briefing(person)["awaited"]]:
-            room.fresh, room.several = True, len(briefing(awaited[0])["actions"]) > 1
-            bot.hear(awaited[0], "act")
+            choose(awaited[0], "act", briefing(awaited[0])["actions"][0]["label"])
         else:
-            bot.hear("Host", "close")
+            choose("Host", "desk", "Close")
     last = bot.call("GET", f"{bot.match}/events?limit=200")["next_cursor"]
     eventually(lambda: bot.cursor == last)
     stop.set()
@@ -87,7 +89,7 @@ def test_the_bot_plays_every_game_and_tells_each_person_their_own_feed(server, g
     for person in PLAYERS:
         assert sorted(room.said + room.whispered[person]) == feed(person)
     assert sorted(room.said + room.whispered["Host"]) == feed("")
-    bot.hear("Host", "rematch")
+    choose("Host", "desk", "Play again")
     assert "3 players in the lobby" in briefing("Ana")["headline"]
     bot.hear("Ana", "look")
     assert room.whispered["Ana"][-1].startswith(briefing("Ana")["headline"])
@@ -100,7 +102,7 @@ def test_the_bot_is_short_and_has_no_word_about_any_game():
 
 
 def test_the_terminal_speaks_for_everybody(server):
-    typed = "Ana: new i-never\nAna: join\nBo: join\nBo: join\nBo: start\nAna: start\nBo: look\n"
+    typed = "Ana: new i-never\nAna: join\nBo: join\nBo: join\nBo: desk\nAna: desk\n1\nBo: look\n"
     variables = os.environ | {"ATUA_URL": server.url, "ATUA_API_KEY": server.key}
     command = [sys.executable, ROOT / "examples/chat/terminal.py"]
     output = subprocess.run(

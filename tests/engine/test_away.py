@@ -2,7 +2,9 @@
 
 import pytest
 
-from atua_engine.match import clock, ending, lobby
+from atua_engine.game import Entry
+from atua_engine.match import clock, ending, seats
+from atua_engine.people import Person
 from atua_engine.testing import Referee, refused, seat
 from tests.support import NEVER
 
@@ -138,4 +140,47 @@ def test_a_rematch_leaves_out_those_who_left_and_keeps_those_who_were_away_or_ou
         play_round(game, {"p3"}, have={"p2"})
     _, rematch = ending.rematch(game.match, "m_2", game.now)
     assert [player.id for player in rematch.match.players] == ["p1", "p2", "p3"]
-    assert lobby.admit_guest(rematch.match, "Eve").match.players[-1].id == "p5"
+    assert seats.admit_guest(rematch.match, "Eve").match.players[-1].id == "p5"
+
+
+def with_p5_on_two_misses():
+    game = party(5)
+    play_round(game, {"p5"})
+    play_round(game, {"p5"})
+    return game
+
+
+def test_an_answer_starts_the_count_afresh_even_if_the_statement_is_then_vetoed():
+    game = with_p5_on_two_misses()
+    game.act("p3", "announce", statement="I never swam")
+    game.act("p5", "answer", have=False)
+    game.act("p1", "veto")
+    play_round(game, {"p5"})
+    assert game.state.missed == {"p5": 1}
+    game.finish()
+    assert game.verify()[-1].state.missed == {"p5": 1}
+
+
+def test_a_substitute_starts_with_no_misses():
+    game = with_p5_on_two_misses()
+    game.take(seats.substitute(game.match, "p5", Person(name="Newbie")))
+    play_round(game, {"p5"})
+    assert game.state.missed == {"p5": 1}
+    game.finish()
+    assert game.verify()[-1].state.missed == {"p5": 1}
+
+
+def test_a_latecomer_gets_the_turn_if_everybody_is_away():
+    game = party(2)
+    for _ in range(6):
+        game.close()
+    game.take(seats.add_player(game.match, Entry(name="Late")))
+    assert game.view()["waiting_for"] == ["p3"]
+
+
+def test_the_last_one_in_is_not_said_to_be_present_if_they_are_away():
+    game = party(2)
+    for _ in range(3):
+        play_round(game, {"p2"})
+    game.act("p1", "leave")
+    assert game.briefing()["headline"].startswith("Only one player is still in, which")

@@ -2,9 +2,8 @@ from datetime import timedelta
 
 import pytest
 
-from atua_engine.match import clock, lobby, outages
-from atua_engine.match.rounds import MAX_REOPENINGS
-from atua_engine.match.state import MAX_INTERVENTIONS
+from atua_engine.match import clock, outages, seats
+from atua_engine.match.limits import MAX_INTERVENTIONS, MAX_REOPENINGS
 from atua_engine.testing import BLIND_HOST, SPECTATOR, Referee, refused, seat
 from tests.support import NEVER, STONE
 from tests.support.client import OWN_BAD
@@ -134,11 +133,11 @@ def test_a_round_is_reopened_a_limited_number_of_times():
 def test_a_host_who_has_used_up_the_interventions_can_still_resume_close_and_finish():
     game = hourly()
     for number in range(MAX_INTERVENTIONS - 1):
-        game.take(lobby.rename(game.match, "p1", f"Name {number}"))
+        game.take(seats.rename(game.match, "p1", f"Name {number}"))
     game.take(clock.pause(game.match, game.now))
     game.take(clock.resume(game.match, game.now))
     with refused("not_allowed"):
         clock.pause(game.match, game.now)
-    game.take(lobby.replace_token(game.match, "p1"))
+    game.take(seats.replace_token(game.match, "p1"))
     game.close()
     assert game.finish().match.status == "finished"

@@ -5,7 +5,7 @@ import pytest
 from pydantic import ValidationError
 
 from atua_engine.games.i_never.track import advance, all_on_ace, movable, starting_track
-from atua_engine.match import clock, lobby, outages
+from atua_engine.match import clock, outages, seats
 from atua_engine.testing import BLIND_HOST, HOST, SPECTATOR, Referee, refused, seat
 from tests.support import NEVER
 
@@ -131,7 +131,7 @@ def test_n7_a_veto_leaves_nothing_and_the_same_player_announces_again():
     assert (game.match.round, game.state.announcer, game.last["outcome"]) == (2, "p1", "vetoed")
     assert game.state.tracks["p2"] == starting_track(6)
     assert "rude" not in repr([game.match, game.notices, game.records, game.before])
-    assert "p3" not in repr([game.notices[told:], game.records, game.match.actions_taken])
+    assert "p3" not in repr([game.notices[told:], game.records, game.match.so_far.actions_taken])
     with refused("not_allowed"):
         game.act("p3", "veto")
     with refused("not_allowed"):
@@ -279,6 +279,6 @@ def test_announcing_keeps_a_deadline_that_the_host_set_on_a_manual_schedule():
 def test_a_new_token_clears_the_seats_open_answer():
     game = Never().announce()
     game.act("p2", "answer", have=True)
-    game.take(lobby.replace_token(game.match, "p2"))
+    game.take(seats.replace_token(game.match, "p2"))
     assert game.view(seat("p2"))["state"]["you"] == {"answer": None}
     assert game.state.unanswered == ["p2", "p3"]

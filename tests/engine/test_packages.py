@@ -57,7 +57,7 @@ def test_a_later_ruling_does_not_silently_change_an_old_result(played):
 
 
 def test_the_actions_that_are_kept_of_a_round_fit_into_an_item(monkeypatch):
-    monkeypatch.setattr("atua_engine.match.rounds.MAX_PLAYED_CHARACTERS", 900)
+    monkeypatch.setattr("atua_engine.match.limits.SEATS_CHARACTERS_IN_A_ROUND", 900)
     with GAMES.including(Loner()):
         referee = Referee("loner", 3)
         with refused("rate_limited"):

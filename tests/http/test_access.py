@@ -2,7 +2,7 @@
 
 import pytest
 
-from atua_api.http.routes.every import OPERATIONS
+from atua_api.http.routes import OPERATIONS
 from atua_api.service import keys
 from tests.support import NEVER, STONE
 from tests.support.client import OWN_BAD
@@ -114,9 +114,7 @@ SEASON_ROWS = {
 @pytest.mark.parametrize("route", SEASON_ROWS)
 def test_the_status_for_each_credential_in_a_season_is_as_can_says(api, route):
     (body, statuses), (method, path) = SEASON_ROWS[route], route.removesuffix(".").split(" ")
-    [name] = [
-        op.handler.__name__ for op in OPERATIONS if (op.method, op.path) == (method, S + path)
-    ]
+    [name] = [op.name for op in OPERATIONS if (op.method, op.path) == (method, S + path)]
     for who, status in zip(["key", "host", "u1", "spectator"], statuses.split(), strict=True):
         season = api.season(
             [{"name": "A", "garnets": 1}, {"name": "B"}, {"name": "C"}, {"name": "D"}]

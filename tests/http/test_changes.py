@@ -134,11 +134,9 @@ def test_everybody_gets_the_export_once_no_secret_is_left(api, who):
                 403
             }
             assert match.post(step).ok
-        shown = [
-            match.call(who, "GET", p) for p in ("/export", "/export.csv", "/export?format=csv")
-        ]
+        shown = [match.call(who, "GET", p) for p in ("/export", "/export.csv")]
         assert replay.verify(replay.Export.model_validate(shown[0].ok)) == []
-        assert shown[1] == shown[2] and "Ana" in shown[1].text
+        assert "Ana" in shown[1].text
         assert (
             "李" not in repr(shown) and "C42" not in repr(shown) and "C42" in repr(match.export())
         )

@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from atua_api.http.spreadsheet import as_text
+from atua_api.operations.spreadsheet import as_text
 from atua_engine.match import replay
 from tests.support.client import OWN_BAD
 from tools.bench.contention import SlowCommits
@@ -109,7 +109,7 @@ def test_the_reveal_opens_the_days_that_count_to_everybody(api):
 def test_an_export_is_for_the_end_and_leaves_out_a_close_that_was_undone(api):
     match = api.stone()
     assert match.call("host", "GET", "/export").code == "wrong_status"
-    assert match.call("host", "GET", "/export?format=csv").code == "wrong_status"
+    assert match.call("host", "GET", "/export.csv").code == "wrong_status"
     match.close(1)
     match.close(2)
     assert match.reopen(2).ok and match.post("/finish").ok
@@ -125,7 +125,7 @@ def test_the_standings_open_in_a_spreadsheet(api):
     )
     assert match.order("p2", 1, OWN_BAD).ok
     match.close(1)
-    answer = match.call("host", "GET", "/export?format=csv")
+    answer = match.call("host", "GET", "/export.csv")
     assert answer.text.startswith("\ufeffplayer_id,name,") and answer.text.endswith("\r\n")
     rows = list(csv.DictReader(io.StringIO(answer.text[1:])))
     assert [(r["name"], r["score"], r["winner"], r["closing_garnets"]) for r in rows] == [

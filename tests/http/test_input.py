@@ -119,7 +119,7 @@ def test_a_wrong_method_is_told_the_right_ones(api):
     answer = api.call("PUT", "/v1/matches/m_1")
     assert (answer.code, answer.headers["allow"]) == (
         "method_not_allowed",
-        "GET, HEAD, DELETE, PATCH",
+        "GET, HEAD, PATCH, DELETE",
     )
     assert api.call("GET", "/v1/nothing").code == "not_found"
 

@@ -241,3 +241,12 @@ def test_the_same_qr_code_is_drawn_once(api, monkeypatch):
     first = api.call("GET", url)
     monkeypatch.setattr("zxingcpp.create_barcode", None)
     assert api.call("GET", url) == first and first.status == 200
+
+
+@pytest.mark.parametrize("path, body", [("substitute", {"name": "New"}), ("token", None)])
+def test_a_seat_whose_bytes_are_used_up_can_be_repaired(api, path, body):
+    match = published(api, SEALED)
+    while match.act("p1", "submit", 1, text="🙂" * 2000).code is None:
+        pass
+    match.tokens["p1"] = match.post(f"/players/p1/{path}", body).ok["token"]
+    assert match.act("p1", "submit", 1, text="A fresh start").ok

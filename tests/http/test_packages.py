@@ -59,7 +59,7 @@ def test_a_result_without_standings_has_a_csv(api):
         match = api.lobby("loner", 3).started()
         assert match.act("p2", "pick", 1, number=10).pointers == ["/number"]
         assert match.act("p2", "pick", 1, number=1).ok and match.post("/finish").ok
-        rows = match.call("host", "GET", "/export?format=csv").text.splitlines()
+        rows = match.call("host", "GET", "/export.csv").text.splitlines()
     assert rows[1:] == ["p1,Player 1,,False", "p2,Player 2,,True", "p3,Player 3,,False"]
 
 

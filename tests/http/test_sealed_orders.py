@@ -162,3 +162,26 @@ def test_a_moved_deadline_also_stands_through_the_hosts_own_pause(api):
     match.close(1)
     assert match.post("/pause").ok and match.reopen(1).ok["paused"]
     assert match.post("/resume").ok["deadline"] == later
+
+
+def judged_and_reopened(api):
+    match = api.sealed(2, close_early=True)
+    for player in match.seats:
+        match.act(player, "submit", 1, text="First").ok
+    match.act("p1", "submit", 2, text="Early").ok
+    match.host_act("judge", 2, winners=["p1"]).ok
+    match.reopen(2).ok
+    return match
+
+
+def test_s5_after_a_verdict_is_undone_the_next_round_still_closes_early(api):
+    match = judged_and_reopened(api)
+    match.post("/resume").ok
+    assert match.act("p2", "submit", 2, text="Second").ok["round"] == 3
+
+
+def test_s5_after_a_verdict_is_undone_the_round_before_can_still_be_reopened(api):
+    match = judged_and_reopened(api)
+    assert match.view()["reopenable_round"] == 1
+    assert match.reopen(1).ok["state"]["texts"]["p1"]["text"] == "First"
+    assert match.events("p1")[-1]["type"] == "actions_voided"

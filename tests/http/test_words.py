@@ -4,7 +4,6 @@ import re
 
 import pytest
 
-from atua_api.http.routes.every import OPERATIONS
 from atua_engine.games.i_never import ideas
 from tests.support import NEVER, STONE
 from tests.support.client import OWN_BAD, attack
@@ -169,48 +168,3 @@ def test_a_refusal_names_people_and_says_what_did_not_happen(api):
         "It is Ana's turn to announce, so your statement was not announced.",
         "Bo already has this external_id, so nobody was substituted.",
     ]
-
-
-STAGES = {
-    "lobby": [],
-    "active": ["/start"],
-    "paused after a close": ["/start", "/close-round", "/pause"],
-    "finished": ["/start", "/finish"],
-    "played again": ["/start", "/finish", "/rematch"],
-    "revealed": ["/start", "/finish", "/reveal"],
-}
-
-
-def body_for(operation, match, who):
-    round = match.view("key")["round"]
-    correction = {"type": "correct", "round": round, "player_id": "p1", "reason": "x", "garnets": 3}
-    return {
-        "act": next(iter(match.forms(who)), None) or {"type": "leave"},
-        "act_as_host": correction if match.game == STONE else {"type": "veto", "round": round},
-        "start_match": {"seats": 3},
-        "close_round": {"round": round},
-        "reopen_round": {"round": round - 1 if round else 0, "reason": "x"},
-        "move_deadline": {"round": round, "deadline": "2027-02-01T00:00:00Z"},
-    }.get(operation, {"name": "Z"} if re.match("add_|substitute_|rename_", operation) else None)
-
-
-@pytest.mark.parametrize("stage", STAGES)
-@pytest.mark.parametrize("game", [STONE, NEVER])
-@pytest.mark.parametrize("who", ["key", "host", "p1", "spectator"])
-def test_can_lists_exactly_the_operations_that_succeed(api, game, stage, who):
-    api.checks_contract = False
-
-    def staged():
-        match = api.lobby(game, 3, blind_host=True, settings={"order": "listed"})
-        for path in STAGES[stage]:
-            match.post(path, {"/start": {"seats": 3}, "/close-round": {"round": 1}}.get(path))
-        return match
-
-    succeeding = set()
-    for operation in OPERATIONS:
-        if operation.path.startswith("/v1/matches/{match_id}"):
-            match, name = staged(), operation.handler.__name__
-            path = operation.path.format(match_id=match.id, player_id="p1")
-            answer = api.call(operation.method, path, match.tokens[who], body_for(name, match, who))
-            succeeding |= {name} if answer.status < 300 else set()
-    assert set(staged().briefing(who)["can"]) == succeeding

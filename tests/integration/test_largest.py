@@ -8,7 +8,7 @@ from random import Random
 from atua_api.store.dynamodb import attributes
 from atua_api.store.table import Put
 from atua_engine.match import replay
-from atua_engine.match.state import MAX_INTERVENTIONS
+from atua_engine.match.limits import MAX_INTERVENTIONS
 from atua_engine.testing import Referee
 from tests.support import NEVER
 from tests.support.client import attack
@@ -124,7 +124,7 @@ def test_the_most_that_sealed_orders_takes_fits_in_every_item_commit_and_export(
 
 
 def test_a_reveal_that_a_crash_cuts_short_is_finished_by_the_schedule(api, monkeypatch):
-    monkeypatch.setattr("atua_api.store.matches._ENTRY_BYTES", 1)
+    monkeypatch.setattr("atua_api.store.matches._COMMIT_BYTES", 1)
     match = api.stone(settings={"rounds": 3})
     for day in (1, 2, 3):
         match.close(day)

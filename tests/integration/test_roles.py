@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 from atua_api.store.table import Delete, Key
-from atua_api.webhooks import delivery
+from atua_api.subscriptions import delivery
 from tests.support import STONE
 from tests.support.receiver import as_in_feed
 from tests.support.released import load_sample

@@ -50,3 +50,14 @@ def test_requests_in_a_row_on_one_connection_are_all_answered(server):
         request = b"GET /health HTTP/1.1\r\nHost: a\r\n"
         client.sendall((request + b"\r\n") * 199 + request + b"Connection: close\r\n\r\n")
         assert client.makefile("rb").read().count(b'{"status":"ok"}') == 200
+
+
+def test_a_whole_request_is_answered_though_its_sender_has_closed_their_side(server):
+    match = server.sealed()
+    body = json.dumps({"type": "submit", "round": 1, "text": "x" * 1900})
+    head = f"POST /v1/matches/{match.id}/actions HTTP/1.1\r\nHost: a\r\n"
+    head += f"Authorization: Bearer {match.tokens['p1']}\r\nContent-Length: {len(body)}\r\n\r\n"
+    with socket.create_connection(("127.0.0.1", server.port), 10) as peer:
+        peer.sendall((head + body).encode())
+        peer.shutdown(socket.SHUT_WR)
+        assert peer.makefile("rb").read().startswith(b"HTTP/1.1 200")

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from atua_api.local import callers, memory
+from atua_api.local import accounts, memory
 from atua_api.local import turns as turns_module
 from atua_api.local.turns import MOST_LONG_AT_ONCE, SLICE, Turns
 
@@ -112,14 +112,14 @@ def test_a_made_up_credential_or_header_makes_no_new_caller(api):
     match = api.stone()
 
     def caller(bearer, acting_for=None):
-        return callers.by_credential(api.runtime, bearer, acting_for)
+        return accounts.by_credential(api.runtime, bearer, acting_for)
 
     assert caller(match.tokens["p1"][:-4] + "0000") is caller(None) is None
     assert (
         caller(match.tokens["p1"], "x") == caller(match.tokens["p1"]) != caller(match.tokens["p2"])
     )
     assert caller(api.key, "p1") != caller(api.key, "p2")
-    assert callers.by_address(("2001:db8::1", 1)) == callers.by_address(("2001:db8::2", 2))
+    assert accounts.by_address(("2001:db8::1", 1)) == accounts.by_address(("2001:db8::2", 2))
 
 
 class Holder:

@@ -22,7 +22,7 @@ from atua_api.store.table import Contended, Key, NoAnswer
 from atua_api.telemetry import logger
 from atua_engine.bots import fill_in
 from atua_engine.errors import Refusal
-from atua_engine.match import clock, lobby, replay, rounds
+from atua_engine.match import clock, reopening, replay, rounds, seats
 from atua_engine.people import Person
 from atua_engine.testing import HOST, Referee
 from tests.support import NEVER, SEALED, STONE
@@ -89,7 +89,9 @@ class Table:
     def pass_time(self, now, passing=clock.pass_deadline):
         self.model.now = now
         if step := passing(self.model.match, now, heartbeat.absences(self.api.runtime.store, now)):
-            tally["fresh deadlines"] += step.match.extended > self.model.match.extended
+            tally["fresh deadlines"] += (
+                step.match.so_far.extended > self.model.match.so_far.extended
+            )
             self.model.take(step)
         return step is not None
 
@@ -114,7 +116,7 @@ class Table:
         commands = {}
         if self.model.match.game == NEVER and len(self.model.players) < 6:
             entry = self.model.match.rules.shapes.entry(name=name)
-            commands["/players"] = ({"name": name}, lambda m: lobby.add_player(m.match, entry))
+            commands["/players"] = ({"name": name}, lambda m: seats.add_player(m.match, entry))
         if offered := self.model.briefing()["actions"]:
             action = fill_in(rng.choice(offered)["schema"], rng)
             commands["/host-actions"] = (action, lambda m: m.host_step(action))
@@ -132,7 +134,7 @@ class Table:
             ),
             f"DELETE /players/{player}": (
                 None,
-                lambda m: lobby.remove_player(m.match, player, "api_key", m.now),
+                lambda m: seats.remove_player(m.match, player, "api_key", m.now),
             ),
             "/close-round": (
                 {"round": round},
@@ -142,21 +144,21 @@ class Table:
             "/resume": (None, lambda m: clock.resume(m.match, m.now)),
             "/reopen": (
                 {"round": last, "reason": "A slip"},
-                lambda m: rounds.reopen(m.match, last, "A slip", m.before, m.now),
+                lambda m: reopening.reopen(m.match, last, "A slip", m.before, m.now),
             ),
             "/players/p2/substitute": (
                 {"name": name},
-                lambda m: lobby.substitute(m.match, "p2", Person(name=name)),
+                lambda m: seats.substitute(m.match, "p2", Person(name=name)),
             ),
         }
         path = rng.choice(list(commands))
-        if path == "/reopen" and self.model.match.blind_host and rng.random() < 0.5:
+        if path == "/reopen" and self.model.match.options.blind_host and rng.random() < 0.5:
             body = commands[path][0]
             return (
                 "host",
                 path,
                 body,
-                lambda m: rounds.reopen(m.match, last, "A slip", m.before, m.now, blind=True),
+                lambda m: reopening.reopen(m.match, last, "A slip", m.before, m.now, blind=True),
             )
         return "key", path, *commands[path]
 
@@ -337,7 +339,7 @@ class Simulation(RuleBasedStateMachine):
         told = [(event["type"], event["round"]) for event in table.model.feed(HOST)]
         assert [(event["type"], event["round"]) for event in events] == told
         table.model.notices = []
-        for player in table.model.match.dismissed:
+        for player in table.model.match.roster.dismissed:
             assert table.match.call(player, "GET").status == 401
             tally["removed players shut out"] += 1
 

@@ -77,7 +77,7 @@ def test_the_csv_has_text_as_text(api):
     season = api.season([{"name": "=cmd()"}, {"name": "007"}])
     assert season.enter("u1", 2, "@risk", "-2+3").ok and season.enter("u2", 1).ok
     assert season.enter("u1", -1, "@risk").ok
-    text = season.call("host", "GET", "/ledger?format=csv").text
+    text = season.call("host", "GET", "/ledger.csv").text
     rows = list(csv.DictReader(io.StringIO(text.removeprefix("\ufeff"))))
     assert [(row["name"], row["asset"], row["amount"], row["reason"]) for row in rows] == [
         ("'=cmd()", "'@risk", "2", "'-2+3"),

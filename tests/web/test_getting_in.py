@@ -141,7 +141,7 @@ def test_the_lobby_has_its_controls_and_whoever_is_shut_out_learns_why(phones, s
     shown(third, "the host has removed you")
     open_fold(host, "End or delete")
     press(host, "Delete the match")
-    agree(host, "Delete")
+    agree(host, "Delete the match")
     shown(renewed, "This match has been deleted.")
     expect(renewed.locator(".problem")).to_be_empty()
     press(renewed, "Forget it, and go home")

@@ -33,7 +33,7 @@ def test_a_host_runs_three_rounds_of_sealed_orders_and_judges_it(phones):
             press(page, "Hand in")
         shown(host, "Everybody has acted.")
         host.get_by_label("Message").fill(f"Ana leads after {round}")  # It outlasts the close.
-        press(host, f"Close round {round}")
+        confirmed(host, f"Close round {round}")
         expect(news(host)).to_contain_text(f"The texts of round {round}")
         press(host, "Add recipient")
         choose(host, "Recipient", "Ana")

@@ -73,7 +73,7 @@ def test_a_host_runs_a_season_and_a_member_and_a_spectator_follow_it(phones):
     shown(ana, "You hold 4 garnets and 1 “token of life”.")
 
     open_fold(host, "New match of Romancing")
-    press(host, "Create the match")
+    press(host, "New match of Romancing the Stone")
     press(host, "Start with 3 players")
     shown(ana, "Your orders are awaited.")
     open_fold(ana, "Ledger")
@@ -116,9 +116,9 @@ def test_a_member_who_is_added_across_a_reload_keeps_their_link(phones, server):
     shown(host, "Not sent yet. It will go by itself.")
     host.unroute_all(behavior="wait")
     host.reload()
-    link = host.get_by_label("Di", exact=True).input_value()
+    link = host.get_by_role("textbox", name="Di", exact=True).input_value()
     open_fold(host, "Paste a roster")
     press(host, "Add 1 member")
-    expect(host.get_by_label("Ed", exact=True)).to_be_visible()
+    expect(host.get_by_role("textbox", name="Ed", exact=True)).to_be_visible()
     shown(phones.open(link), "You hold 4 garnets.")
     assert season.garnets() == [5, 5, 4, 2]

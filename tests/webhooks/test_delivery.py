@@ -4,7 +4,7 @@ from itertools import pairwise
 import pytest
 
 from atua_api.store.table import Key
-from atua_api.webhooks.delivery import LEASE
+from atua_api.subscriptions.delivery import LEASE
 from atua_api.webhooks.sender import Sender
 from tests.support import NEVER
 from tests.support.client import eventually

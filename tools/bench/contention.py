@@ -8,9 +8,9 @@ from pathlib import Path
 from statistics import mean, median
 from threading import Barrier, Lock, get_ident
 
+from atua_api.operations import commands, every
 from atua_api.service import access, cycle
-from atua_api.service.access import Claim
-from atua_api.service.commands.play import Act
+from atua_api.service.visits import Ticket
 from atua_api.store.sqlite import SqliteTable
 from atua_api.store.table import Contended, Item, Key, Put, Table, Write
 from atua_engine.catalogue import GAMES
@@ -64,14 +64,14 @@ def _all_answer() -> tuple[list[int], float, float]:
         {"type": "answer", "round": 1, "have": True}
     )
     runtime.store.table = table = SlowCommits(runtime.store.table)
+    act = next(operation for operation in every() if operation.name == "act")
     start = Barrier(len(others))
 
     # Below the HTTP layer, which takes one request at a time in a process.
     def answer(token: str) -> None:
-        claim = Claim(access.authenticate(runtime, token), match_id, "player")
-        visit = cycle.enter(runtime, claim)
+        visit = cycle.enter(runtime, Ticket(access.authenticate(runtime, token), match_id))
         start.wait()
-        cycle.execute(runtime, visit, Act(action=action), None)
+        cycle.execute(visit, lambda current: commands.plan(act, current, {"body": action}), None)
 
     started = time.perf_counter()
     with ThreadPoolExecutor(len(others)) as pool:

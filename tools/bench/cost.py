@@ -201,6 +201,6 @@ def _party(live: bool) -> _Account:
         for player, token in match.tokens.items():
             if not live:
                 match.client.call("GET", match.path, token)
-            elif second % 30 == 0:  # As /play does.
+            elif second % 20 == 0:  # As /play does.
                 account.from_socket(player, "MESSAGE", {"type": "ping"})
     return account

@@ -1,10 +1,12 @@
 """Actions a second and the time to push, on `atua serve` and boardgame.io, from one Node client."""
 
+import sqlite3
 import subprocess
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
+from timeit import timeit
 
 from tools.bench.rig import ATUA, Figure, ratio, serving, side_by_side
 
@@ -23,11 +25,12 @@ def measure(scratch: Path) -> Iterator[Figure]:
             servers.enter_context(_serving(["node", "server.js", "{}", str(scratch / "flat")])),
             servers.enter_context(_serving(["node", "server.js", "{}"])),
         )
-        plain, followed, disk, memory, our_push, their_push = side_by_side(
+        plain, followed, disk, memory, our_push, their_push, push_to_50, commit = side_by_side(
             7,
             *(partial(ours, "actions"), partial(ours, "followed")),
             *(partial(on_disk, "actions"), partial(in_memory, "actions")),
-            *(partial(ours, "push"), partial(on_disk, "push")),
+            *(partial(ours, "push20"), partial(on_disk, "push20"), partial(ours, "push50")),
+            partial(_bare_commit, scratch / "bare.sqlite"),
         )
     for name, mine, theirs in (
         ("Actions, against boardgame.io on disk", plain, disk),
@@ -35,7 +38,19 @@ def measure(scratch: Path) -> Iterator[Figure]:
         ("Actions while all follow, against it on disk", followed, disk),
     ):
         yield Figure(name, mine / theirs, "x", f"{mine:.0f} a second against {theirs:.0f}")
+    yield Figure("A bare synced commit on this disk", commit * 1000, "ms", "only Atua syncs")
     yield ratio("A result to 20 followers, against it on disk", our_push, their_push)
+    yield ratio("A result to 50 followers, against our 20", push_to_50, our_push)
+
+
+def _bare_commit(path: Path) -> float:
+    """Gives the seconds that SQLite takes to commit one small row and sync it."""
+    with closing(sqlite3.connect(path, isolation_level=None)) as database:
+        database.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;"
+            " CREATE TABLE IF NOT EXISTS rows (body)"
+        )
+        return timeit(lambda: database.execute("INSERT INTO rows VALUES (1)"), number=270) / 270
 
 
 @contextmanager

@@ -1,8 +1,8 @@
 """All that a game's author uses, besides `atua_engine.model`. See docs/adding-a-game.md."""
 
-from atua_engine.errors import Refusal
+from atua_engine.errors import Code, Refusal
 from atua_engine.events import EventData, Notice, public, secret
-from atua_engine.game import forms
+from atua_engine.game import fields, forms
 from atua_engine.game.english import counted, lines, listed, ordinal, sentences
 from atua_engine.game.forms import Form
 from atua_engine.game.hosting import Hosting
@@ -24,6 +24,7 @@ from atua_engine.game.shapes import (
 from atua_engine.game.words import Scene, Section, Sight, Words
 from atua_engine.people import PlayerRef
 from atua_engine.quoting import as_name, in_quotes, quoted
+from atua_engine.remembering import remember_last
 from atua_engine.text import MAX_SENTENCE, Sentence, keeping_lines
 
 __all__ = [
@@ -31,6 +32,7 @@ __all__ = [
     "Action",
     "AnyGame",
     "Closing",
+    "Code",
     "DailySchedule",
     "Entry",
     "EventData",
@@ -60,6 +62,7 @@ __all__ = [
     "Words",
     "as_name",
     "counted",
+    "fields",
     "forms",
     "in_quotes",
     "keeping_lines",
@@ -68,6 +71,7 @@ __all__ = [
     "ordinal",
     "public",
     "quoted",
+    "remember_last",
     "secret",
     "sentences",
 ]

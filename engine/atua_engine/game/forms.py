@@ -1,11 +1,15 @@
-"""Forms: JSON Schemas so plain that a front end or a bot can fill in any of them."""
+"""Forms: JSON Schemas so plain that a front end or a bot can fill in any of them.
+
+A form is made of the typed fields in `fields`. The functions here give a field's schema directly,
+for a game that wants to add keywords to it.
+"""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from atua_engine.game.fields import Choice, Field, Fixed, Group, Number, Scalar, Text, schema_of
 from atua_engine.model import Input, Json
 
-_JSON_TYPES = {bool: "boolean", int: "integer", str: "string"}
 _KEPT = (
     *("type", "title", "description", "default", "examples", "const", "required"),
     *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"),
@@ -15,66 +19,53 @@ _KEPT = (
 
 @dataclass(frozen=True)
 class Form:
-    """The action's `type` and `round` are added for you."""
+    """What somebody fills in for an action or a control. An action gets its `type` and `round`."""
 
     label: str
-    fields: Mapping[str, Json] = field(default_factory=dict)
+    fields: Mapping[str, Field | Json] = field(default_factory=dict)
     optional: Collection[str] = ()
     description: str | None = None
     confirm: str | None = None
     """A question to ask first, for what cannot be taken back."""
     ends_match: bool = False
 
+    def schema(self, fixed: Mapping[str, Scalar] = {}) -> Json:
+        """Gives the schema of the whole body. `fixed` are the fields that nobody has a say in."""
+        constants = {name: Fixed(value) for name, value in fixed.items()}
+        fields = {**constants, **self.fields, **constants}
+        return Group(self.label, fields, self.optional, description=self.description).schema()
 
-def fixed(value: str | int | bool) -> Json:
-    return {"type": _JSON_TYPES[type(value)], "const": value}
+
+def fixed(value: Scalar) -> Json:
+    return Fixed(value).schema()
 
 
-def choice(title: str, options: Iterable[tuple[str | int | bool, str]], **more: object) -> Json:
+def choice(title: str, options: Iterable[tuple[Scalar, str]], **more: object) -> Json:
     """`options` are pairs of a value and its label."""
-    entries = [fixed(value) | {"title": label} for value, label in options]
-    return {"title": title, "oneOf": entries, **more}
-
-
-def tick(title: str, **more: object) -> Json:
-    return {"type": "boolean", "title": title, **more}
+    return Choice(title, options).schema() | more
 
 
 def number(title: str, least: int, most: int, **more: object) -> Json:
-    return {"type": "integer", "title": title, "minimum": least, "maximum": most, **more}
+    return Number(title, least, most).schema() | more
 
 
 def text(title: str, longest: int, examples: Sequence[str], **more: object) -> Json:
-    bounds = {"minLength": 1, "maxLength": longest}
-    return {"type": "string", "title": title, **bounds, "examples": list(examples), **more}
+    return Text(title, longest, examples).schema() | more
 
 
 def group(
-    title: str, fields: Mapping[str, Json], optional: Collection[str] = (), **more: object
+    title: str, fields: Mapping[str, Field | Json], optional: Collection[str] = (), **more: object
 ) -> Json:
-    required = [name for name in fields if name not in optional]
-    return {
-        "type": "object",
-        "title": title,
-        "properties": dict(fields),
-        "required": required,
-        **more,
-    }
+    return Group(title, fields, optional).schema() | more
 
 
-def one_of(title: str, groups: Iterable[Json]) -> Json:
-    return {"title": title, "oneOf": list(groups)}
+def one_of(title: str, groups: Iterable[Field | Json]) -> Json:
+    return {"title": title, "oneOf": list(map(schema_of, groups))}
 
 
-def list_of(title: str, item: Json, least: int, most: int, **more: object) -> Json:
-    return {
-        "type": "array",
-        "title": title,
-        "items": item,
-        "minItems": least,
-        "maxItems": most,
-        **more,
-    }
+def list_of(title: str, item: Field | Json, least: int, most: int, **more: object) -> Json:
+    bounds = {"minItems": least, "maxItems": most}
+    return {"type": "array", "title": title, "items": schema_of(item), **bounds, **more}
 
 
 def fields_of(model: type[Input]) -> dict[str, Json]:

@@ -50,6 +50,8 @@ class Closing(Generic[StateT]):
     """Too few are playing, so the match should pause."""
     awaits_host: bool = False
     """The match pauses, so that the host can judge the round."""
+    unplayed: bool = False
+    """The round only ended the match. Reopening it puts the match back exactly as it was."""
     struck: bool = False
     """What was said in this round must be kept nowhere, so it cannot be reopened."""
 

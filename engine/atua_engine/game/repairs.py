@@ -2,7 +2,7 @@
 
 from typing import Generic
 
-from atua_engine.errors import Refusal
+from atua_engine.errors import Code, Refusal
 from atua_engine.events import EventData
 from atua_engine.game.moves import Move, Position, SettingsT, StateT
 from atua_engine.model import PlayerId, Proxy
@@ -37,7 +37,7 @@ class Repairs(Generic[SettingsT, StateT]):
 
     def dismiss(self, state: StateT, player: PlayerId, by: Proxy) -> Move[StateT]:
         """The host takes a player out during play."""
-        raise Refusal("wrong_status", "Nobody can leave this game once it is under way.")
+        raise Refusal(Code.WRONG_STATUS, "Nobody can leave this game once it is under way.")
 
     @property
     def can_seat_late(self) -> bool:
@@ -45,7 +45,7 @@ class Repairs(Generic[SettingsT, StateT]):
 
     def seat_late(self, state: StateT, player: PlayerId) -> StateT:
         """Somebody joins during play."""
-        raise Refusal("wrong_status", "The match is under way.", hint="This works in the lobby.")
+        raise Refusal(Code.WRONG_STATUS, "The match is under way.", hint="This works in the lobby.")
 
     def invites_late(self, settings: SettingsT) -> bool:
         """Whether the join code goes on working during play."""

@@ -13,11 +13,12 @@ from atua_engine.model import Input
 
 _TIME_OF_DAY = re.compile(r"([01]?[0-9]|2[0-3]):[0-5][0-9]")
 SHORTEST_DAY = timedelta(hours=12)
+LONGEST_INTERVAL = 30 * 24 * 3600
 
 
 @cache
 def _zones() -> dict[str, str]:
-    """From tzdata, because a machine's own zones include some that other machines lack."""
+    """The names come from tzdata, since a machine's own zones include some that others lack."""
     return {name.lower(): name for name in (files("tzdata") / "zones").read_text().split()}
 
 
@@ -59,7 +60,7 @@ class IntervalSchedule(Input):
     """Closes this long after the round opens."""
 
     type: Literal["interval"]
-    seconds: StrictInt = Field(ge=1, le=30 * 24 * 3600)
+    seconds: StrictInt = Field(ge=1, le=LONGEST_INTERVAL)
 
     def deadline(self, opened: datetime) -> datetime:
         return opened + timedelta(seconds=self.seconds)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import or_
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any, Protocol, get_args, runtime_checkable
 
 from pydantic import Field, StrictInt, TypeAdapter
 
@@ -56,6 +56,18 @@ class Result(Model):
     """A game may add `standings`: a row with `player_id` for each player, best first."""
 
     winners: tuple[PlayerId, ...]
+
+
+@runtime_checkable
+class NamesLosers(Protocol):
+    """A result that also says who lost. A season shows that."""
+
+    losers: tuple[PlayerId, ...]
+
+
+@runtime_checkable
+class HasStandings(Protocol):
+    standings: tuple[Model, ...]
 
 
 @dataclass(frozen=True)

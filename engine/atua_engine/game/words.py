@@ -13,7 +13,7 @@ from atua_engine.events import EventData
 from atua_engine.game.english import listed
 from atua_engine.game.forms import Form, fields_of
 from atua_engine.game.moves import SettingsT
-from atua_engine.game.shapes import Action, Result
+from atua_engine.game.shapes import Action, HasStandings, Result
 from atua_engine.model import CloseCause, Json, Model, PlayerId
 from atua_engine.quoting import as_value
 
@@ -98,8 +98,12 @@ class Words(Generic[SettingsT, ViewT]):
         why = "The host has ended the match." if by_host else "The match is over."
         return [why, scene.who(result.winners, "wins.", "win.") or "Nobody wins."]
 
+    def annotated(self, data: EventData) -> EventData:
+        """Adds words to an event's own fields as it is shown, so that none are stored."""
+        return data
+
     def event(self, scene: Scene[SettingsT], data: EventData) -> str:
-        """One of the game's own."""
+        """Tells one of the game's own events."""
         return " ".join([f"{_plain(data.type)}.", *facts(scene, data)])
 
     # The briefing, in the second person
@@ -123,13 +127,18 @@ class Words(Generic[SettingsT, ViewT]):
         """`action` is the model of the host action of this type."""
         return _form_for(type, action)
 
+    def what_closing_does(self, scene: Scene[SettingsT]) -> str:
+        """Warns a host of what else a close does now. It can use only what everybody knows."""
+        return "It may end the match."
+
     def not_done(self, action: Action) -> str:
         """Ends a refusal, after "so"."""
         return f"this was not taken as your {_plain(action.type).lower()}"
 
     def sheet(self, view: ViewT, result: Result) -> Sequence[Json]:
         """Rows for the host's spreadsheet, each with a `player_id`. Others are added bare."""
-        return [row.model_dump() for row in getattr(result, "standings", ())]
+        standings = result.standings if isinstance(result, HasStandings) else ()
+        return [row.model_dump() for row in standings]
 
     @property
     def has_round_sheet(self) -> bool:

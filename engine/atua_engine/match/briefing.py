@@ -1,91 +1,41 @@
-"""A viewer's view in words and forms: all that a front end needs to run a game it has never met."""
+"""A match's view in words and forms. Of the match itself, only what is public is used."""
 
-from collections.abc import Iterator, Sequence
-from datetime import datetime
-from typing import Any
+import hashlib
+from collections.abc import Iterator
 
-from pydantic import Field
-
-from atua_engine import allowances
-from atua_engine.errors import Refusal
-from atua_engine.events import Viewer
-from atua_engine.game import Action, Form, Scene, Section, Sight, counted, forms, lines, sentences
-from atua_engine.match import host_actions, views, words
-from atua_engine.match.rounds import within_allowance
+from atua_engine.briefings import Briefing, BriefingAction, offered
+from atua_engine.callers import Caller
+from atua_engine.errors import Code, Refusal
+from atua_engine.game import Scene, Section, Sight, counted, lines, sentences
+from atua_engine.game.fields import Scalar
+from atua_engine.match import host_actions, limits, views, words
 from atua_engine.match.state import Match
 from atua_engine.match.views import MatchView
-from atua_engine.model import Json, Model, PlayerId, omitted_when_none
-from atua_engine.quoting import as_name
+from atua_engine.model import Input, Model, PlayerId
+from atua_engine.remembering import remember_last
+
+AnySight = Sight[Input, Model]
 
 
-class BriefingAction(Model):
-    type: str
-    label: str
-    path: str = Field(description="Where to post it, under the briefing's own parent.")
-    form: Json = Field(serialization_alias="schema", description="A JSON Schema of the whole body.")
-    confirm: str | None = omitted_when_none("A question to ask first: this cannot be taken back.")
-    ends_match: bool | None = omitted_when_none("True for a host's action that ends the match.")
-
-    model_config = {"serialize_by_alias": True}
-
-
-class Briefing(Model):
-    headline: str
-    awaited: bool = Field(description="If so, the first of `actions` is what is awaited.")
-    deadline: datetime | None
-    sections: list[Section]
-    notices: list[str] = Field(description="What a guest was told before joining.")
-    actions: list[BriefingAction]
-    unavailable: list[str] = Field(description="Why something is not among the actions.")
-    can: list[str] = Field(description="The operation ids that this caller may use here now.")
-
-
-def briefing(
-    match: Match, view: MatchView, can: Sequence[str] = (), *, blind: bool = False
-) -> Briefing:
-    """Of `match`, only what is public is used."""
-    notices = words.notices(match)
-    shared: Json = {"deadline": view.deadline, "notices": notices, "can": list(can)}
+def briefing(match: Match, view: MatchView, *, blind: bool = False) -> Briefing:
+    notices = words.small_print(match)
     if view.state is None:
-        headline, sections = _lobby(view, notices)
-        return Briefing(
-            headline=headline,
-            awaited=False,
-            sections=sections,
-            actions=[],
-            unavailable=[],
-            **shared,
-        )
-
-    game, sight = match.rules.words, _sight(match, view)
+        return _of_the_lobby(match, view, notices)
+    game, sight = match.rules.words, _sight(match, view, view.state)
     if view.result:
-        why, who, *more = game.ended(sight, view.result, by_host=match.ended_by == "host")
-        headline = sentences(why, who)
-        sections = [*game.sections(sight), Section(title="The result", lines=[who, *more])]
+        _, who, *more = game.ended(sight, view.result, by_host=match.ending.by == "host")
+        last = Section(title="The result", lines=[who, *more])
     else:
-        headline = sentences(
-            f"{game.round_title(sight)}.", view.paused and "Paused.", game.headline(sight)
-        )
-        sections = [
-            *game.sections(sight),
-            Section(title="Waiting", lines=_waiting(match, view, sight)),
-        ]
+        last = Section(title="Waiting", lines=_waiting(match, view, sight))
     return Briefing(
-        headline=headline,
+        headline=_headline(match, sight),
         awaited=sight.awaited,
-        sections=[section for section in sections if section.lines],
+        deadline=view.deadline,
+        sections=[section for section in (*game.sections(sight), last) if section.lines],
+        notices=notices,
         actions=list(_actions(match, view, sight, blind)),
-        unavailable=[] if view.result or not sight.me else _unavailable(match, sight),
-        **shared,
+        unavailable=_unavailable(match, sight, sight.me) if sight.me and not view.result else [],
     )
-
-
-def require_headline(match: Match, viewer: Viewer, seen: str) -> None:
-    now = briefing(match, views.view(match, viewer)).headline
-    if now != seen:
-        raise Refusal("wrong_round", "Things changed since you looked.", hint=now).so(
-            "nothing was done"
-        )
 
 
 def is_awaited(match: Match, player: PlayerId | None) -> bool:
@@ -93,84 +43,109 @@ def is_awaited(match: Match, player: PlayerId | None) -> bool:
     return match.status == "active" and player in match.rules.waiting_for(match.state)
 
 
-def offered(form: Form, type: str, path: str, fixed: Json) -> BriefingAction:
-    """`fixed` are the fields that the caller has no say in."""
-    consts = {name: forms.fixed(value) for name, value in fixed.items()}
-    more = {"description": form.description} if form.description else {}
-    schema = forms.group(form.label, {**consts, **form.fields, **consts}, form.optional, **more)
-    return BriefingAction(
-        type=type,
-        label=form.label,
-        path=path,
-        form=schema,
-        confirm=form.confirm,
-        ends_match=form.ends_match or None,
+def headline_for(match: Match, viewer: Caller) -> str:
+    view = views.view(match, viewer)
+    assert view.state is not None
+    return _headline(match, _sight(match, view, view.state))
+
+
+def situation(match: Match, viewer: Caller) -> str:
+    """Gives an opaque token that changes when a host should be asked again before a close."""
+    seen = (match.id, match.round, match.so_far.reopenings, headline_for(match, viewer))
+    return hashlib.sha256(repr(seen).encode()).hexdigest()[:16]
+
+
+def require_unchanged(
+    match: Match, viewer: Caller, *, token: str | None, headline: str | None
+) -> None:
+    """Refuses a close that was confirmed for another situation than the present one."""
+    if token is None and headline is None:
+        return
+    now = headline_for(match, viewer)
+    if token not in (None, situation(match, viewer)) or headline not in (None, now):
+        changed = Refusal(Code.WRONG_ROUND, "Things changed since you looked.", hint=now)
+        raise changed.so("nothing was done")
+
+
+def _of_the_lobby(match: Match, view: MatchView, notices: list[str]) -> Briefing:
+    if view.viewer.role == "host":
+        wait = "Start when everybody is in."
+    else:
+        wait = "Waiting for the host to start."
+    parts = {"Players": list(match.names.values()), "About this match": notices}
+    return Briefing(
+        headline=f"{counted(len(view.players), 'player')} in the lobby. {wait}",
+        awaited=False,
+        deadline=None,
+        sections=[Section(title=title, lines=said) for title, said in parts.items() if said],
+        notices=notices,
+        actions=[],
+        unavailable=[],
     )
 
 
-def _lobby(view: MatchView, notices: list[str]) -> tuple[str, list[Section]]:
-    wait = (
-        "Start when everybody is in."
-        if view.viewer.role == "host"
-        else "Waiting for the host to start."
-    )
-    names = [as_name(player.name) for player in view.players]
-    sections = [
-        Section(title="Players", lines=names),
-        Section(title="About this match", lines=notices),
-    ]
-    return f"{counted(len(names), 'player')} in the lobby. {wait}", sections[not names :]
-
-
-def _sight(match: Match, view: MatchView) -> Sight[Any, Any]:
-    me, closed = view.viewer.player_id, view.round - (view.result is None)
-    awaited = bool(view.legal_actions) and is_awaited(match, me)
-    last_close = Scene(view.settings, closed, match.names_at_close(closed))
+def _sight(match: Match, view: MatchView, state: Model) -> AnySight:
+    me = view.viewer.player_id
     return Sight(
-        view.settings,
-        view.round,
-        match.names,
-        view.state,
-        me,
-        awaited,
-        view.result,
-        last_close,
-        view.id,
+        settings=view.settings,
+        round=view.round,
+        names=match.names,
+        view=state,
+        me=me,
+        awaited=bool(view.legal_actions) and is_awaited(match, me),
+        result=view.result,
+        last_close=_last_close(match),
+        seed=view.id,
     )
 
 
-def _waiting(match: Match, view: MatchView, sight: Sight[Any, Any]) -> list[str]:
+@remember_last
+def _last_close(match: Match) -> Scene[Input]:
+    closed = match.round if match.result else match.round - 1
+    return Scene(match.settings, closed, match.roster.names_at_close(closed))
+
+
+def _headline(match: Match, sight: AnySight) -> str:
+    game = match.rules.words
+    if sight.result:
+        why, who, *_ = game.ended(sight, sight.result, by_host=match.ending.by == "host")
+        return sentences(why, who)
+    return sentences(
+        f"{game.round_title(sight)}.", match.paused and "Paused.", game.headline(sight)
+    )
+
+
+def _waiting(match: Match, view: MatchView, sight: AnySight) -> list[str]:
     round, waiting = match.rules.words.round_name, view.waiting_for
     return lines(
         waiting and f"Waiting for {sight.listed(waiting)}.",
         waiting == [] and "Everybody has acted.",
-        view.paused and words.paused(round, match.paused_by),
+        view.paused and words.paused(round, match.clock.paused_by),
         not view.paused and view.deadline is None and words.no_deadline(round),
     )
 
 
 def _actions(
-    match: Match, view: MatchView, sight: Sight[Any, Any], blind: bool
+    match: Match, view: MatchView, sight: AnySight, blind: bool
 ) -> Iterator[BriefingAction]:
-    for type in host_actions.offers(match, blind=blind) if view.viewer.role == "host" else ():
-        form = match.rules.words.host_form(sight, type, match.rules.shapes.host_action_types[type])
-        yield offered(form, type, "host-actions", {"type": type, "round": view.round})
+    game, shapes = match.rules.words, match.rules.shapes
+    if view.viewer.role == "host":
+        for type in host_actions.offers(match, blind=blind):
+            form = game.host_form(sight, type, shapes.host_action_types[type])
+            yield offered(form, type, "host-actions", {"type": type, "round": view.round})
     for offer in view.legal_actions:
-        action = match.rules.shapes.action_types[offer.type]
-        form = match.rules.words.form(sight, offer, action)
-        yield offered(form, offer.type, "actions", _fixed(action, offer.type, view.round))
+        action = shapes.action_types[offer.type]
+        fixed: dict[str, Scalar] = {"type": offer.type}
+        if "round" in action.__pydantic_fields__:
+            fixed["round"] = view.round
+        yield offered(game.form(sight, offer, action), offer.type, "actions", fixed)
 
 
-def _fixed(action: type[Action], type: str, round: int) -> Json:
-    return {"type": type, "round": round} if "round" in action.model_fields else {"type": type}
-
-
-def _unavailable(match: Match, sight: Sight[Any, Any]) -> list[str]:
-    assert sight.me is not None
+def _unavailable(match: Match, sight: AnySight, me: PlayerId) -> list[str]:
     game = match.rules.words
-    used_up = not within_allowance(match, sight.me, "")
-    span = game.round_name if allowances.has_room(match.allowance, sight.me) else "match"
-    return lines(
-        *game.unavailable(sight),
-        used_up and f"You have used up your actions for this {span}.",
-    )
+    used_up = None
+    if not limits.has_bytes_left(match, me):
+        used_up = "You have used up your actions for this match."
+    elif not limits.has_room_in_round(match, me):
+        used_up = f"You have used up your actions for this {game.round_name}."
+    return lines(*game.unavailable(sight), used_up)

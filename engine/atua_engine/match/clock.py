@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 
-from atua_engine.errors import Invalid, Refusal
+from atua_engine.errors import Code, Invalid, Refusal
 from atua_engine.events import Audience, Notice, public
-from atua_engine.match import ending, outages, rounds
+from atua_engine.match import countdowns, ending, outages, rounds
 from atua_engine.match.events import (
     DeadlineExtended,
     DeadlineMoved,
@@ -13,37 +13,33 @@ from atua_engine.match.events import (
     MatchPaused,
     MatchResumed,
 )
+from atua_engine.match.limits import check_intervention
 from atua_engine.match.outages import Absence
-from atua_engine.match.refusals import or_else
-from atua_engine.match.state import Match, Step
+from atua_engine.match.state import Match
+from atua_engine.match.step import Step
+from atua_engine.match.suffixes import refusal_suffix
 
 ENOUGH_AFTER_A_PAUSE = timedelta(hours=1)
 FURTHEST_DEADLINE = timedelta(days=366)
 
 
-def is_overdue(match: Match, now: datetime) -> bool:
-    moment = match.due if match.status == "finished" else match.deadline
-    return moment is not None and moment <= now
-
-
 def pass_deadline(match: Match, now: datetime, absences: Iterable[Absence] = ()) -> Step | None:
-    """Closes or extends an overdue round, or settles a season's match. None if it is not due."""
-    if match.status == "finished" and is_overdue(match, now):
-        return ending.settle(match)
-    countdown = match.countdown
-    if countdown is None or not is_overdue(match, now):
+    """Closes or extends an overdue round, or settles a season's match. Gives None if not due."""
+    if not match.is_overdue(now):
         return None
-    if match.extended or not outages.spoil(countdown, absences, now):
+    countdown = match.clock.countdown
+    if countdown is None:
+        return ending.settle(match)
+    if match.so_far.extended or not outages.deadline_was_unfair(countdown, absences, now):
         return rounds.close(Step(match), "deadline", now)
-    step = rounds.with_fresh_deadline(Step(match.but(extended=True)), now)
-    return step.telling(
-        public(DeadlineExtended(missed=countdown.deadline, deadline=step.match.deadline))
-    )
+    step = countdowns.with_fresh_deadline(Step(match).with_so_far(extended=True), now)
+    extended = DeadlineExtended(missed=countdown.deadline, deadline=step.match.deadline)
+    return step.telling(public(extended))
 
 
 def remind(match: Match, now: datetime) -> Step | None:
-    """Tells those who have yet to act that time is short. None if it is not time for that."""
-    countdown = match.countdown
+    """Tells those who have yet to act that time is short. Gives None if it is too early."""
+    countdown = match.clock.countdown
     if countdown is None or match.remind_at is None or now < match.remind_at:
         return None
     later = tuple(moment for moment in countdown.reminders if moment > now)
@@ -54,41 +50,56 @@ def remind(match: Match, now: datetime) -> Step | None:
         )
         for player in match.rules.waiting_for(match.state)
     )
-    return Step(match.but(countdown=countdown.but(reminders=later))).telling(*reminders)
+    return Step(match).with_clock(countdown=countdown.but(reminders=later)).telling(*reminders)
 
 
 def tick(match: Match, now: datetime, absences: Iterable[Absence] = ()) -> Step | None:
     return pass_deadline(match, now, absences) or remind(match, now)
 
 
-@or_else("nothing has changed")
-def pause(match: Match, now: datetime) -> Step:
+def check_pause(match: Match) -> None:
     match.require("active")
     if match.paused:
-        raise Refusal("wrong_status", "The match is already paused.")
-    stopped = match.but(paused=True, paused_by="host", left_at_pause=(match.deadline or now) - now)
-    return Step(stopped).intervening(MatchPaused(paused_by="host"))
+        raise Refusal(Code.WRONG_STATUS, "The match is already paused.")
+    check_intervention(match)
 
 
-@or_else("nothing was resumed")
-def resume(match: Match, now: datetime) -> Step:
+@refusal_suffix("nothing has changed")
+def pause(match: Match, now: datetime) -> Step:
+    check_pause(match)
+    left = (match.deadline or now) - now
+    step = Step(match).with_clock(paused=True, paused_by="host", left_at_pause=left)
+    return step.intervening(MatchPaused(paused_by="host"))
+
+
+def check_resume(match: Match) -> None:
     match.require("active")
     if not match.paused:
-        raise Refusal("wrong_status", "The match is not paused.")
-    step = Step(match.but(paused=False))
-    left = match.countdown.deadline - now if match.countdown else timedelta(0)
-    if left <= timedelta(0) or left < min(ENOUGH_AFTER_A_PAUSE, match.left_at_pause / 2):
-        step = rounds.with_fresh_deadline(step, now)
-    # There is at most one for each pause, and a match must never be stuck paused.
-    step = step.intervening(MatchResumed(deadline=step.match.deadline), limited=False)
-    return rounds.close_if_all_acted(step, now)
+        raise Refusal(Code.WRONG_STATUS, "The match is not paused.")
 
 
-@or_else("the deadline was not moved")
+@refusal_suffix("nothing was resumed")
+def resume(match: Match, now: datetime) -> Step:
+    check_resume(match)
+    step, clock = Step(match).with_clock(paused=False), match.clock
+    left = clock.countdown.deadline - now if clock.countdown else timedelta(0)
+    if left <= timedelta(0) or left < min(ENOUGH_AFTER_A_PAUSE, clock.left_at_pause / 2):
+        step = countdowns.with_fresh_deadline(step, now)
+    # No limit stops this, since a match must never be stuck paused. It follows one pause only.
+    step = step.with_usage(interventions=match.usage.interventions + 1)
+    return rounds.close_if_all_acted(step.noting(MatchResumed(deadline=step.match.deadline)), now)
+
+
+def check_moving(match: Match) -> None:
+    match.require("active")
+    check_intervention(match)
+
+
+@refusal_suffix("the deadline was not moved")
 def move_deadline(match: Match, round: int, deadline: datetime, now: datetime) -> Step:
     if not now < deadline <= now + FURTHEST_DEADLINE:
         raise Invalid({"/deadline": "must be in the future, and within a year"})
     match.require_round(round)
     deadline = deadline.astimezone(UTC)
-    step = rounds.with_deadline(Step(match.but(paused=False)), deadline, now)
+    step = countdowns.with_deadline(Step(match).with_clock(paused=False), deadline, now)
     return rounds.close_if_all_acted(step.intervening(DeadlineMoved(deadline=deadline)), now)

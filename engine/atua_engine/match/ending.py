@@ -1,44 +1,55 @@
-"""After the end: making a result final, and playing again."""
+"""What follows the end: making a result final, and playing again."""
 
 from datetime import datetime
 
 from atua_engine.allowances import ByteAllowance
-from atua_engine.errors import Refusal
+from atua_engine.errors import Code, Refusal
 from atua_engine.events import public
 from atua_engine.match.events import MatchCreated, MatchSettled, PlayerJoined, RematchMade
-from atua_engine.match.refusals import or_else
-from atua_engine.match.state import Match, Step
+from atua_engine.match.roster import Roster
+from atua_engine.match.state import Match, Usage
+from atua_engine.match.step import Step
+from atua_engine.match.suffixes import refusal_suffix
 from atua_engine.model import MatchId
 
-_CARRIED_OVER = (
-    *("game", "name", "settings", "schedule", "close_early", "blind_host", "metadata"),
-    *("remind_before", "players_ever"),
-)
 
-
-@or_else("nothing has changed")
-def settle(match: Match) -> Step:
+def check_settling(match: Match) -> None:
     match.require("finished")
     if match.settled:
-        raise Refusal("wrong_status", "The match is already settled.")
-    return Step(match.but(made_final=True, undoable=None)).telling(public(MatchSettled()))
+        raise Refusal(Code.WRONG_STATUS, "The match is already settled.")
 
 
-@or_else("no rematch was made")
-def rematch(match: Match, next_id: MatchId, now: datetime) -> tuple[Step, Step]:
-    """What becomes of this match, and the new lobby, in which everybody keeps their id."""
+@refusal_suffix("nothing has changed")
+def settle(match: Match) -> Step:
+    check_settling(match)
+    step = Step(match).changing(undoable=None).with_ending(made_final=True)
+    return step.telling(public(MatchSettled()))
+
+
+def check_rematch(match: Match) -> None:
     match.require_own_people()
     match.require("finished")
-    if match.next_match_id:
-        raise Refusal("not_allowed", "This match has its rematch already.")
+    if match.ending.next_match_id:
+        raise Refusal(Code.NOT_ALLOWED, "This match has its rematch already.")
+
+
+@refusal_suffix("no rematch was made")
+def rematch(match: Match, next_id: MatchId, now: datetime) -> tuple[Step, Step]:
+    """Gives what becomes of this match, and the new lobby, in which everybody keeps their id."""
+    check_rematch(match)
     players = tuple(player.but(joined_late=None) for player in match.staying)
-    same = {name: getattr(match, name) for name in _CARRIED_OVER}
-    same["allowance"] = match.allowance and ByteAllowance()
-    lobby = Step(Match(id=next_id, created_at=now, players=players, **same)).telling(
-        public(MatchCreated(game=match.game, name=match.name)),
+    lobby = Match(
+        id=next_id,
+        game=match.game,
+        created_at=now,
+        settings=match.settings,
+        options=match.options,
+        roster=Roster(players=players, ids_given=match.roster.ids_given),
+        usage=Usage(allowance=ByteAllowance() if match.usage.allowance else None),
+    )
+    opened = Step(lobby).telling(
+        public(MatchCreated(game=match.game, name=match.options.name)),
         *(public(PlayerJoined(player_id=player.id, name=player.name)) for player in players),
     )
-    ended = Step(match) if match.settled else settle(match)
-    return ended.changing(next_match_id=next_id).telling(
-        public(RematchMade(match_id=next_id))
-    ), lobby
+    ended = (Step(match) if match.settled else settle(match)).with_ending(next_match_id=next_id)
+    return ended.telling(public(RematchMade(match_id=next_id))), opened

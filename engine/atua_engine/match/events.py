@@ -11,11 +11,12 @@ from atua_engine.match.parts import (
     Introduction,
     MatchResult,
     Opening,
+    Settings,
     Summary,
     read_stored,
     unreadable,
 )
-from atua_engine.model import CloseCause, Json, MatchId, PauseCause, PlayerId
+from atua_engine.model import CloseCause, Json, MatchId, PauseCause, PlayerId, omitted_when_none
 
 
 class MatchCreated(EventData):
@@ -57,6 +58,8 @@ class MatchChanged(EventData):
     type = "match_changed"
     name: str | None
     schedule: Schedule | None
+    settings: Settings | None = omitted_when_none("All of them, if any has changed.")
+    blind_host: bool | None = omitted_when_none("It is there only if it has changed.")
 
 
 class PlayerDismissed(EventData):

@@ -1,19 +1,26 @@
 """What a host chooses for a match of any game, and may change later."""
 
+from collections.abc import Collection
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, TypeVar
 
-from pydantic import Field, StrictInt, StringConstraints
+from pydantic import Field, StrictBool, StrictInt, StringConstraints
 
 from atua_engine import allowances
-from atua_engine.errors import Refusal
+from atua_engine.errors import Code, Invalid, Refusal
+from atua_engine.events import public
+from atua_engine.game import AnyGame
 from atua_engine.game.schedule import Schedule, fixed_at_start
-from atua_engine.match import rounds
+from atua_engine.match import countdowns, seats
 from atua_engine.match.events import MatchChanged
-from atua_engine.match.refusals import or_else
-from atua_engine.match.state import Match, Step
-from atua_engine.model import Input
+from atua_engine.match.state import Match
+from atua_engine.match.step import Step
+from atua_engine.match.suffixes import refusal_suffix
+from atua_engine.model import Input, Json
 from atua_engine.text import Name
+from atua_engine.validation import validated
+
+T = TypeVar("T")
 
 MAX_EDITS = 500
 
@@ -41,25 +48,105 @@ class MatchChanges(Input):
     metadata: Metadata | None = None
     remind_before: RemindBefore | None = None
     schedule: Schedule | None = Field(None, description="It holds from the next round on.")
+    settings: Json | None = Field(
+        None, description="In the lobby: those of the game's settings that are to change."
+    )
+    blind_host: StrictBool | None = Field(
+        None,
+        description="In the lobby. It cannot be turned on once a host has had a seat's token.",
+    )
 
 
-@or_else("nothing was changed")
-def change(match: Match, changes: MatchChanges, now: datetime) -> Step:
-    if match.edits >= MAX_EDITS:
-        raise Refusal("not_allowed", f"A match can be changed {MAX_EDITS} times.")
-    allowance = allowances.charged(match.allowance, allowances.HOST, changes)
-    step = Step(match.but(edits=match.edits + 1, allowance=allowance))
+def check_change(match: Match) -> None:
+    if match.usage.edits >= MAX_EDITS:
+        raise Refusal(Code.NOT_ALLOWED, f"A match can be changed {MAX_EDITS} times.")
+    allowances.check_room(match.usage.allowance, allowances.HOST)
+
+
+def check_blind_host(rules: AnyGame, *, in_season: bool = False) -> None:
+    if in_season:
+        raise Invalid({"/blind_host": "must be false, since a season's host does not play"})
+    if rules.is_judged_by_host:
+        raise Invalid({"/blind_host": "must be false, since the host judges this game"})
+
+
+def check_sight(match: Match, blind: bool, *, host_had_a_token: bool) -> None:
+    """Refuses to make the host blind, or to give them their sight back, where that cannot be."""
+    match.require("lobby")
+    if not blind and match.rules.host_is_always_blind:
+        raise Invalid({"/blind_host": "must be true, since this game's host sees no secrets"})
+    if blind:
+        check_blind_host(match.rules, in_season=match.season is not None)
+    if blind and host_had_a_token:
+        raise Refusal(Code.NOT_ALLOWED, "The host has had a seat's token, and could look with it.")
+
+
+def check_settings_in_season(rules: AnyGame, given: Collection[str]) -> None:
+    for name in rules.settings_outside_seasons:
+        if name in given:
+            fault = "must be left out, since the season gives the garnets"
+            raise Invalid({f"/settings/{name}": fault})
+
+
+@refusal_suffix("nothing was changed")
+def change(
+    match: Match, changes: MatchChanges, now: datetime, *, host_had_a_token: bool = False
+) -> Step:
+    check_change(match)
+    step = Step(match).with_usage(edits=match.usage.edits + 1).charging(allowances.HOST, changes)
     if changes.metadata is not None:
-        step = step.changing(metadata=changes.metadata)
+        step = step.with_options(metadata=changes.metadata)
     if changes.remind_before is not None:
-        step = rounds.with_reminders(step.changing(remind_before=changes.remind_before), now)
-    name = changes.name if changes.name != match.name else None
-    schedule = changes.schedule if changes.schedule != match.schedule else None
-    if schedule and match.status != "lobby":
-        match.require("lobby", "active")
-        schedule = fixed_at_start(schedule, now)
-        step = step.changing(outgoing_schedule=match.outgoing_schedule or match.schedule)
-    if not name and not schedule:
+        step = countdowns.with_reminders(
+            step.with_options(remind_before=changes.remind_before), now
+        )
+    if changes.name is not None:
+        step = step.with_options(name=changes.name)
+    if changes.schedule is not None and changes.schedule != match.options.schedule:
+        step = _with_schedule(step, changes.schedule, now)
+    if changes.settings is not None:
+        step = step.changing(settings=_changed_settings(match, changes.settings))
+    if changes.blind_host is not None and changes.blind_host != match.options.blind_host:
+        check_sight(match, changes.blind_host, host_had_a_token=host_had_a_token)
+        step = step.with_options(blind_host=changes.blind_host)
+    return _telling_what_changed(match, step)
+
+
+def _with_schedule(step: Step, schedule: Schedule, now: datetime) -> Step:
+    match = step.match
+    match.require("lobby", "active")
+    if match.status == "lobby":
+        return step.with_options(schedule=schedule)
+    outgoing = match.so_far.outgoing_schedule or match.options.schedule
+    step = step.with_options(schedule=fixed_at_start(schedule, now))
+    return step.with_so_far(outgoing_schedule=outgoing)
+
+
+def _changed_settings(match: Match, given: Json) -> Input:
+    rules, present = match.rules, len(match.players)
+    match.require("lobby")
+    whole = match.settings.model_dump(mode="json", by_alias=True) | given
+    settings = validated(rules.shapes.settings.model_validate, whole, under="/settings")
+    if match.season:
+        check_settings_in_season(rules, given)
+        settings = seats.settings_for(rules, settings, present)
+    if present > (most := max(rules.seats(settings))):
+        raise Refusal(Code.MATCH_FULL, f"{present} players do not fit into {most} seats.")
+    return settings
+
+
+def _telling_what_changed(before: Match, step: Step) -> Step:
+    def if_new(old: T, new: T) -> T | None:
+        return None if new == old else new
+
+    old, new = before.options, step.match.options
+    told = MatchChanged(
+        name=if_new(old.name, new.name),
+        schedule=if_new(old.schedule, new.schedule),
+        settings=if_new(before.settings, step.match.settings),
+        blind_host=if_new(old.blind_host, new.blind_host),
+    )
+    if told == MatchChanged(name=None, schedule=None):
         return step
-    step = step.changing(name=name or match.name, schedule=schedule or match.schedule)
-    return step.intervening(MatchChanged(name=name, schedule=schedule))
+    # An export has the settings that the match started with, so a lobby's changes stay out of it.
+    return step.telling(public(told)) if before.status == "lobby" else step.intervening(told)

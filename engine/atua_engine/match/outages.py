@@ -17,8 +17,8 @@ class Absence(Model):
     end: datetime
 
 
-def spoil(countdown: Countdown, absences: Iterable[Absence], now: datetime) -> bool:
-    """For a countdown whose deadline has come."""
+def deadline_was_unfair(countdown: Countdown, absences: Iterable[Absence], now: datetime) -> bool:
+    """Gives whether the service was away for too much of the time before this deadline."""
     deadline = countdown.deadline
     quarter = (deadline - countdown.start) / 4
     overlaps = (

@@ -13,7 +13,7 @@ from pydantic import (
 from pydantic_core import CoreSchema, core_schema
 
 from atua_engine.catalogue import GAMES
-from atua_engine.errors import Refusal
+from atua_engine.errors import Code, Refusal
 from atua_engine.game import AnyGame, Entry, Result
 from atua_engine.model import Input, Model
 
@@ -22,11 +22,11 @@ M = TypeVar("M", bound=Model)
 
 def rules_of(game: str, version: int | None = None) -> AnyGame:
     if game not in GAMES:
-        raise Refusal("game_missing", f"This is a match of {game}, which is not installed here.")
+        raise Refusal(Code.GAME_MISSING, f"This is a match of {game}, which is not installed here.")
     rules = GAMES[game]
     if version not in (None, rules.version, *rules.earlier_versions):
         raise Refusal(
-            "game_missing",
+            Code.GAME_MISSING,
             f"This match follows version {version} of the rules of {game}, and the one installed"
             f" here is {rules.version}.",
         )
@@ -35,7 +35,7 @@ def rules_of(game: str, version: int | None = None) -> AnyGame:
 
 def unreadable(game: str) -> Refusal:
     return Refusal(
-        "game_missing",
+        Code.GAME_MISSING,
         f"The game {game} that is installed here cannot read what this match has stored.",
         hint="Install the release of it that the match began under.",
     )

@@ -3,12 +3,14 @@
 from collections.abc import Collection
 from dataclasses import replace
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated
 
-from atua_engine.errors import Refusal
+from pydantic import ConfigDict, Field
+
+from atua_engine.errors import Code, Refusal
 from atua_engine.game import AnyGame, Closing, Position, RoundAction
 from atua_engine.match.parts import GamePart, read_stored
-from atua_engine.model import CloseCause, Json, Model, PlayerId, Proxy
+from atua_engine.model import CloseCause, Input, Json, Model, PlayerId, Proxy
 
 
 class PlayedAction(Model):
@@ -25,14 +27,25 @@ class PlayedActions(Model):
 
 
 class RoundRecord(Model):
-    """What stood when a round closed, and what followed."""
+    """What had been done in a round when it closed, and what followed."""
+
+    model_config = ConfigDict(serialize_by_alias=True)
 
     round: int
     closed_at: datetime
     closed_by: CloseCause
     # A long match has thousands of these, so they are parsed only one by one, in a replay.
-    stood: Annotated[Model | Json, GamePart("record", parsed=False)]
+    record: Annotated[Model | Json, GamePart("record", parsed=False)] = Field(alias="stood")
     outcome: Annotated[Model | Json, GamePart("outcome", parsed=False)]
+
+
+class Intervention(Model):
+    """Something that the host did, as the event that told of it."""
+
+    type: str
+    at: datetime
+    round: int
+    data: Json
 
 
 def record_model(rules: AnyGame) -> type[Model]:
@@ -43,13 +56,13 @@ def outcome_model(rules: AnyGame) -> type[Model]:
     return rules.shapes.outcome or rules.shapes.state
 
 
-def outcome_of(closing: Closing[Any]) -> Model:
+def outcome_of(closing: Closing[Model]) -> Model:
     return closing.outcome or closing.state
 
 
 def replay(
-    rules: AnyGame, at: Position[Any, Any], players: Collection[PlayerId], record: Model | Json
-) -> Position[Any, Any]:
+    rules: AnyGame, at: Position[Input, Model], players: Collection[PlayerId], record: Model | Json
+) -> Position[Input, Model]:
     """Takes a round from its opening to what was recorded, by the rules."""
     if rules.recorder:
         return replace(
@@ -61,9 +74,9 @@ def replay(
             played.action
         )
         if player is not None and player not in players:
-            raise Refusal("not_found", f"{played.player_id} has no seat.")
+            raise Refusal(Code.NOT_FOUND, f"{played.player_id} has no seat.")
         if isinstance(action, RoundAction) and action.round != at.round:
-            raise Refusal("wrong_round", f"It holds an action of round {action.round}.")
+            raise Refusal(Code.WRONG_ROUND, f"It holds an action of round {action.round}.")
         move = (
             rules.act(at, player, action, played.entered_by)
             if player

@@ -4,17 +4,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, ValidationError
 
-from atua_engine.errors import Refusal
-from atua_engine.events import Notice, Viewer, public
+from atua_engine.callers import HOST, Caller
+from atua_engine.errors import Code, Refusal
+from atua_engine.events import Notice, public
 from atua_engine.game import Closing, Position
 from atua_engine.game.schedule import Schedule
 from atua_engine.match import records
 from atua_engine.match.events import OpeningDrawn, SecretsRevealed, has_secret_opening
-from atua_engine.match.lobby import roster
+from atua_engine.match.lobby import entries
 from atua_engine.match.parts import (
     GamePart,
     MatchResult,
@@ -24,19 +25,12 @@ from atua_engine.match.parts import (
     rules_of,
     unreadable,
 )
-from atua_engine.match.records import RoundRecord
-from atua_engine.match.refusals import or_else
-from atua_engine.match.state import Match, Player, Step
+from atua_engine.match.records import Intervention, RoundRecord
+from atua_engine.match.roster import Player
+from atua_engine.match.state import Match
+from atua_engine.match.step import Step
+from atua_engine.match.suffixes import refusal_suffix
 from atua_engine.model import Json, MatchId, Model, omitted_when_none
-
-
-class Intervention(Model):
-    """Something that the host did, as the event that told of it."""
-
-    type: str
-    at: datetime
-    round: int
-    data: Json
 
 
 class Export(Model):
@@ -69,44 +63,42 @@ def export(
     match: Match,
     rounds: Iterable[RoundRecord],
     interventions: Sequence[Intervention],
-    reader: Viewer | None = None,
+    reader: Caller = HOST,
 ) -> Export:
     """Gives the whole record, or what a `reader` who is no host may have of it."""
     match.require("finished")
     assert match.rules_version and match.opening and match.result
     rules, outcome_model = match.rules, records.outcome_model(match.rules)
-    is_whole = reader is None or reader.role == "host"
+    is_whole, options = reader.is_host, match.options
 
     def shown(record: Model | Json) -> Model | Json:
-        return (
-            record if is_whole or not reader else records.shown_to(rules, record, reader.player_id)
-        )
+        return record if is_whole else records.shown_to(rules, record, reader.player_id)
 
     def exported(record: RoundRecord) -> RoundRecord:
         outcome = read_stored(rules, outcome_model, record.outcome)
-        return record.but(stood=shown(record.stood), outcome=outcome)
+        return record.but(record=shown(record.record), outcome=outcome)
 
     return Export(
         id=match.id,
         game=match.game,
         rules_version=match.rules_version,
-        name=match.name,
+        name=options.name,
         created_at=match.created_at,
         settings=match.settings,
-        schedule=match.schedule,
+        schedule=options.schedule,
         players=match.players
         if is_whole
         else tuple(p.but(external_id=None) for p in match.players),
         opening=match.opening,
         rounds=tuple(map(exported, rounds)),
-        unfinished_round=shown(match.open_round) if match.ended_by == "host" else None,
+        unfinished_round=shown(match.open_round) if match.ending.by == "host" else None,
         interventions=tuple(interventions),
         result=match.result,
-        metadata=match.metadata if is_whole and match.metadata else None,
+        metadata=options.metadata if is_whole and options.metadata else None,
     )
 
 
-def verify(record: Export) -> list[Closing[Any]]:
+def verify(record: Export) -> list[Closing[Model]]:
     """Plays the match again and gives each round's closing, or raises `Discrepancy`."""
     with _checking("the game"):
         rules, settings = rules_of(record.game, record.rules_version), record.settings
@@ -114,10 +106,10 @@ def verify(record: Export) -> list[Closing[Any]]:
     with _checking("the opening"):
         if sum(not player.joined_late for player in record.players) not in rules.seats(settings):
             raise Discrepancy("the number of players does not fit the settings")
-        state = rules.begin(settings, roster(rules, record.players), record.opening)
+        state = rules.begin(settings, entries(rules, record.players), record.opening)
         at = Position(settings, 1, state, record.rules_version)
 
-    closings: list[Closing[Any]] = []
+    closings: list[Closing[Model]] = []
     over = False
     for recorded in record.rounds:
         with _checking(f"round {len(closings) + 1}"):
@@ -126,7 +118,7 @@ def verify(record: Export) -> list[Closing[Any]]:
             if recorded.round != at.round:
                 raise Discrepancy(f"round {recorded.round} stands in its place")
             closing = rules.close(
-                records.replay(rules, at, players, recorded.stood), recorded.closed_by
+                records.replay(rules, at, players, recorded.record), recorded.closed_by
             )
             outcome = records.outcome_model(rules).model_validate(recorded.outcome)
             _compare(outcome, records.outcome_of(closing))
@@ -144,14 +136,19 @@ def verify(record: Export) -> list[Closing[Any]]:
     return closings
 
 
-@or_else("nothing was revealed")
-def reveal(match: Match, rounds: Sequence[RoundRecord]) -> Step:
+def check_reveal(match: Match) -> None:
     match.require("finished")
     if not match.rules.keeps_secrets:
-        raise Refusal("not_allowed", "This game keeps no secrets past the end of a round.")
-    if match.revealed:
-        raise Refusal("wrong_status", "The secrets are already revealed.")
-    step = Step(match.but(revealed=True, undoable=None)).telling(public(SecretsRevealed()))
+        raise Refusal(Code.NOT_ALLOWED, "This game keeps no secrets past the end of a round.")
+    if match.ending.revealed:
+        raise Refusal(Code.WRONG_STATUS, "The secrets are already revealed.")
+
+
+@refusal_suffix("nothing was revealed")
+def reveal(match: Match, rounds: Sequence[RoundRecord]) -> Step:
+    check_reveal(match)
+    step = Step(match).changing(undoable=None).with_ending(revealed=True)
+    step = step.telling(public(SecretsRevealed()))
     return replace(step, notices=(*step.notices, *revelations(match, rounds)))
 
 
@@ -162,7 +159,7 @@ def revelations(match: Match, rounds: Sequence[RoundRecord]) -> list[Notice]:
     except Discrepancy:  # The game's rules have changed, and its version has not.
         raise unreadable(match.game) from None
     explanations = [closing.explanation for closing in closings]
-    if match.ended_by == "host":
+    if match.ending.by == "host":
         explanations.append(match.rules.repairs.explain_unfinished(match.state))
     if has_secret_opening(match.rules) and match.opening:
         told = [public(OpeningDrawn(opening=match.opening))]
@@ -201,7 +198,7 @@ def _compare(recorded: Model, replayed: Model) -> None:
             )
 
 
-def _leaves(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
+def _leaves(value: object, path: str = "") -> Iterator[tuple[str, object]]:
     if isinstance(value, dict | list | tuple):
         for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
             yield from _leaves(inner, f"{path}/{key}")

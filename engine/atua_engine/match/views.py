@@ -5,13 +5,16 @@ from typing import Annotated
 
 from pydantic import Field
 
-from atua_engine.events import Role, Viewer
+from atua_engine.callers import Caller, Role
+from atua_engine.errors import Code, Refusal, passes
 from atua_engine.game import Offer
 from atua_engine.game.schedule import Schedule
+from atua_engine.match import limits
 from atua_engine.match.parts import GamePart, MatchResult, Settings
-from atua_engine.match.rounds import reopenable, within_allowance
+from atua_engine.match.roster import Player
 from atua_engine.match.state import Match
-from atua_engine.model import MatchId, Model, PlayerId, SeasonId, Status, omitted_when_none
+from atua_engine.model import Json, MatchId, Model, PlayerId, SeasonId, Status, omitted_when_none
+from atua_engine.remembering import remember_last
 
 EXPIRY = "Where a publishable key was used: it is erased no sooner than this, and only if idle."
 
@@ -60,68 +63,109 @@ class MatchView(Model):
     expires_at: datetime | None = omitted_when_none(EXPIRY)
 
 
-def sees_secrets(match: Match, viewer: Viewer) -> bool:
-    if viewer.role != "host" and match.season and match.season.hides_garnets:
+def sees_secrets(match: Match, viewer: Caller) -> bool:
+    if not viewer.is_host and match.season and match.season.hides_garnets:
         return False
-    sighted = not viewer.blind or match.status == "finished"
-    return match.revealed or (viewer.role == "host" and sighted)
+    is_sighted = not viewer.blind or match.status == "finished"
+    return match.ending.revealed or (viewer.is_host and is_sighted)
 
 
-def has_no_secret_left(match: Match) -> bool:
-    if match.season and match.season.hides_garnets:
-        return False
-    return match.status == "finished" and (match.revealed or not match.rules.keeps_secrets)
+def check_sight(match: Match, caller: Caller) -> None:
+    if not caller.is_host or not sees_secrets(match, caller):
+        raise Refusal(Code.FORBIDDEN, "Only a host who is not blind can do this.")
 
 
-def why_secrets_stay(match: Match) -> str:
-    """Says why only the host can have the match's records."""
-    if match.season and match.season.hides_garnets:
-        return "This match's records show what each member holds, so they stay the host's for good."
-    return "While the match holds a secret, only the host can do this."
+def check_reading_records(match: Match, caller: Caller) -> None:
+    """Lets a host have the export, and anybody else once it holds no secret."""
+    if caller.is_host:
+        return
+    if match.season and match.season.hides_garnets:  # L2
+        never = (
+            "This match's records show what each member holds, so they stay the host's for good."
+        )
+        raise Refusal(Code.FORBIDDEN, never)
+    if match.status != "finished" or (match.rules.keeps_secrets and not match.ending.revealed):
+        raise Refusal(Code.FORBIDDEN, "While the match holds a secret, only the host can do this.")
+
+
+def check_taking_a_token(match: Match, host: Caller) -> None:
+    """Keeps a blind host from a seat's token while that would show them a secret."""
+    # A seat's token outlives the end if the last round can still be reopened.
+    is_over_for_good = match.status == "finished" and match.undoable is None
+    if host.blind and match.rules.seats_hold_secrets and not is_over_for_good:
+        reason = "Only a host who may know a seat's secrets can take its token."
+        raise Refusal(Code.FORBIDDEN, reason)
+
+
+def offers(match: Match, player: PlayerId | None) -> list[Offer]:
+    """Gives what this player can do now."""
+    if match.status != "active" or player is None:
+        return []
+    offered = match.rules.offers(match.position, player)
+    return [offer for offer in offered if limits.may_take(match, player, offer.type)]
 
 
 def view(
-    match: Match, viewer: Viewer, join_code: str | None = None, expires_at: datetime | None = None
+    match: Match, viewer: Caller, join_code: str | None = None, expires_at: datetime | None = None
 ) -> MatchView:
-    rules, player = match.rules, viewer.player_id
-    is_host, secrets = viewer.role == "host", sees_secrets(match, viewer)
-    state, waiting_for, offers = None, None, []
+    """Starts from what is public, and adds what this viewer may have."""
+    rules, player, secrets = match.rules, viewer.player_id, sees_secrets(match, viewer)
+    own: Json = {"viewer": ViewerInfo(role=viewer.role, player_id=player)}
     if match.state is not None:
-        state = rules.view(match.state, player, secrets=secrets, over=match.status == "finished")
-    if match.status == "active":
-        if secrets or rules.waiting_is_public:
-            waiting_for = list(rules.waiting_for(match.state))
-        if player:
-            offered = rules.offers(match.position, player)
-            offers = [o for o in offered if within_allowance(match, player, o.type)]
+        is_over = match.status == "finished"
+        own["state"] = rules.view(match.state, player, secrets=secrets, over=is_over)
+    if match.status == "active" and secrets:
+        own["waiting_for"] = list(rules.waiting_for(match.state))
+    if player:
+        own["legal_actions"] = offers(match, player)
+    if viewer.is_host:
+        own |= {
+            "players": [PlayerInfo.model_validate(p, from_attributes=True) for p in match.players],
+            "metadata": match.options.metadata,
+            "reopenable_round": _reopenable(match, blind=viewer.blind),
+            "join_code": join_code if match.takes_guests else None,
+        }
+    return _public_part(match, expires_at).but(**own)
+
+
+@remember_last
+def _public_part(match: Match, expires_at: datetime | None) -> MatchView:
+    rules, options = match.rules, match.options
+    shows_waiting = match.status == "active" and rules.waiting_is_public
     return MatchView(
         id=match.id,
         game=match.game,
         season_id=match.season.id if match.season else None,
-        name=match.name,
+        name=options.name,
         status=match.status,
         paused=match.paused,
         round=match.round,
         deadline=match.deadline,
-        viewer=ViewerInfo(role=viewer.role, player_id=player),
-        players=[
-            PlayerInfo(id=p.id, name=p.name, external_id=p.external_id if is_host else None)
-            for p in match.players
-        ],
+        viewer=ViewerInfo(role="spectator", player_id=None),
+        players=_public_players(match.players),
         settings=match.settings,
-        schedule=match.schedule,
-        close_early=match.close_early,
-        blind_host=match.blind_host,
-        remind_before=match.remind_before,
-        metadata=match.metadata if is_host else None,
-        revealed=match.revealed,
+        schedule=options.schedule,
+        close_early=options.close_early,
+        blind_host=options.blind_host,
+        remind_before=options.remind_before,
+        revealed=match.ending.revealed,
         settled=match.settled,
-        next_match_id=match.next_match_id,
-        reopenable_round=reopenable(match, blind=viewer.blind),
-        waiting_for=waiting_for,
-        state=state,
-        legal_actions=offers,
+        next_match_id=match.ending.next_match_id,
+        reopenable_round=_reopenable(match, blind=False),
+        waiting_for=list(rules.waiting_for(match.state)) if shows_waiting else None,
+        state=None,
+        legal_actions=[],
         result=match.result,
-        join_code=join_code if is_host and match.takes_guests else None,
         expires_at=expires_at,
     )
+
+
+@remember_last
+def _public_players(players: tuple[Player, ...]) -> list[PlayerInfo]:
+    return [PlayerInfo(id=player.id, name=player.name) for player in players]
+
+
+def _reopenable(match: Match, *, blind: bool) -> int | None:
+    if match.undoable and passes(limits.check_reopening, match, blind=blind):
+        return match.undoable.round
+    return None

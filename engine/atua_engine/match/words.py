@@ -1,6 +1,4 @@
-"""What all games share, in words: the events of a match, and the notices for its guests."""
-
-from typing import Any
+"""What all games share, in words: the events of a match, and its small print for guests."""
 
 from atua_engine.events import EventData
 from atua_engine.game import (
@@ -17,11 +15,12 @@ from atua_engine.game import (
 from atua_engine.game.schedule import Schedule
 from atua_engine.game.words import facts
 from atua_engine.match import events
-from atua_engine.match.state import Match
-from atua_engine.model import PlayerId
+from atua_engine.match.state import Match, Options
+from atua_engine.model import Input, PlayerId
+from atua_engine.remembering import remember_last
 
 
-def text(rules: AnyGame, scene: Scene[Any], data: EventData) -> str:
+def text(rules: AnyGame, scene: Scene[Input], data: EventData) -> str:
     """The same for everybody who may see the event."""
     return (
         _of_people(scene, data)
@@ -31,26 +30,45 @@ def text(rules: AnyGame, scene: Scene[Any], data: EventData) -> str:
     )
 
 
-def notices(match: Match) -> list[str]:
-    rules = match.rules
-    if not match.blind_host:
-        host = "The host sees every secret."
-    elif rules.keeps_secrets:
-        host = "The host may play too, and sees no secrets until the end."
-    else:
-        host = "The host sees no secrets."
-    round = rules.words.round_name
-    early = match.close_early and "It closes sooner once everybody has acted."
+def small_print(match: Match) -> list[str]:
+    """Gives what a guest should know before joining. The contract calls these `notices`."""
+    return _small_print(match.rules, match.settings, match.options)
+
+
+def what_closing_does(match: Match) -> str:
+    """Warns the host, from what everybody knows, since they may be blind."""
+    words = match.rules.words
+    return words.what_closing_does(Scene(match.settings, match.round, match.names))
+
+
+def what_running_does(match: Match) -> str | None:
+    """Warns a host who ends a pause that the round may close with it."""
+    if match.paused and match.options.close_early and not match.so_far.reopenings:
+        return f"If everybody has acted, the {match.rules.words.round_name} closes at once."
+    return None
+
+
+@remember_last
+def _small_print(rules: AnyGame, settings: Input, options: Options) -> list[str]:
+    early = options.close_early and "It closes sooner once everybody has acted."
     return [
-        *rules.words.notices(match.settings),
-        sentences(_pace(round, match.schedule), early),
-        host,
+        *rules.words.notices(settings),
+        sentences(_pace(rules.words.round_name, options.schedule), early),
+        _hosts_sight(rules, blind=options.blind_host),
     ]
+
+
+def _hosts_sight(rules: AnyGame, *, blind: bool) -> str:
+    if not blind:
+        return "The host sees every secret."
+    if rules.keeps_secrets:
+        return "The host may play too, and sees no secrets until the end."
+    return "The host sees no secrets."
 
 
 def shut_out(match: Match, player: PlayerId) -> str:
     """Why a seat's old token no longer works."""
-    if player in match.dismissed:
+    if player in match.roster.dismissed:
         return "The host has taken you out of this match, or you left and a latecomer came."
     if player not in match.names:
         return "You have left this lobby, or the host has removed you from it."
@@ -85,7 +103,7 @@ def _pace(round: str, schedule: Schedule) -> str:
     return no_deadline(round)
 
 
-def _of_people(scene: Scene[Any], data: EventData) -> str | None:
+def _of_people(scene: Scene[Input], data: EventData) -> str | None:
     match data:
         case events.PlayerJoined():
             return f"{as_name(data.name)} has joined."
@@ -105,7 +123,7 @@ def _of_people(scene: Scene[Any], data: EventData) -> str | None:
     return None
 
 
-def _of_play(rules: AnyGame, scene: Scene[Any], data: EventData) -> str | None:
+def _of_play(rules: AnyGame, scene: Scene[Input], data: EventData) -> str | None:
     words, round = rules.words, rules.words.round_name
     match data:
         case events.MatchCreated():
@@ -116,6 +134,9 @@ def _of_play(rules: AnyGame, scene: Scene[Any], data: EventData) -> str | None:
                 data.name and f"The host has renamed the match {in_quotes(data.name)}.",
                 data.schedule and f"The host has changed the schedule, from the next {round} on.",
                 data.schedule and _pace(round, data.schedule),
+                data.settings and "The host has changed the settings.",
+                *(words.notices(data.settings) if data.settings else ()),
+                data.blind_host is not None and _hosts_sight(rules, blind=data.blind_host),
             )
         case events.MatchStarted():
             said = data.opening is not None and words.started(scene, data.opening)
@@ -152,7 +173,7 @@ def _of_play(rules: AnyGame, scene: Scene[Any], data: EventData) -> str | None:
     return None
 
 
-def _of_time(rules: AnyGame, scene: Scene[Any], data: EventData) -> str | None:
+def _of_time(rules: AnyGame, scene: Scene[Input], data: EventData) -> str | None:
     word = rules.words.round_name
     round = f"{word} {scene.round}"
     match data:

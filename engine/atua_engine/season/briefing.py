@@ -1,29 +1,32 @@
-"""A season's view in words and forms. It is made from that view alone."""
+"""A season's view in words and forms. What it says is made from that view alone."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
+from atua_engine.briefings import Briefing, BriefingAction, offered
+from atua_engine.errors import passes
 from atua_engine.game import (
     MAX_SENTENCE,
     Form,
     Section,
     as_name,
     counted,
-    forms,
     in_quotes,
     lines,
     listed,
     ordinal,
     sentences,
 )
-from atua_engine.match.briefing import Briefing, BriefingAction, offered
+from atua_engine.game.fields import Choice, Number, Text
+from atua_engine.model import MemberId
+from atua_engine.season import ledger
 from atua_engine.season.events import amount_of
 from atua_engine.season.ledger import MAX_AMOUNT
-from atua_engine.season.state import GARNETS
+from atua_engine.season.state import GARNETS, Season
 from atua_engine.season.views import MemberInfo, SeasonView
 from atua_engine.text import MAX_NAME
 
 
-def notices(*, open_holdings: bool) -> list[str]:
+def small_print(*, open_holdings: bool) -> list[str]:
     return [
         "Garnets carry over from match to match, and members can give each other what they hold.",
         "Everybody sees every holding and gift."
@@ -33,7 +36,7 @@ def notices(*, open_holdings: bool) -> list[str]:
     ]
 
 
-def briefing(view: SeasonView, can: Sequence[str] = ()) -> Briefing:
+def briefing(season: Season, view: SeasonView) -> Briefing:
     me = next((member for member in view.members if member.id == view.viewer.member_id), None)
     still_in = [member for member in view.members if member.status == "in"]
     gone = sorted((m for m in view.members if m.status == "out"), key=lambda m: m.place or 0)
@@ -59,52 +62,47 @@ def briefing(view: SeasonView, can: Sequence[str] = ()) -> Briefing:
         awaited=False,
         deadline=None,
         sections=[Section(title=title, lines=said) for title, said in parts.items() if said],
-        notices=notices(open_holdings=view.open_holdings),
-        actions=list(gifts(view) if me else _for_the_host(view)),
+        notices=small_print(open_holdings=view.open_holdings),
+        actions=list(gifts(season, me.id) if me else _for_the_host(season, view)),
         unavailable=lines(
             me
             and me.garnets_in_play
             and "Garnets that are in a match cannot be given here until it is settled."
         ),
-        can=list(can),
     )
 
 
-def gifts(view: SeasonView) -> Iterator[BriefingAction]:
-    still_in = {member.id: member for member in view.members if member.status == "in"}
-    me = still_in.pop(view.viewer.member_id, None) if view.viewer.member_id else None
-    if me is None or not still_in:
+def gifts(season: Season, giver_id: MemberId | None) -> Iterator[BriefingAction]:
+    """Offers a gift of each asset that this member has to spare."""
+    giver = season.member(giver_id or "")
+    others = [(member.id, member.called) for member in season.still_in if member is not giver]
+    if not others or not passes(ledger.check_giving, season, giver):
         return
-    to = forms.choice("To", ((member.id, as_name(member.name)) for member in still_in.values()))
-    for asset, held in (me.holdings or {}).items():
-        if spare := held - ((me.garnets_in_play or 0) if asset == GARNETS else 0):
-            fields = {"to": to, "amount": forms.number("How many", 1, min(spare, MAX_AMOUNT))}
+    for asset in {GARNETS: 0, **giver.holdings}:
+        if spare := season.spare(giver, asset):
             form = Form(
                 f"Give {asset if asset == GARNETS else in_quotes(asset)}",
-                fields,
+                {
+                    "to": Choice("To", others),
+                    "amount": Number("How many", 1, min(spare, MAX_AMOUNT)),
+                },
                 confirm="Give this away? You cannot take it back.",
             )
             yield offered(form, f"give {asset}", "gifts", {"asset": asset})
 
 
-def _for_the_host(view: SeasonView) -> Iterator[BriefingAction]:
-    if view.viewer.role == "host" and view.members:
+def _for_the_host(season: Season, view: SeasonView) -> Iterator[BriefingAction]:
+    if view.viewer.role == "host" and passes(ledger.check_entering, season):
         fields = {
-            "member_id": forms.choice(
-                "Member", ((member.id, as_name(member.name)) for member in view.members)
-            ),
-            "asset": forms.text("What", MAX_NAME, [GARNETS, "token of life"], default=GARNETS),
-            "amount": forms.number(
+            "member_id": Choice("Member", ((each.id, each.called) for each in season.members)),
+            "asset": Text("What", MAX_NAME, [GARNETS, "token of life"], default=GARNETS),
+            "amount": Number(
                 "How many", -MAX_AMOUNT, MAX_AMOUNT, description="Below zero, it takes."
             ),
-            "reason": forms.text("Why", MAX_SENTENCE, ["Won the death match"]),
+            "reason": Text("Why", MAX_SENTENCE, ["Won the death match"]),
         }
-        yield offered(
-            Form("Give or take", fields, confirm="Enter this in the ledger?"),
-            "add_entry",
-            "entries",
-            {},
-        )
+        form = Form("Give or take", fields, confirm="Enter this in the ledger?")
+        yield offered(form, "add_entry", "entries", {})
 
 
 def _holdings(member: MemberInfo, holds: str) -> list[str]:

@@ -5,12 +5,12 @@ from typing import Annotated
 from pydantic import AfterValidator, Field, StrictInt, field_validator
 
 from atua_engine import allowances
-from atua_engine.errors import Refusal
+from atua_engine.errors import Code, Refusal
 from atua_engine.events import public, secret
 from atua_engine.model import Input, MemberId
-from atua_engine.people import PlayerRef
+from atua_engine.people import MemberRef
 from atua_engine.season.events import EntryMade, amount_of
-from atua_engine.season.state import GARNETS, Season, SeasonStep
+from atua_engine.season.state import GARNETS, Member, Season, SeasonStep
 from atua_engine.text import MAX_NAME, Name, Sentence
 
 MAX_AMOUNT = 1_000_000
@@ -35,7 +35,7 @@ Asset = Annotated[
 
 
 class NewEntry(Input):
-    member_id: PlayerRef
+    member_id: MemberRef
     asset: Asset
     amount: StrictInt = Field(ge=-MAX_AMOUNT, le=MAX_AMOUNT, description="Below zero, it takes.")
     reason: Sentence
@@ -49,7 +49,7 @@ class NewEntry(Input):
 
 
 class Gift(Input):
-    to: PlayerRef
+    to: MemberRef
     asset: Asset
     amount: StrictInt = Field(ge=1, le=MAX_AMOUNT)
 
@@ -64,10 +64,10 @@ def enter(
     member = season.member(member_id)
     held = member.holdings.get(asset, 0)
     if held + amount < 0:
-        raise Refusal("not_enough", f"{member.called} has only {amount_of(asset, held)}.")
+        raise Refusal(Code.NOT_ENOUGH, f"{member.called} has only {amount_of(asset, held)}.")
     if season.spare(member, asset) + amount < 0:
         raise Refusal(
-            "garnets_in_play",
+            Code.GARNETS_IN_PLAY,
             f"{member.called} has {amount_of(asset, season.in_play(member_id))} in a match.",
             hint="They come back when it is settled.",
         )
@@ -84,9 +84,18 @@ def enter(
     return step.with_member(member.but(holdings=holdings)).telling(told)
 
 
-def give_or_take(season: Season, wanted: NewEntry) -> SeasonStep:
+def check_entering(season: Season) -> None:
+    allowances.check_room(season.allowance, allowances.HOST)
+    if not season.members:
+        raise Refusal(Code.NOT_FOUND, "This season has no such member.")
     if season.host_entries >= MAX_HOST_ENTRIES:
-        raise Refusal("not_allowed", f"A host can make {MAX_HOST_ENTRIES:,} entries in a season.")
+        raise Refusal(
+            Code.NOT_ALLOWED, f"A host can make {MAX_HOST_ENTRIES:,} entries in a season."
+        )
+
+
+def give_or_take(season: Season, wanted: NewEntry) -> SeasonStep:
+    check_entering(season)
     # Bounded here and not for each member, so that no gift can fail on what its receiver holds.
     assets = {
         wanted.asset,
@@ -94,7 +103,7 @@ def give_or_take(season: Season, wanted: NewEntry) -> SeasonStep:
         *(asset for member in season.members for asset in member.holdings),
     }
     if len(assets) > MAX_ASSETS:
-        raise Refusal("not_allowed", f"A season can have {MAX_ASSETS} assets at a time.")
+        raise Refusal(Code.NOT_ALLOWED, f"A season can have {MAX_ASSETS} assets at a time.")
     allowance = allowances.charged(season.allowance, allowances.HOST, wanted)
     step = SeasonStep(season.but(host_entries=season.host_entries + 1, allowance=allowance))
     return enter(
@@ -102,15 +111,25 @@ def give_or_take(season: Season, wanted: NewEntry) -> SeasonStep:
     )
 
 
+def check_giving(season: Season, giver: Member) -> None:
+    _require_in(season, giver)
+    allowances.check_room(season.allowance, giver.id)
+    if giver.gifts_made >= MAX_GIFTS:
+        raise Refusal(Code.NOT_ALLOWED, f"A member can make {MAX_GIFTS:,} gifts in a season.")
+
+
 def give(season: Season, giver_id: MemberId, gift: Gift) -> SeasonStep:
     giver, receiver = season.member(giver_id), season.member(gift.to)
     if giver == receiver:
-        raise Refusal("not_allowed", "Nobody can give to themselves.")
-    for member in (member for member in (giver, receiver) if member.id in season.out):
-        raise Refusal("not_allowed", f"{member.called} is out, and only watches.")
-    if giver.gifts_made >= MAX_GIFTS:
-        raise Refusal("not_allowed", f"A member can make {MAX_GIFTS:,} gifts in a season.")
+        raise Refusal(Code.NOT_ALLOWED, "Nobody can give to themselves.")
+    check_giving(season, giver)
+    _require_in(season, receiver)
     step = SeasonStep(season.but(allowance=allowances.charged(season.allowance, giver.id, gift)))
     step = step.with_member(giver.but(gifts_made=giver.gifts_made + 1))
     step = enter(step, giver.id, gift.asset, -gift.amount, f"A gift to {receiver.called}")
     return enter(step, receiver.id, gift.asset, gift.amount, f"A gift from {giver.called}")
+
+
+def _require_in(season: Season, member: Member) -> None:
+    if member.id in season.out:
+        raise Refusal(Code.NOT_ALLOWED, f"{member.called} is out, and only watches.")

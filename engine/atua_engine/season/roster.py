@@ -4,8 +4,8 @@ from datetime import datetime
 
 from pydantic import Field, StrictBool, StrictInt
 
-from atua_engine.allowances import ByteAllowance
-from atua_engine.errors import Refusal
+from atua_engine.allowances import ByteAllowance, DailyCounts
+from atua_engine.errors import Code, Refusal
 from atua_engine.events import public
 from atua_engine.match.options import Metadata
 from atua_engine.model import Input, MemberId, SeasonId
@@ -49,14 +49,21 @@ def create(
 
 def require_open_to_guests(season: Season) -> None:  # L6
     if not season.takes_guests:
-        raise Refusal("wrong_status", "The season is under way.", hint="Ask its host for a place.")
+        raise Refusal(
+            Code.WRONG_STATUS, "The season is under way.", hint="Ask its host for a place."
+        )
+
+
+def check_adding(season: Season) -> None:
+    _require_no_winner(season)
+    if len(season.members) >= MAX_MEMBERS:
+        raise Refusal(Code.MATCH_FULL, f"A season can have {MAX_MEMBERS} members.")
+    check_change(season)
 
 
 def add(step: SeasonStep, new: NewMember) -> SeasonStep:
     season = step.season
-    _require_no_winner(season)
-    if len(season.members) >= MAX_MEMBERS:
-        raise Refusal("match_full", f"A season can have {MAX_MEMBERS} members.")
+    check_adding(season)
     require_distinct(new, season.members)
     number = season.members_ever + 1
     member = Member(id=MemberId(f"u{number}"), name=new.name, external_id=new.external_id)
@@ -65,19 +72,20 @@ def add(step: SeasonStep, new: NewMember) -> SeasonStep:
     return ledger.enter(step, member.id, GARNETS, new.garnets or 0, "Opening balance")
 
 
-def can_remove(season: Season, member: Member) -> bool:  # L5
-    is_seated = any(member.id in match.seats.values() for match in season.matches)
-    return not (member.has_played or is_seated or member.holdings or season.winner)
-
-
-def remove(season: Season, member: Member) -> SeasonStep:
+def check_removal(season: Season, member: Member) -> None:  # L5
     _require_no_winner(season)
-    if not can_remove(season, member):
+    check_change(season)
+    is_seated = any(member.id in match.seats.values() for match in season.matches)
+    if member.has_played or is_seated or member.holdings:
         raise Refusal(
-            "not_allowed",
+            Code.NOT_ALLOWED,
             f"{member.called} has had a seat in a match, or holds something.",
             hint="Eliminate them instead.",
         )
+
+
+def remove(season: Season, member: Member) -> SeasonStep:
+    check_removal(season, member)
     rest = season.but(
         members=tuple(other for other in season.members if other.id != member.id),
         out=tuple(other for other in season.out if other != member.id),
@@ -98,25 +106,58 @@ def substitute(season: Season, member: Member, person: Person) -> SeasonStep:
     told = events.MemberSubstituted(
         member_id=member.id, name=person.name, previous_name=member.name
     )
-    return _changed(SeasonStep(season).with_member(member.but(**dict(person))), told)
+    return _changed(_handing_over(season, member).with_member(member.but(**dict(person))), told)
 
 
 def replace_token(season: Season, member: Member) -> SeasonStep:
     told = events.MemberTokenReplaced(member_id=member.id, name=member.name)
-    return SeasonStep(season).telling(public(told))
+    return _handing_over(season, member).telling(public(told))
+
+
+def _handing_over(season: Season, member: Member) -> SeasonStep:
+    allowance = season.allowance and season.allowance.handed_over(member.id)
+    return SeasonStep(season.but(allowance=allowance))
+
+
+def check_elimination(season: Season, member: Member) -> None:  # L5
+    if member.id in season.out:
+        raise Refusal(Code.NOT_ALLOWED, f"{member.called} is already out.")
+    if len(season.still_in) == 1:
+        raise Refusal(Code.NOT_ALLOWED, f"{member.called} is the last member in.")
+    for match in season.matches:
+        is_playing = match.status == "active" and member.id not in match.removed
+        if is_playing and member.id in match.seats.values():
+            raise Refusal(
+                Code.NOT_ALLOWED,
+                f"{member.called} sits in a match that is under way.",
+                hint="Eliminate them when it is over.",
+            )
+
+
+def check_heir(season: Season, member: Member) -> None:
+    """Refuses to pass on a member's garnets while a match may yet change them."""
+    for match in season.unsettled:
+        if match.status != "lobby" and member.id in match.seats.values():
+            raise Refusal(
+                Code.GARNETS_IN_PLAY,
+                f"What {member.called} leaves depends on a match.",
+                hint="Settle that first.",
+            )
+
+
+def count_elimination(season: Season, now: datetime) -> DailyCounts:
+    too_many = f"A host can eliminate {ELIMINATIONS_A_DAY} times a day."
+    return season.today.plus_one("eliminations", now, limit=ELIMINATIONS_A_DAY, refusal=too_many)
 
 
 def eliminate(season: Season, member: Member, heir: Member | None, now: datetime) -> SeasonStep:
-    """L5. `matches.after_elimination` says what it does to each of the season's matches."""
-    if member.id in season.out:
-        raise Refusal("not_allowed", f"{member.called} is already out.")
-    if len(season.still_in) == 1:
-        raise Refusal("not_allowed", f"{member.called} is the last member in.")
-    too_many = f"A host can eliminate {ELIMINATIONS_A_DAY} times a day."
-    today = season.today.plus_one("eliminations", now, limit=ELIMINATIONS_A_DAY, refusal=too_many)
+    if heir:
+        check_heir(season, member)
+    check_elimination(season, member)
+    today = count_elimination(season, now)
     after = season.but(out=(*season.out, member.id), has_begun=True, today=today)
     if heir and heir.id in after.out:
-        raise Refusal("not_allowed", "An heir must be another member who is still in.")
+        raise Refusal(Code.NOT_ALLOWED, "An heir must be another member who is still in.")
     left = after.still_in
     told = events.MemberEliminated(
         member_id=member.id,
@@ -127,31 +168,34 @@ def eliminate(season: Season, member: Member, heir: Member | None, now: datetime
     step = SeasonStep(after).telling(public(told))
     if heir is None:
         return step
-    may_yet_pay = (match for match in season.unsettled if match.status != "lobby")
-    if any(member.id in match.seats.values() for match in may_yet_pay):
-        raise Refusal(
-            "garnets_in_play",
-            f"What {member.called} leaves depends on a match.",
-            hint="Settle that first.",
-        )
     garnets = member.holdings.get(GARNETS, 0)
     step = ledger.enter(step, member.id, GARNETS, -garnets, f"Left to {heir.called}")
     return ledger.enter(step, heir.id, GARNETS, garnets, f"Left by {member.called}")
 
 
-def reinstate(season: Season, member: Member) -> SeasonStep:
+def check_reinstatement(season: Season, member: Member) -> None:
     if member.id not in season.out:
-        raise Refusal("not_allowed", f"{member.called} is not out.")
+        raise Refusal(Code.NOT_ALLOWED, f"{member.called} is not out.")
+
+
+def reinstate(season: Season, member: Member) -> SeasonStep:
+    check_reinstatement(season, member)
     step = SeasonStep(season.but(out=tuple(other for other in season.out if other != member.id)))
     return step.telling(public(events.MemberReinstated(member_id=member.id, name=member.name)))
 
 
 def _require_no_winner(season: Season) -> None:  # L6
     if season.winner:
-        raise Refusal("not_allowed", f"{season.winner.called} has won, so the roster is final.")
+        raise Refusal(Code.NOT_ALLOWED, f"{season.winner.called} has won, so the roster is final.")
+
+
+def check_change(season: Season) -> None:
+    if season.roster_changes >= MAX_ROSTER_CHANGES:
+        raise Refusal(
+            Code.NOT_ALLOWED, f"A season's roster can change {MAX_ROSTER_CHANGES:,} times."
+        )
 
 
 def _changed(step: SeasonStep, told: events.AboutMember) -> SeasonStep:
-    if step.season.roster_changes >= MAX_ROSTER_CHANGES:
-        raise Refusal("not_allowed", f"A season's roster can change {MAX_ROSTER_CHANGES:,} times.")
+    check_change(step.season)
     return step.changing(roster_changes=step.season.roster_changes + 1).telling(public(told))

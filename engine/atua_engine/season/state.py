@@ -2,12 +2,20 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any, Self
+from typing import Self
 
 from atua_engine.allowances import ByteAllowance, DailyCounts
-from atua_engine.errors import Refusal
+from atua_engine.errors import Code, Refusal
 from atua_engine.events import Notice
-from atua_engine.model import MatchId, MemberId, Model, PlayerId, SeasonId, Status
+from atua_engine.model import (
+    MatchId,
+    MemberId,
+    Model,
+    PlayerId,
+    SeasonId,
+    Status,
+    omitted_when_empty,
+)
 from atua_engine.people import EXTERNAL
 from atua_engine.quoting import as_name
 
@@ -41,6 +49,8 @@ class SeasonMatch(Model):
     seats: dict[PlayerId, MemberId]
     winners: tuple[MemberId, ...]
     losers: tuple[MemberId, ...]
+    removed: tuple[MemberId, ...] = omitted_when_empty()
+    """The members whom the host took out during play. They keep their place in `seats`."""
 
 
 class Season(Model):
@@ -85,9 +95,9 @@ class Season(Model):
         for member in self.members:
             if named in (member.id, member.external_id and EXTERNAL + member.external_id):
                 return member
-        raise Refusal("not_found", "This season has no such member.")
+        raise Refusal(Code.NOT_FOUND, "This season has no such member.")
 
-    def shut_out(self, member: MemberId) -> str:
+    def shut_out(self, member: str) -> str:
         """Why a member's old token no longer works."""
         if any(other.id == member for other in self.members):
             return "The host has given your place to somebody else, or made a new link for it."
@@ -113,7 +123,7 @@ class SeasonStep:
     season: Season
     notices: tuple[Notice, ...] = ()
 
-    def changing(self, **changes: Any) -> Self:
+    def changing(self, **changes: object) -> Self:
         return replace(self, season=self.season.but(**changes))
 
     def with_member(self, new: Member) -> Self:

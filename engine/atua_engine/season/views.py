@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from atua_engine.events import Viewer
+from atua_engine.callers import Caller
 from atua_engine.match.views import EXPIRY
 from atua_engine.model import MemberId, Model, SeasonId, omitted_when_none
 from atua_engine.season.state import GARNETS, Member, Season, SeasonMatch
@@ -46,12 +46,12 @@ class SeasonView(Model):
 
 
 def view(
-    season: Season, viewer: Viewer, join_code: str | None = None, expires_at: datetime | None = None
+    season: Season, viewer: Caller, join_code: str | None = None, expires_at: datetime | None = None
 ) -> SeasonView:
-    is_host = viewer.role == "host"
+    is_host = viewer.is_host
 
     def info(member: Member) -> MemberInfo:
-        is_shown = is_host or season.open_holdings or member.id == viewer.player_id
+        is_shown = is_host or season.open_holdings or member.id == viewer.member_id
         return MemberInfo(
             id=member.id,
             name=member.name,
@@ -67,7 +67,7 @@ def view(
         name=season.name,
         open_holdings=season.open_holdings,
         viewer=SeasonViewer(
-            role="member" if viewer.role == "player" else viewer.role, member_id=viewer.player_id
+            role="member" if viewer.role == "player" else viewer.role, member_id=viewer.member_id
         ),
         members=list(map(info, season.members)),
         matches=season.matches,

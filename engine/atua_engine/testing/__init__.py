@@ -4,7 +4,8 @@ import pytest
 
 pytest.register_assert_rewrite("atua_engine.testing.suite", "atua_engine.testing.referee")
 
-from atua_engine.testing.referee import BLIND_HOST, HOST, SPECTATOR, Referee, refused, seat  # noqa: E402
+from atua_engine.callers import BLIND_HOST, HOST, SPECTATOR  # noqa: E402
+from atua_engine.testing.referee import Referee, refused, seat  # noqa: E402
 from atua_engine.testing.suite import GameSuite  # noqa: E402
 
 __all__ = ["BLIND_HOST", "HOST", "SPECTATOR", "GameSuite", "Referee", "refused", "seat"]

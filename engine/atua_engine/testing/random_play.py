@@ -11,8 +11,8 @@ import pytest
 from atua_engine.bots import fill_in
 from atua_engine.errors import Refusal
 from atua_engine.game import AnyGame
-from atua_engine.match import clock, lobby, rounds
-from atua_engine.match.state import Step
+from atua_engine.match import clock, reopening, rounds, seats
+from atua_engine.match.step import Step
 from atua_engine.people import Person
 from atua_engine.testing.referee import Referee
 
@@ -21,8 +21,8 @@ MOST_STEPS = 5000
 
 def started(game: AnyGame, rng: Random, **options: Any) -> Referee:
     settings = dict(game.words.short_match) if rng.random() < 0.5 else {}
-    seats = game.seats(game.shapes.settings.model_validate(settings))
-    return Referee(game.id, rng.choice(seats[:5]), settings, seed=rng.random(), **options)
+    players = game.seats(game.shapes.settings.model_validate(settings))
+    return Referee(game.id, rng.choice(players[:5]), settings, seed=rng.random(), **options)
 
 
 def positions(
@@ -77,13 +77,13 @@ def host_or_player_move(referee: Referee, rng: Random) -> None:
             (9, lambda: clock.resume(match, now)),
             (9, lambda: clock.move_deadline(match, match.round, now + timedelta(minutes=9), now)),
             (9, lambda: rounds.close_by_host(match, match.round, now)),
-            (25, lambda: rounds.reopen(match, match.round - 1, "A slip", referee.before, now)),
-            (9, lambda: lobby.substitute(match, player, Person(name=f"Stand-in {rng.random()}"))),
-            (9, lambda: lobby.replace_token(match, player)),
-            (1, lambda: lobby.remove_player(match, player, "host", now)),
+            (25, lambda: reopening.reopen(match, match.round - 1, "A slip", referee.before, now)),
+            (9, lambda: seats.substitute(match, player, Person(name=f"Stand-in {rng.random()}"))),
+            (9, lambda: seats.replace_token(match, player)),
+            (1, lambda: seats.remove_player(match, player, "host", now)),
             (
                 3,
-                lambda: lobby.add_player(
+                lambda: seats.add_player(
                     match, match.rules.shapes.entry(name=f"Late {rng.random()}")
                 ),
             ),

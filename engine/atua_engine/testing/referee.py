@@ -9,22 +9,33 @@ from typing import Any
 
 import pytest
 
+from atua_engine.callers import HOST, Caller
 from atua_engine.errors import Refusal
-from atua_engine.events import Notice, Viewer
+from atua_engine.events import Notice
 from atua_engine.game import Closing, Scene
-from atua_engine.match import clock, events, host_actions, lobby, replay, rounds, views, words
+from atua_engine.match import (
+    clock,
+    events,
+    host_actions,
+    lobby,
+    reopening,
+    replay,
+    rounds,
+    views,
+    words,
+)
 from atua_engine.match.briefing import briefing
 from atua_engine.match.lobby import NewMatch
 from atua_engine.match.records import RoundRecord
-from atua_engine.match.state import BeforeClose, Match, Step
+from atua_engine.match.state import Match
+from atua_engine.match.step import BeforeClose, Step
 from atua_engine.model import Json, MatchId, PlayerId, Proxy, StreamId
 
 START = datetime(2027, 1, 4, 20, tzinfo=UTC)
-HOST, BLIND_HOST, SPECTATOR = Viewer("host"), Viewer("host", blind=True), Viewer("spectator")
 
 
-def seat(player: str) -> Viewer:
-    return Viewer("player", PlayerId(player))
+def seat(player: str) -> Caller:
+    return Caller("player", PlayerId(player))
 
 
 @contextmanager
@@ -51,8 +62,9 @@ class Referee:
         self.now = START
         self.notices: list[Notice] = []
         self.records: dict[int, RoundRecord] = {}
-        self.before: BeforeClose | None = None
-        self.take(lobby.create(MatchId(StreamId("m_1")), NewMatch.model_validate(wanted), self.now))
+        self._before_close: dict[int, BeforeClose | None] = {}
+        new = NewMatch.model_validate(wanted)
+        self.take(lobby.create(MatchId(StreamId("m_1")), new, new.players, self.now))
         if start:
             self.take(lobby.start(self.match, None, Random(seed), self.now))
 
@@ -69,8 +81,8 @@ class Referee:
             self.records[closed.record.round] = RoundRecord.model_validate_json(
                 closed.record.stored()
             )
-            self.before = closed.before and BeforeClose.model_validate_json(
-                closed.before.stored(), context=rules
+            self._before_close[closed.record.round] = closed.before and (
+                BeforeClose.model_validate_json(closed.before.stored(), context=rules)
             )
         if step.reopened:
             del self.records[step.reopened]
@@ -83,6 +95,11 @@ class Referee:
     @property
     def players(self) -> list[PlayerId]:
         return [player.id for player in self.match.players]
+
+    @property
+    def before(self) -> BeforeClose | None:
+        """What a reopening would go back to."""
+        return self._before_close[self.match.undoable.round] if self.match.undoable else None
 
     def step_for(self, player: str, action: Json, by: Proxy | None = None) -> Step:
         parsed = self.match.rules.shapes.any_action.validate_python(action)
@@ -111,15 +128,15 @@ class Referee:
         return self.take(step)
 
     def reopen(self, round: int) -> Step:
-        return self.take(rounds.reopen(self.match, round, "A slip", self.before, self.now))
+        return self.take(reopening.reopen(self.match, round, "A slip", self.before, self.now))
 
     def finish(self) -> Step:
         return self.take(rounds.finish(self.match))
 
-    def view(self, viewer: Viewer = HOST) -> Json:
+    def view(self, viewer: Caller = HOST) -> Json:
         return views.view(self.match, viewer).model_dump(mode="json")
 
-    def briefing(self, viewer: Viewer = HOST) -> Json:
+    def briefing(self, viewer: Caller = HOST) -> Json:
         return briefing(self.match, views.view(self.match, viewer), blind=viewer.blind).model_dump(
             mode="json"
         )
@@ -129,18 +146,21 @@ class Referee:
         offered = briefing(self.match, views.view(self.match, seat(player))).actions
         return {action.type: action.form for action in offered}
 
-    def story(self, viewer: Viewer = HOST) -> list[str]:
+    def story(self, viewer: Caller = HOST) -> list[str]:
         """The text of each event, with the names as they are now."""
-        match, names = self.match, self.match.names_after(len(self.match.former_names))
+        match, roster = self.match, self.match.roster
+        names = roster.names_after(len(roster.former_names))
         return [
             words.text(match.rules, Scene(match.settings, notice.round, names), notice.data)
             for notice in self.notices
             if notice.audience.includes(viewer)
         ]
 
-    def feed(self, viewer: Viewer = HOST, type: str | None = None) -> list[Json]:
+    def feed(self, viewer: Caller = HOST, type: str | None = None) -> list[Json]:
+        annotated = self.match.rules.words.annotated
         return [
-            {"type": notice.data.type, "round": notice.round, **notice.data.model_dump(mode="json")}
+            {"type": notice.data.type, "round": notice.round}
+            | annotated(notice.data).model_dump(mode="json")
             for notice in self.notices
             if notice.audience.includes(viewer) and type in (None, notice.data.type)
         ]

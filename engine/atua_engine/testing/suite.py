@@ -9,18 +9,19 @@ from random import Random
 import pytest
 
 from atua_engine.bots import fill_in
+from atua_engine.callers import BLIND_HOST, HOST, SPECTATOR
 from atua_engine.catalogue import GAMES
 from atua_engine.errors import Refusal
 from atua_engine.game import AnyGame
-from atua_engine.match import events, replay, rounds
+from atua_engine.match import events, reopening, replay
 from atua_engine.model import Json, PlayerId
 from atua_engine.testing.random_play import host_or_player_move, player_move, positions, started
-from atua_engine.testing.referee import BLIND_HOST, HOST, SPECTATOR, Referee, refused, seat
+from atua_engine.testing.referee import Referee, refused, seat
 
 _FORM_KEYWORDS = {
     *("type", "title", "description", "default", "examples", "const", "oneOf", "properties"),
     *("required", "items", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"),
-    *("minLength", "maxLength", "minItems", "maxItems"),
+    *("minLength", "maxLength", "minItems", "maxItems", "uniqueItems", "format"),
 }
 
 
@@ -127,7 +128,7 @@ class GameSuite:
             assert (match.deadline is None) == match.paused
             assert list(referee.records) == list(range(1, match.round))
             if round := referee.view()["reopenable_round"]:
-                rounds.reopen(match, round, "As offered", referee.before, referee.now)
+                reopening.reopen(match, round, "As offered", referee.before, referee.now)
             assert all(referee.forms(player) for player in referee.view()["waiting_for"])
         closes, reopenings = (
             referee.feed(SPECTATOR, t) for t in ("round_closed", "round_reopened")

@@ -6,17 +6,22 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import groupby
 from pathlib import Path
+from types import NoneType
 from typing import Any, NamedTuple, get_args
 
 import yaml
 
 from atua_api.contract.schemas import Schemas, reference
 from atua_api.http import problems
-from atua_api.http.operations import Operation
-from atua_api.http.routes.every import OPERATIONS
+from atua_api.http.routes import OPERATIONS
 from atua_api.live import messages
-from atua_api.webhooks.delivery import WebhookEvent
+from atua_api.operations.commands import DryRun
+from atua_api.operations.declaring import PARAMETER, Operation, View
+from atua_api.service.kinds import kind_named
+from atua_api.service.visits import Who
+from atua_api.webhooks.channel import WebhookEvent
 from atua_engine.catalogue import GAMES
+from atua_engine.errors import Code
 from atua_engine.game import Action, AnyGame, Entry
 from atua_engine.game.shapes import HostAction
 from atua_engine.model import Json, Model
@@ -24,14 +29,14 @@ from atua_engine.season.matches import SeatForMember
 
 _HOSTS = ["ApiKey", "HostToken"]
 _SCHEMES = {
-    "public": [],
-    "creator": ["ApiKey", "PublishableKey"],
-    "owner": ["ApiKey"],
-    "key": ["ApiKey"],
-    "anyone": [*_HOSTS, "PlayerToken", "SpectatorToken"],
-    "reader_of_secrets": [*_HOSTS, "PlayerToken", "SpectatorToken"],
-    "player": [*_HOSTS, "PlayerToken"],
-    "host_or_player": [*_HOSTS, "PlayerToken"],
+    Who.PUBLIC: [],
+    Who.CREATOR: ["ApiKey", "PublishableKey"],
+    Who.OWNER: ["ApiKey"],
+    Who.KEY: ["ApiKey"],
+    Who.HOST: _HOSTS,
+    Who.ANYONE: [*_HOSTS, "PlayerToken", "SpectatorToken"],
+    Who.PLAYER: [*_HOSTS, "PlayerToken"],
+    Who.HOST_OR_PLAYER: [*_HOSTS, "PlayerToken"],
 }
 
 
@@ -41,7 +46,7 @@ class Example(NamedTuple):
 
 
 def extended(contract: str) -> str:
-    """The contract that comes with Atua, with every installed game in it."""
+    """Adds every installed game to the contract that comes with Atua."""
     return _extended(contract, tuple(GAMES.values()))
 
 
@@ -68,7 +73,7 @@ def render(games: Sequence[AnyGame], examples: Mapping[str, Example], version: s
     schemas = Schemas(
         games,
         [
-            *filter(None, (operation.takes("body") for operation in operations)),
+            *filter(None, (operation.parameters.get("body") for operation in operations)),
             *messages.TO_ATUA,
             SeatForMember,
         ],
@@ -82,7 +87,7 @@ def render(games: Sequence[AnyGame], examples: Mapping[str, Example], version: s
     document: Json = yaml.safe_load(Path(__file__).with_name("frame.yaml").read_text("utf-8"))
     document["info"]["version"] = version
     for operation in operations:
-        described = _operation(operation, schemas, examples[operation.handler.__name__])
+        described = _operation(operation, schemas, examples[operation.name])
         _share_failures(described["responses"], document["components"]["responses"])
         document["paths"].setdefault(operation.path, {})[operation.method.lower()] = described
     # OpenAPI has no place for a socket, so its messages stand where other pushes do.
@@ -106,13 +111,13 @@ def render(games: Sequence[AnyGame], examples: Mapping[str, Example], version: s
 
 
 def _operation(operation: Operation, schemas: Schemas, example: Example) -> Json:
-    summary, _, description = (inspect.getdoc(operation.handler) or "").partition("\n\n")
+    summary, _, description = _docstring(operation).partition("\n\n")
     described: Json = {
-        "operationId": operation.handler.__name__,
+        "operationId": operation.name,
         "tags": [operation.tag],
         "summary": summary,
         "description": " ".join(description.split()),
-        "security": [{scheme: []} for scheme in _SCHEMES.get(operation.who, _HOSTS)],
+        "security": [{scheme: []} for scheme in _SCHEMES[operation.who]],
         "parameters": _parameters(operation),
         "requestBody": _request_body(operation, schemas, example),
         "responses": _successes(operation, schemas, example) | _failures(operation, schemas),
@@ -120,16 +125,25 @@ def _operation(operation: Operation, schemas: Schemas, example: Example) -> Json
     return {key: value for key, value in described.items() if value or key == "security"}
 
 
+def _docstring(operation: Operation) -> str:
+    """A handler that serves matches and seasons alike calls either `{noun}`."""
+    return (inspect.getdoc(operation.handler) or "").replace("{noun}", operation.noun or "")
+
+
 def _parameters(operation: Operation) -> list[Json]:
-    names = re.findall(r"\{(\w+)\}", operation.path)
-    if operation.who in ("anyone", "player"):
+    names = PARAMETER.findall(operation.path)
+    if operation.who in (Who.ANYONE, Who.PLAYER):
         names.append("Atua-Player")
     if operation.has_body:
         names.append("Idempotency-Key")
     if operation.has_etag:
         names.append("If-None-Match")
+    if operation.has_minimal_answer:
+        names.append("Prefer")
+    if operation.has_dry_run:
+        names.append("dry_run")
     parameters = [{"$ref": f"#/components/parameters/{name}"} for name in names]
-    return [*parameters, *_query(operation.takes("query"))]
+    return [*parameters, *_query(operation.parameters.get("query"))]
 
 
 def _query(model: type[Model] | None) -> list[Json]:
@@ -152,7 +166,7 @@ def _query(model: type[Model] | None) -> list[Json]:
 
 
 def _request_body(operation: Operation, schemas: Schemas, example: Example) -> Json | None:
-    if not (model := operation.takes("body")):
+    if not (model := operation.parameters.get("body")):
         return None
     required = model is Action or any(field.is_required() for field in model.model_fields.values())
     schema = schemas.of(model, "validation")
@@ -180,14 +194,15 @@ def _successes(operation: Operation, schemas: Schemas, example: Example) -> Json
     if "{" not in operation.path and (links := _links(example.answer)):
         success["links"] = links
     if not operation.has_etag:
-        empty = {"204": {"description": "Done."}} if operation.may_be_empty else {}
+        may_be_empty = operation.has_minimal_answer or NoneType in get_args(_returned(operation))
+        empty = {"204": {"description": "Done."}} if may_be_empty else {}
         return {str(operation.status): success} | empty
     headers = {"headers": {"ETag": {"$ref": "#/components/headers/ETag"}}}
     return {"200": success | headers, "304": {"description": "Nothing has changed."} | headers}
 
 
 def _links(answer: Any) -> Json:
-    """From an answer that made something, to the operations on that thing."""
+    """Links an answer that made something to the operations on that thing."""
     sources = {}
     if isinstance(answer, dict) and {"season", "host_token"} <= set(answer):
         sources = {"season_id": "season/id", "member_id": "members/0/member_id"}
@@ -196,31 +211,32 @@ def _links(answer: Any) -> Json:
     elif isinstance(answer, dict) and "secret" in answer:
         sources = {"webhook_id": "id"}
     return {
-        target.handler.__name__: {
-            "operationId": target.handler.__name__,
+        target.name: {
+            "operationId": target.name,
             "parameters": {name: f"$response.body#/{sources[name]}" for name in names},
         }
         for target in OPERATIONS
-        if (names := re.findall(r"\{(\w+)\}", target.path)) and set(names) <= set(sources)
+        if (names := PARAMETER.findall(target.path)) and set(names) <= set(sources)
     }
 
 
 def _failures(operation: Operation, schemas: Schemas) -> Json:
-    codes = {*operation.refusals, "method_not_allowed", "internal_error", "busy"}
-    if operation.who != "public":
-        codes |= {"unauthorized", "forbidden"}
-    if re.search("{match_id}|{season_id}", operation.path):
-        codes.add("not_found")
-    if re.search("{match_id}|{code}|{member_id}", operation.path) and not operation.admits_itself:
-        codes.add("game_missing")
-    if operation.takes("query"):
-        codes.add("invalid_request")
+    codes = {*operation.refusals, Code.METHOD_NOT_ALLOWED, Code.INTERNAL_ERROR, Code.BUSY}
+    if operation.who is not Who.PUBLIC:
+        codes |= {Code.UNAUTHORIZED, Code.FORBIDDEN}
+    if operation.parent:
+        codes.add(Code.NOT_FOUND)
+    if re.search("{match_id}|{code}|{member_id}", operation.path) and operation.needs_game:
+        codes.add(Code.GAME_MISSING)
+    codes.add(Code.INVALID_REQUEST)  # Any operation refuses a `dry_run` that it does not have.
     if operation.has_body:
-        codes |= {"malformed_json", "too_large", "invalid_request", "idempotency_key_reused"}
+        codes |= {Code.MALFORMED_JSON, Code.TOO_LARGE, Code.IDEMPOTENCY_KEY_REUSED}
     if any("token" in model.model_fields for model in _answer_models(operation)):
-        codes.add("unauthorized")  # A repeat, after its token was replaced.
-    meanings = [(*problems.CODES[code], code) for code in problems.CODES if code in codes]
-    if operation.takes("body") in (Action, HostAction):
+        codes.add(Code.UNAUTHORIZED)  # A repeat is refused once its token has been replaced.
+    meanings: list[tuple[int, str, str]] = [
+        (*problems.CODES[code], code) for code in problems.CODES if code in codes
+    ]
+    if operation.parameters.get("body") in (Action, HostAction):
         own = dict(item for game in schemas.games for item in game.refusals.items()).items()
         meanings += [(problems.RULES_STATUS, meaning, code) for code, meaning in own]
 
@@ -247,9 +263,16 @@ def _share_failures(responses: Json, shared: Json) -> None:
             responses[status] = {"$ref": f"#/components/responses/{name}"}
 
 
+def _returned(operation: Operation) -> object:
+    """Gives the annotation of what the operation answers with."""
+    maker = operation.answer if operation.is_command else operation.handler
+    returned = inspect.get_annotations(maker)["return"]
+    return kind_named(operation.noun).view_model if returned is View else returned
+
+
 def _answer_models(operation: Operation) -> list[type[Model]]:
-    returned = operation.takes("return")
-    candidates = (returned, *get_args(returned))
+    returned = _returned(operation)
+    candidates = (returned, *get_args(returned), operation.has_dry_run and DryRun)
     return [c for c in candidates if inspect.isclass(c) and issubclass(c, Model)]
 
 

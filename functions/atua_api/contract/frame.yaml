@@ -146,6 +146,19 @@ components:
       in: header
       description: The ETag of the answer that you have.
       schema: { type: string }
+    Prefer:
+      name: Prefer
+      in: header
+      description: With `return=minimal` the answer is 204, for a caller who follows live anyway.
+      schema: { type: string }
+    dry_run:
+      name: dry_run
+      in: query
+      description: >-
+        Change and store nothing, and answer with the events that the command would make. It is for
+        a host who sees secrets, and a command that would close a round is refused wherever the
+        preview is.
+      schema: { type: boolean }
   headers:
     ETag:
       description: Changes exactly when this caller's answer does.

@@ -6,8 +6,8 @@ from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode, models_json_schema
 
-from atua_api.store.feed import Event
-from atua_api.webhooks.delivery import WebhookEvent
+from atua_api.service.events import Event
+from atua_api.webhooks.channel import WebhookEvent
 from atua_engine.catalogue import is_built_in
 from atua_engine.events import EventData
 from atua_engine.game import Action, AnyGame, Entry

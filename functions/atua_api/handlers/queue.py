@@ -12,9 +12,9 @@ from atua_api.handlers.batches import Report, report, succeeds
 from atua_api.service import deadlines, erasure, jobs, subscribers, sweep
 from atua_api.store.store import UnknownFormat
 from atua_api.store.table import Key, TableError
+from atua_api.subscriptions import delivery
 from atua_api.telemetry import logger, request_id
-from atua_api.webhooks import delivery
-from atua_engine.errors import Refusal
+from atua_engine.errors import Code, Refusal
 
 
 def handler(event: dict[str, Any], context: LambdaContext) -> Report:
@@ -22,7 +22,7 @@ def handler(event: dict[str, Any], context: LambdaContext) -> Report:
 
 
 def slow_handler(event: dict[str, Any], context: LambdaContext) -> Report:
-    """For workers whose waiting holds up nothing urgent."""
+    """Serves the workers whose waiting holds up nothing urgent."""
     return _work_through(event, context, slow=True)
 
 
@@ -54,11 +54,11 @@ def _work(wired: Wiring, job: jobs.Job, slow: bool) -> None:
             case jobs.Erase():
                 erasure.erase(runtime, job)
             case jobs.Deliver():
-                delivery.deliver(runtime, wired.sender, job, slow=slow)
+                delivery.deliver(runtime, job, slow=slow)
             case jobs.HangUp():
                 wired.board.hang_up(job)
     except Exception as error:
-        game_is_missing = isinstance(error, Refusal) and error.code == "game_missing"
+        game_is_missing = isinstance(error, Refusal) and error.code == Code.GAME_MISSING
         is_passing = isinstance(error, TableError) and not isinstance(error, UnknownFormat)
         if game_is_missing or (isinstance(job, jobs.Tick) and not is_passing):
             sweep.put_off(runtime, job)  # The next sweep would fail in the same way.

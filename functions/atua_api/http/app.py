@@ -1,22 +1,25 @@
 """The routes on a Powertools resolver, and what every answer has in common."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable
+from http import HTTPMethod
 from typing import Any
 from urllib.parse import quote, unquote
 
 from aws_lambda_powertools.event_handler import APIGatewayHttpResolver, Response
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
+from atua_api import operations
 from atua_api.http import problems
 from atua_api.http.dispatch import dispatch
-from atua_api.http.operations import Operation
-from atua_api.http.routes import play
+from atua_api.operations.declaring import PARAMETER, Operation
 from atua_api.service.runtime import Runtime
+from atua_api.service.visits import Who
 from atua_api.telemetry import logger
-from atua_engine.errors import Refusal
+from atua_engine.errors import Code, Refusal
 
-# infra/template.yaml repeats the CORS values, because on AWS the gateway's replace these.
+# Powertools' own CORS answers only a request that has an Origin, and would make every answer vary
+# by it. infra/template.yaml repeats these values, because on AWS the gateway's replace them.
 COMMON_HEADERS = {
     "Access-Control-Allow-Origin": "*",
     "Access-Control-Expose-Headers": "ETag, Retry-After, Date",
@@ -26,95 +29,99 @@ COMMON_HEADERS = {
 PREFLIGHT_HEADERS = {
     "Access-Control-Allow-Methods": "GET, POST, PUT, PATCH, DELETE",
     "Access-Control-Allow-Headers": (
-        "Authorization, Content-Type, Idempotency-Key, If-None-Match, Atua-Player"
+        "Authorization, Content-Type, Idempotency-Key, If-None-Match, Atua-Player, Prefer"
     ),
     "Access-Control-Max-Age": "86400",
 }
 _PAGES_WITH_A_SLASH = ("/play/", "/docs/", "/health/")
-_PARAMETER = re.compile(r"\{(\w+)\}")
+_PLAIN_PATH = re.compile(r"[\w./-]*", re.ASCII)
+_STREAM_WITH_A_SLASH = re.compile(r"/v1/(matches|seasons)/[^/]+/")
+# No caller gets this status. It says that the routes which are loaded so far have no such path.
+_NOT_YET_ROUTED = 421
+_METHODS = {*HTTPMethod, "QUERY"} - {"OPTIONS"}
 
 
 class Api:
-    """Powertools keeps the current event on its class: one request at a time in a process."""
+    """Powertools keeps the current event on its class, so a process serves one at a time."""
 
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._resolver = APIGatewayHttpResolver()
         self._resolver.not_found(self._unrouted)
-        self._operations: list[Operation] = []
+        self._methods_by_rule: dict[str, list[str]] = {}
         self._has_every_route = False
-        self._add_new(play.routes.operations)
+        # Nearly every cold start is for play, and need not wait for the other routes.
+        self._add(operations.declared_in("play"))
 
     def resolve(self, event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
-        # API Gateway may have decoded the path, and Powertools' routes match only an encoded one.
-        encoded = "/".join(
-            quote(unquote(part), "", errors="replace") for part in event["rawPath"].split("/")
-        )
-        event = event | {"rawPath": encoded}
-        method = event["requestContext"]["http"]["method"]
-        if not self._has_every_route and not self._is_play(method, encoded):
-            # Nearly every cold start is for play, and need not wait for the other routes.
-            from atua_api.http.routes.every import OPERATIONS
-
-            self._add_new(OPERATIONS)
-            self._has_every_route = True
-        if method == "HEAD":
-            answer = self._head(event, context)
-        else:
+        event = event | {"rawPath": _as_routed(event["rawPath"])}
+        answer = self._resolver.resolve(event, context)
+        if answer["statusCode"] == _NOT_YET_ROUTED:
+            self._add_the_rest()
             answer = self._resolver.resolve(event, context)
         answer["headers"] = COMMON_HEADERS | answer["headers"]
+        if event["requestContext"]["http"]["method"] == "HEAD":
+            answer["headers"]["Content-Length"] = str(len(answer["body"].encode()))
+            answer["body"] = ""
         return answer
 
-    def _head(self, event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
-        request = event["requestContext"]
-        as_get = request | {"http": request["http"] | {"method": "GET"}}
-        answer = self._resolver.resolve(event | {"requestContext": as_get}, context)
-        answer["headers"]["Content-Length"] = str(len(answer["body"].encode()))
-        return answer | {"body": ""}
+    def _add(self, declared: Iterable[Operation]) -> None:
+        for operation in declared:
+            rule = PARAMETER.sub(r"<\1>", operation.path).replace(".", r"\.")
+            methods = self._methods_by_rule.setdefault(rule, [])
+            if operation.method not in methods:
+                new = ["GET", "HEAD"] if operation.method == "GET" else [operation.method]
+                self._resolver.route(rule, new)(self._serving(operation))
+                methods += new
 
-    def _is_play(self, method: str, path: str) -> bool:
-        return any(op.method == method and _fits(op, path) for op in play.routes.operations)
+    def _add_the_rest(self) -> None:
+        from atua_api.http.routes import OPERATIONS
 
-    def _add_new(self, operations: Sequence[Operation]) -> None:
-        for operation in operations:
-            if operation not in self._operations:
-                self._add(operation)
+        self._add(OPERATIONS)
+        for rule, methods in self._methods_by_rule.items():
+            self._resolver.route(rule, sorted(_METHODS - {*methods}))(_refusing(methods))
+        self._has_every_route = True
 
-    def _add(self, operation: Operation) -> None:
-        def route(**path: str) -> Response[Any]:
-            event = self._resolver.current_event
+    def _serving(self, operation: Operation) -> Callable[..., Response[Any]]:
+        # Reads and actions are nearly all of the traffic, and the access log counts them.
+        is_routine = operation.method == "GET" or operation.who is Who.PLAYER
+
+        def serve(**path: str) -> Response[Any]:
             try:
-                response = dispatch(self._runtime, operation, event, path)
+                response = dispatch(self._runtime, operation, self._resolver.current_event, path)
             except Exception as error:
                 response = problems.answer(error)
-            # Reads and actions are nearly all of the traffic, and the access log counts them.
-            is_routine = operation.method == "GET" or operation.who == "player"
             if response.status_code >= 400 or not is_routine:
-                logger.info(operation.handler.__name__, extra={"status": response.status_code})
+                logger.info(operation.name, extra={"status": response.status_code})
             return response
 
-        rule = _PARAMETER.sub(r"<\1>", operation.path).replace(".", r"\.")
-        self._resolver.route(rule, operation.method)(route)
-        self._operations.append(operation)
+        return serve
 
     def _unrouted(self, _: Exception) -> Response[str]:
         event = self._resolver.current_event
         if event.http_method == "OPTIONS":
             return Response(204, body="", headers=dict(PREFLIGHT_HEADERS))
-        if event.http_method == "GET" and event.path in _PAGES_WITH_A_SLASH:
-            # Relative, so that it also holds behind a proxy at a sub-path.
+        if not self._has_every_route:
+            return Response(_NOT_YET_ROUTED)
+        if event.http_method in ("GET", "HEAD") and event.path in _PAGES_WITH_A_SLASH:
+            # The address is relative, so that it also holds behind a proxy at a sub-path.
             return Response(302, body="", headers={"Location": f"..{event.path.rstrip('/')}"})
-        methods = ", ".join(
-            operation.method.replace("GET", "GET, HEAD")
-            for operation in self._operations
-            if _fits(operation, event.path)
-        )
-        if not methods or event.http_method in methods.split(", "):
-            return problems.answer(Refusal("not_found", "There is no such path. See /docs."))
-        response = problems.answer(Refusal("method_not_allowed", f"This path takes {methods}."))
-        response.headers["Allow"] = methods
+        return problems.answer(Refusal(Code.NOT_FOUND, "There is no such path. See /docs."))
+
+
+def _as_routed(path: str) -> str:
+    """API Gateway may have decoded the path, and Powertools' routes match only an encoded one."""
+    if _PLAIN_PATH.fullmatch(path) is None:
+        path = "/".join(quote(unquote(part), "", errors="replace") for part in path.split("/"))
+    # A control whose path is empty leaves a slash after its parent's.
+    return path[:-1] if _STREAM_WITH_A_SLASH.fullmatch(path) else path
+
+
+def _refusing(methods: list[str]) -> Callable[..., Response[str]]:
+    def refuse(**_: str) -> Response[str]:
+        allowed = ", ".join(methods)
+        response = problems.answer(Refusal(Code.METHOD_NOT_ALLOWED, f"This path takes {allowed}."))
+        response.headers["Allow"] = allowed
         return response
 
-
-def _fits(operation: Operation, path: str) -> bool:
-    return bool(re.fullmatch(_PARAMETER.sub("[^/]+", operation.path), path))
+    return refuse

@@ -1,114 +1,128 @@
-"""One request through one operation: credential, match, role, shape, and then its function."""
+"""One request through one operation. The checks run in order: credential, stream, role, shape."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Mapping
 from typing import Any
 from urllib.parse import unquote
 
 from aws_lambda_powertools.event_handler import Response
 from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2
 
-from atua_api.http.calls import Call, ClaimCall, MatchCall, OwnerCall, StreamCall
-from atua_api.http.operations import Operation
-from atua_api.http.parsing import bearer_of, json_body, validated
-from atua_api.service import access, cycle
-from atua_api.service.access import Claim
+from atua_api.http.parsing import bearer_of, json_body
+from atua_api.operations import commands
+from atua_api.operations.declaring import Operation, Request
+from atua_api.service import access, cycle, receipts
 from atua_api.service.runtime import Runtime
-from atua_api.store.matches import MatchHead
-from atua_api.store.seasons import SeasonHead
-from atua_engine.game import Action, Entry
-from atua_engine.game.shapes import HostAction
-from atua_engine.match import host_actions
-from atua_engine.model import Input, Model, StreamId
+from atua_api.service.visits import Ticket, Visit, Who
+from atua_engine.errors import Invalid
+from atua_engine.model import Input, Json, Model
+from atua_engine.validation import validated
 
 # A first poll has no cursor yet. A blank filter is refused, since it would select everything.
-_BLANK_IS_DEFAULT = ("after", "limit", "format")
+_BLANK_IS_DEFAULT = ("after", "limit")
 
 
 class NoBody(Input):
     pass
 
 
+class Rehearsal(Input):
+    dry_run: bool = False
+
+
 def dispatch(
     runtime: Runtime, operation: Operation, event: APIGatewayProxyEventV2, path: dict[str, str]
 ) -> Response[Any]:
-    call = _admit(runtime, operation, event, {name: unquote(part) for name, part in path.items()})
-    arguments = {}
-    if query := operation.takes("query"):
-        given = {
-            name: value
-            for name, value in event.query_string_parameters.items()
-            if value or name not in _BLANK_IS_DEFAULT
+    headers, query = event.headers, event.query_string_parameters
+    key = headers.get("idempotency-key") if operation.has_body else None
+    given: Json = {name: unquote(part) for name, part in path.items()}
+    visit = _admit(runtime, operation, headers, given)
+    is_dry_run = bool(query) and _is_dry_run(operation, query)
+    if model := operation.parameters.get("query"):
+        meant = {
+            name: text for name, text in query.items() if text or name not in _BLANK_IS_DEFAULT
         }
-        arguments["query"] = validated(query.model_validate, given)
+        given["query"] = validated(model.model_validate, meant)
     if operation.has_body:
-        document = json_body(event)
-        body = validated(_validator(operation.takes("body") or NoBody, call, document), document)
-        if operation.takes("body"):
-            arguments["body"] = body
+        given["body"] = _body(operation, visit, json_body(event))
 
-    answer: Model | Response[Any] | None = operation.handler(call, **arguments)
-    if isinstance(answer, Model):
-        return json_response(answer, operation.status)
-    return answer or Response(operation.status, body="")
-
-
-def json_response(answer: Model, status: int = 200) -> Response[str]:
-    return Response(status, "application/json", answer.model_dump_json())
-
-
-def unless_known(call: Call, answer: Model) -> Response[str]:
-    """304 for a caller who has this answer already."""
-    response = json_response(answer)
-    # A hash of the answer: the stream's version would betray the others' secret actions.
-    etag = f'"{hashlib.sha256(str(response.body).encode()).hexdigest()[:32]}"'
-    known = call.headers.get("if-none-match", "").split(",")
-    if {etag, "*"} & {tag.strip().removeprefix("W/") for tag in known}:
-        response = Response(304, body="")
-    response.headers["ETag"] = etag
-    return response
+    if visit is None:
+        answer = operation.call(given | {"request": Request(runtime, headers, key)})
+    elif not operation.is_command:
+        answer = cycle.read(visit, lambda current: commands.ask(operation, current, given))
+    elif is_dry_run:
+        answer = cycle.read(visit, lambda current: commands.rehearse(operation, current, given))
+    else:
+        assert visit.ticket
+        aim = (operation.name, *map(given.__getitem__, path), visit.ticket.as_person or "")
+        body = given.get("body") or NoBody()
+        request_key = receipts.request_key(runtime, visit.ticket.credential, key, body, *aim)
+        done = cycle.execute(visit, lambda now: commands.plan(operation, now, given), request_key)
+        if operation.has_minimal_answer and _prefers_minimal(headers):
+            return Response(204, body="", headers={"Preference-Applied": "return=minimal"})
+        answer = operation.answer(done)
+    return _response(operation, answer, headers)
 
 
 def _admit(
-    runtime: Runtime, operation: Operation, event: APIGatewayProxyEventV2, path: dict[str, str]
-) -> Call:
-    headers, who = event.headers, operation.who
-    key = headers.get("idempotency-key") if operation.has_body else None
-    if who == "public":
-        return Call(runtime, path, headers, key)
-
+    runtime: Runtime, operation: Operation, headers: Mapping[str, str], given: Json
+) -> Visit | None:
+    """Gives the visit, if the operation works in a stream. An owner's key is added to `given`."""
+    who, noun = operation.who, operation.noun
+    if who is Who.PUBLIC:
+        return None
     credential = access.authenticate(runtime, bearer_of(headers))
-    if who == "owner" or who == "creator":
-        api_key = access.require_key(runtime, credential, publishable_too=who == "creator")
-        return OwnerCall(runtime, path, headers, key, api_key)
+    if noun is None:
+        given["api_key"] = access.require_key(
+            runtime, credential, publishable_too=who is Who.CREATOR
+        )
+        return None
+    as_person = headers.get("atua-player")
+    ticket = Ticket(
+        credential,
+        given[f"{noun}_id"],
+        as_person and as_person.strip(),
+        who,
+        operation.permit,
+        noun,
+        operation.needs_game,
+    )
+    return cycle.enter(runtime, ticket)
 
-    as_player = headers.get("atua-player")
-    is_match = "match_id" in path
-    stream_id, kind = (path["match_id"], MatchHead) if is_match else (path["season_id"], SeasonHead)
-    claim = Claim(credential, StreamId(stream_id), who, as_player and as_player.strip(), kind)
-    if operation.admits_itself:
-        return ClaimCall(runtime, path, headers, key, claim)
-    visit = cycle.enter(runtime, claim)
-    return (MatchCall if is_match else StreamCall)(runtime, path, headers, key, visit)
+
+def _is_dry_run(operation: Operation, query: Mapping[str, str]) -> bool:
+    if operation.has_dry_run:
+        # A misspelt parameter is refused here, since the command would otherwise be carried out.
+        return validated(Rehearsal.model_validate, query).dry_run
+    if "dry_run" in query:
+        raise Invalid({"/dry_run": "must be left out, since this operation has no dry run"})
+    return False
 
 
-def _validator(model: type[Input], call: Call, document: object) -> Callable[[Any], Input]:
-    """An action and a roster entry have the shape that the match's game gives them."""
-    if isinstance(call, MatchCall) and model is Action:
-        return call.visit.head.match.rules.shapes.any_action.validate_python
-    if isinstance(call, MatchCall) and model is HostAction:
-        host_actions.require_some(call.visit.head.match)
-        return call.visit.head.match.rules.shapes.any_host_action.validate_python
-    names_a_member = isinstance(document, dict) and "member_id" in document
-    if (
-        isinstance(call, MatchCall)
-        and model is Entry
-        and call.visit.head.season_id
-        and names_a_member
-    ):
-        from atua_engine.season.matches import SeatForMember
+def _body(operation: Operation, visit: Visit | None, document: object) -> Input:
+    if operation.body_for and visit:
+        return validated(operation.body_for(visit, document), document)
+    model: type[Input] = operation.parameters.get("body", NoBody)
+    return validated(model.model_validate, document)
 
-        return SeatForMember.model_validate
-    if isinstance(call, MatchCall) and model is Entry:
-        return call.visit.head.match.rules.shapes.entry.model_validate
-    return model.model_validate
+
+def _prefers_minimal(headers: Mapping[str, str]) -> bool:
+    """Reads the header Prefer of RFC 7240, which may list several preferences."""
+    wishes = "".join(headers.get("prefer", "").lower().replace('"', "").split()).split(",")
+    return any(wish.partition(";")[0] == "return=minimal" for wish in wishes)
+
+
+def _response(
+    operation: Operation, answer: Model | Response[Any] | None, headers: Mapping[str, str]
+) -> Response[Any]:
+    if not isinstance(answer, Model):
+        return answer or Response(204, body="")
+    body = answer.model_dump_json()
+    if not operation.has_etag:
+        return Response(operation.status, "application/json", body)
+    # The tag is a hash of the answer, since the stream's version would betray secret actions.
+    etag = f'"{hashlib.sha256(body.encode()).hexdigest()[:32]}"'
+    known = headers.get("if-none-match", "").split(",")
+    if {etag, "*"} & {tag.strip().removeprefix("W/") for tag in known}:
+        return Response(304, body="", headers={"ETag": etag})
+    return Response(200, "application/json", body, {"ETag": etag})

@@ -7,35 +7,35 @@ from aws_lambda_powertools.event_handler import Response
 from atua_api.store.table import Broken, TableError
 from atua_api.telemetry import log_failure, request_id
 from atua_engine.catalogue import BrokenGame
-from atua_engine.errors import Invalid, Refusal
+from atua_engine.errors import Code, Invalid, Refusal
 from atua_engine.model import Model, omitted_when_none
 
 MEDIA_TYPE = "application/problem+json"
 CODES: dict[str, tuple[int, str]] = {
-    "malformed_json": (400, "The body is not JSON in UTF-8."),
-    "unauthorized": (401, "The credential is missing, unknown, replaced or revoked."),
-    "forbidden": (403, "The credential is valid here, but its role may not do this."),
-    "not_found": (404, "It does not exist, or belongs to another match or owner."),
-    "method_not_allowed": (405, "The path does not take this method."),
-    "too_slow": (408, "A socket followed nothing in time."),
-    "wrong_status": (409, "The match is not in a state for this."),
-    "wrong_round": (409, "The request names another round than the one it can apply to."),
-    "not_enough_players": (409, "Seats are still empty."),
-    "match_full": (409, "No seat is free."),
-    "name_taken": (409, "Somebody in the match has this name."),
-    "external_id_taken": (409, "Somebody in the match has this external id."),
-    "not_allowed": (409, "The game, its settings or a limit do not allow this."),
-    "invalid_target": (409, "It names nobody in the match, or somebody whom it cannot."),
-    "not_enough": (409, "The member does not hold that much."),
-    "garnets_in_play": (409, "The garnets are in a match that is not yet settled."),
-    "game_missing": (409, "The match's game is missing, or cannot read it. It can be deleted."),
-    "too_large": (413, "The body is over 64 KiB."),
-    "invalid_request": (422, "The request has the wrong shape; `errors` says where."),
-    "idempotency_key_reused": (422, "The Idempotency-Key was used for another request."),
-    "rate_limited": (429, "A limit is used up; see Retry-After."),
-    "head_too_large": (431, "The request line and the headers are over 16 KiB."),
-    "internal_error": (500, "A fault in Atua."),
-    "busy": (503, "The store is busy or away. Repeat with the same Idempotency-Key."),
+    Code.MALFORMED_JSON: (400, "The body is not JSON in UTF-8."),
+    Code.UNAUTHORIZED: (401, "The credential is missing, unknown, replaced or revoked."),
+    Code.FORBIDDEN: (403, "The credential is valid here, but its role may not do this."),
+    Code.NOT_FOUND: (404, "It does not exist, or belongs to another match or owner."),
+    Code.METHOD_NOT_ALLOWED: (405, "The path does not take this method."),
+    Code.TOO_SLOW: (408, "A socket followed nothing in time."),
+    Code.WRONG_STATUS: (409, "The match is not in a state for this."),
+    Code.WRONG_ROUND: (409, "The request names another round than the one it can apply to."),
+    Code.NOT_ENOUGH_PLAYERS: (409, "Seats are still empty."),
+    Code.MATCH_FULL: (409, "No seat is free."),
+    Code.NAME_TAKEN: (409, "Somebody in the match has this name."),
+    Code.EXTERNAL_ID_TAKEN: (409, "Somebody in the match has this external id."),
+    Code.NOT_ALLOWED: (409, "The game, its settings or a limit do not allow this."),
+    Code.INVALID_TARGET: (409, "It names nobody in the match, or somebody whom it cannot."),
+    Code.NOT_ENOUGH: (409, "The member does not hold that much."),
+    Code.GARNETS_IN_PLAY: (409, "The garnets are in a match that is not yet settled."),
+    Code.GAME_MISSING: (409, "The match's game is missing, or cannot read it. It can be deleted."),
+    Code.TOO_LARGE: (413, "The body is over 64 KiB."),
+    Code.INVALID_REQUEST: (422, "The request has the wrong shape; `errors` says where."),
+    Code.IDEMPOTENCY_KEY_REUSED: (422, "The Idempotency-Key was used for another request."),
+    Code.RATE_LIMITED: (429, "A limit is used up; see Retry-After."),
+    Code.HEAD_TOO_LARGE: (431, "The request line and the headers are over 16 KiB."),
+    Code.INTERNAL_ERROR: (500, "A fault in Atua."),
+    Code.BUSY: (503, "The store is busy or away. Repeat with the same Idempotency-Key."),
 }
 # Any other code is a game's own, and says that its rules forbid the action.
 RULES_STATUS = 409
@@ -84,7 +84,9 @@ def _as_refusal(error: Exception) -> Refusal:
     advice = "Repeat the request with the same Idempotency-Key."
     if isinstance(error, TableError):
         wait = 30 if isinstance(error, Broken) else 1
-        return Refusal("busy", f"The store cannot be used now: {error}. {advice}", retry_after=wait)
+        return Refusal(
+            Code.BUSY, f"The store cannot be used now: {error}. {advice}", retry_after=wait
+        )
     if isinstance(error, BrokenGame):
-        return Refusal("internal_error", str(error))
-    return Refusal("internal_error", f"Atua failed to handle this request. {advice}")
+        return Refusal(Code.INTERNAL_ERROR, str(error))
+    return Refusal(Code.INTERNAL_ERROR, f"Atua failed to handle this request. {advice}")

@@ -14,7 +14,7 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 from typing import NamedTuple
 
-from atua_api.http.routes.games import info_of
+from atua_api.operations.games import info_of
 from atua_engine.game import AnyGame
 
 _STATIC = files("atua_api.static")

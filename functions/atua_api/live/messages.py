@@ -5,9 +5,9 @@ from typing import Literal
 
 from pydantic import Field
 
-from atua_api.store.feed import Event
+from atua_api.service.events import Event
 from atua_api.store.items import EventId
-from atua_engine.match.briefing import Briefing
+from atua_engine.briefings import Briefing
 from atua_engine.match.views import MatchView
 from atua_engine.model import Input, Model, StreamId, omitted_when_none
 from atua_engine.season.views import SeasonView

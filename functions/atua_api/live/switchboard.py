@@ -5,7 +5,7 @@ from typing import NamedTuple, NewType, Protocol
 
 from atua_api.service.vault import Token
 from atua_api.store.items import EventId
-from atua_engine.errors import Refusal
+from atua_engine.errors import Code, Refusal
 from atua_engine.model import Model, StreamId
 
 SocketId = NewType("SocketId", str)
@@ -88,4 +88,4 @@ def require_room(board: Switchboard, new: Follower) -> None:
         too_many = f"A socket can follow {MAX_FOLLOWED} things."
     else:
         return
-    raise Refusal("rate_limited", too_many, hint="Poll instead.")
+    raise Refusal(Code.RATE_LIMITED, too_many, hint="Poll instead.")

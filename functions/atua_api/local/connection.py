@@ -8,10 +8,10 @@ import asyncio
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from atua_api.local import callers
+from atua_api.local import accounts
 from atua_api.local.memory import Memory
 from atua_api.local.protocol import BoundedProtocol
-from atua_api.local.turns import Caller, Turns
+from atua_api.local.turns import Account, Turns
 
 T = TypeVar("T")
 
@@ -40,7 +40,7 @@ class Connection(asyncio.Protocol):
 
     # For the application
 
-    async def in_turn(self, caller: Caller, work: Callable[[], T]) -> T:
+    async def in_turn(self, caller: Account, work: Callable[[], T]) -> T:
         """Runs one request. Raises `ConnectionError` if the caller hangs up first."""
         if self.is_closing():
             raise ConnectionError
@@ -72,7 +72,7 @@ class Connection(asyncio.Protocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._socket = cast(asyncio.Transport, transport)
         self._socket.set_write_buffer_limits(0)  # So that `resume_writing` says when all is sent.
-        self.caller = callers.by_address(transport.get_extra_info("peername"))
+        self.caller = accounts.by_address(transport.get_extra_info("peername"))
         self._protocol.connection_made(cast(asyncio.Transport, self))
         self._count()
 
@@ -85,6 +85,9 @@ class Connection(asyncio.Protocol):
             self._socket.pause_reading()
             self._count()
             self._read_on()
+
+    def eof_received(self) -> bool | None:
+        return self._protocol.eof_received()
 
     def resume_writing(self) -> None:
         self._count()

@@ -12,7 +12,7 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from atua_api.handlers import http
 from atua_api.http.parsing import MAX_BODY, bearer_of
-from atua_api.local import callers
+from atua_api.local import accounts
 from atua_api.local.connection import Connection
 from atua_api.service.runtime import Runtime
 
@@ -63,8 +63,8 @@ async def application(
     """An ASGI application."""
     connection: Connection = scope["state"]["connection"]
     sent = _joined((_text(name), _text(value)) for name, value in scope["headers"])
-    caller = callers.by_credential(runtime, bearer_of(sent), sent.get("atua-player"))
-    connection.caller = caller or callers.by_address(scope["client"])
+    caller = accounts.by_credential(runtime, bearer_of(sent), sent.get("atua-player"))
+    connection.caller = caller or accounts.by_address(scope["client"])
     body, more = b"", True
     try:
         async with asyncio.timeout(BODY_TIMEOUT):

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from atua_api.local.turns import Caller
+from atua_api.local.turns import Account
 
 MOST_FOR_A_CALLER, MOST_IN_ALL = 32 * 2**20, 128 * 2**20
 
@@ -15,12 +15,12 @@ class Memory:
     """Counts the bytes that each connection holds: its unread input and its unsent answers."""
 
     def __init__(self) -> None:
-        self._held: dict[Caller, dict[Holder, int]] = {}
-        self._sums: dict[Caller, int] = {}
-        self._callers: dict[Holder, Caller] = {}
+        self._held: dict[Account, dict[Holder, int]] = {}
+        self._sums: dict[Account, int] = {}
+        self._callers: dict[Holder, Account] = {}
         self._total = 0
 
-    def note(self, connection: Holder, caller: Caller, held: int) -> None:
+    def note(self, connection: Holder, caller: Account, held: int) -> None:
         self.forget(connection)
         self._callers[connection] = caller
         self._held.setdefault(caller, {})[connection] = held
@@ -41,7 +41,7 @@ class Memory:
         if not self._held[caller]:
             del self._held[caller], self._sums[caller]
 
-    def _cut_largest_of(self, caller: Caller) -> None:
+    def _cut_largest_of(self, caller: Account) -> None:
         connections = self._held[caller]
         largest = max(connections, key=connections.__getitem__)
         self.forget(largest)

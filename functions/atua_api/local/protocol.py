@@ -7,7 +7,7 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from atua_api.http import problems
 from atua_api.http.app import COMMON_HEADERS
-from atua_engine.errors import Refusal
+from atua_engine.errors import Code, Refusal
 
 MAX_HEAD = 16 * 1024
 HEAD_TIMEOUT = 30
@@ -44,6 +44,14 @@ class BoundedProtocol(HttpToolsProtocol):
             self._close_in(HEAD_TIMEOUT)
         return None
 
+    def eof_received(self) -> bool:  # type: ignore[override]
+        """Keeps the connection open for one more answer, if that request has arrived whole."""
+        last = self.cycle
+        if last is None or last.response_complete or last.more_body or self.pipeline:
+            return False
+        last.keep_alive = False
+        return True
+
     def on_headers_complete(self) -> None:
         self._progress()
         super().on_headers_complete()
@@ -57,7 +65,7 @@ class BoundedProtocol(HttpToolsProtocol):
         super().on_message_complete()
 
     def _is_mine(self) -> bool:
-        """Not once it is closing, or has become a WebSocket."""
+        """A connection that is closing, or has become a WebSocket, is no longer this protocol's."""
         return not self.transport.is_closing() and self.transport.get_protocol() is self
 
     def _progress(self) -> None:
@@ -71,7 +79,7 @@ class BoundedProtocol(HttpToolsProtocol):
 
     def _refuse(self) -> None:
         detail = f"The request line and the headers can have {MAX_HEAD} bytes together."
-        answer = problems.answer(Refusal("head_too_large", detail))
+        answer = problems.answer(Refusal(Code.HEAD_TOO_LARGE, detail))
         status, body = HTTPStatus(answer.status_code), str(answer.body)
         headers = {
             **COMMON_HEADERS,

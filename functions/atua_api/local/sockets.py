@@ -15,9 +15,9 @@ from pydantic_core import from_json
 from atua_api.live import subscriber
 from atua_api.live.messages import MAX_FRAME
 from atua_api.live.switchboard import SECONDS_TO_FOLLOW, Follower, Message, SocketId
-from atua_api.local import callers
+from atua_api.local import accounts
 from atua_api.local.connection import Connection
-from atua_api.local.turns import Caller, Turns
+from atua_api.local.turns import Account, Turns
 from atua_api.service.runtime import Runtime
 from atua_api.store import items
 from atua_api.store.sqlite import SqliteTable
@@ -68,7 +68,7 @@ class LocalBoard:
         await send({"type": "websocket.accept"})
         self._loop = asyncio.get_running_loop()
         id, socket = SocketId(secrets.token_hex(8)), _Socket(scope["state"]["connection"])
-        socket.connection.caller = callers.by_address(scope["client"])
+        socket.connection.caller = accounts.by_address(scope["client"])
         # Empty frames and the protocol's own pings make no message, and could go on for ever.
         socket.connection.most_between_requests = 2 * MAX_FRAME
         self._sockets[id] = socket
@@ -118,12 +118,12 @@ class LocalBoard:
         followers = [self._followers[id][identity] for identity, id in socket.following.items()]
         return {id for f in followers for id in (f.stream_id, f.season_of_token) if id}
 
-    def _sender_of(self, raw: bytes) -> Caller | None:
+    def _sender_of(self, raw: bytes) -> Account | None:
         with suppress(ValueError):
             match from_json(raw):
                 case {"credential": str(bearer)} as message:
                     player = str(message.get("player") or "")[:400] or None
-                    return callers.by_credential(self._runtime, bearer.strip(), player)
+                    return accounts.by_credential(self._runtime, bearer.strip(), player)
         return None
 
     def followed_matches(self, season_id: StreamId) -> list[StreamId]:

@@ -15,7 +15,8 @@ from typing import Any, TypeVar
 from greenlet import getcurrent, greenlet
 
 T = TypeVar("T")
-Caller = Hashable
+# A caller's time and memory are counted on their account.
+Account = Hashable
 
 SLICE = 0.001
 # A caller who was idle starts this far ahead of the busy ones, and no further.
@@ -41,8 +42,8 @@ class _Job:
 
 class Turns:
     def __init__(self) -> None:
-        self._waiting: dict[Caller, deque[_Job]] = {}
-        self._had: dict[Caller, float] = {}
+        self._waiting: dict[Account, deque[_Job]] = {}
+        self._had: dict[Account, float] = {}
         self._newcomers_standing = 0.0
         self._long: set[_Job] = set()
         self._is_serving = False
@@ -51,7 +52,7 @@ class Turns:
         self._idle_workers: list[greenlet] = []
 
     def take(
-        self, caller: Caller, work: Callable[[], T], *, holds_much: bool = True
+        self, caller: Account, work: Callable[[], T], *, holds_much: bool = True
     ) -> "asyncio.Future[T]":
         """Runs `work` in the caller's turn. Cancelling the future drops it, unless it has begun."""
         job = _Job(work, asyncio.get_running_loop().create_future(), holds_much)
@@ -103,7 +104,7 @@ class Turns:
         has_room = job in self._long or len(self._long) < MOST_LONG_AT_ONCE
         return not job.is_asleep and (has_room or not _is_long(job))
 
-    def _run_slice(self, caller: Caller) -> None:
+    def _run_slice(self, caller: Account) -> None:
         jobs, started = self._waiting[caller], time.perf_counter()
         job = jobs[0]
         if _is_long(job):
@@ -131,7 +132,7 @@ class Turns:
             self._idle_workers.append(job.worker)
         return True
 
-    def _charge(self, caller: Caller, seconds: float) -> None:
+    def _charge(self, caller: Account, seconds: float) -> None:
         self._newcomers_standing = max(
             self._newcomers_standing + seconds * _NEWCOMERS_SHARE, self._had[caller] - _HEAD_START
         )

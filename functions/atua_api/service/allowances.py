@@ -7,7 +7,7 @@ from atua_api.store.items import Tally
 from atua_api.store.store import Store
 from atua_api.store.table import Item, Put
 from atua_engine.allowances import seconds_until_tomorrow
-from atua_engine.errors import Refusal
+from atua_engine.errors import Code, Refusal
 
 
 def use_one(store: Store, counted: str, limit: int, now: datetime, refusal: str) -> Put:
@@ -16,7 +16,7 @@ def use_one(store: Store, counted: str, limit: int, now: datetime, refusal: str)
     tally, version = store.versioned(where, Tally())
     wait = seconds_until_tomorrow(now)
     if tally.count >= limit:
-        raise Refusal("rate_limited", refusal, retry_after=wait)
+        raise Refusal(Code.RATE_LIMITED, refusal, retry_after=wait)
     body = Tally(count=tally.count + 1).stored()
     expires = int((now + timedelta(days=1, seconds=wait)).timestamp())
     return Put(Item(where, body, version + 1, expires=expires), expect=version)

@@ -8,7 +8,7 @@ from atua_api.service.vault import Token
 from atua_api.store import items
 from atua_api.store.heads import Head
 from atua_api.store.items import Pointer
-from atua_engine.errors import Refusal
+from atua_engine.errors import Code, Refusal
 from atua_engine.model import StreamId
 
 H = TypeVar("H", bound=Head)
@@ -43,10 +43,10 @@ def replaced(runtime: Runtime, head: H, holder: str) -> H:
 
 
 def invited(runtime: Runtime, code: str) -> Head:
-    """Where a join code leads, however it was typed."""
+    """Gives the stream that a join code leads to, however the code was typed."""
     invitation = runtime.vault.invitation(code)
     pointer = runtime.store.get(items.invitation_key(invitation), Pointer)
     head = runtime.streams.load(pointer.stream_id) if pointer else None
     if head is None or head.invitation != invitation:
-        raise Refusal("not_found", "No match has this join code. The host may have replaced it.")
+        raise Refusal(Code.NOT_FOUND, "No match has this join code. The host may have replaced it.")
     return head

@@ -1,41 +1,19 @@
-"""Deleting a stream. Its head goes at once, and a worker erases the rest."""
+"""Erasing a deleted stream. Its head went at once, and a worker removes the rest."""
 
 from functools import partial
 from itertools import islice
 
-from atua_api.service import access
-from atua_api.service.access import Claim
 from atua_api.service.jobs import Erase
 from atua_api.service.runtime import Runtime
 from atua_api.store import items
-from atua_api.store.heads import Head
-from atua_api.store.items import DeletedSeason, Erasure, Pointer
-from atua_api.store.matches import MatchHead
-from atua_api.store.seasons import SeasonHead
-from atua_api.store.store import END, parse, put
-from atua_api.store.table import Delete, Key
+from atua_api.store.items import Erasure, Pointer
+from atua_api.store.store import END, parse
+from atua_api.store.table import Delete
 from atua_engine.model import StreamId
 
 # A transaction holds 4 MB, and an item 400 KB. Only a few items of a stream come near that.
 _BATCH = 40
 _SECONDS_AT_A_TIME = 10
-
-
-def delete(runtime: Runtime, claim: Claim) -> None:
-    runtime.store.retry_races(lambda: remove(runtime, access.admit(runtime, claim).head))
-
-
-def remove(runtime: Runtime, head: Head) -> None:
-    if isinstance(head, MatchHead) and head.season_id:
-        from atua_api.service import in_season  # Other matches' cold starts need none of it.
-
-        runtime.streams.remove(head, in_season.without(runtime, head))
-    elif isinstance(head, SeasonHead):
-        gone = DeletedSeason(matches=tuple(match.id for match in head.season.matches))
-        hiding = put(Key(items.deleted_seasons(head.owner), head.id), gone)
-        runtime.streams.remove(head, until_erased=[hiding])
-    else:
-        runtime.streams.remove(head)
 
 
 def erase(runtime: Runtime, job: Erase) -> None:

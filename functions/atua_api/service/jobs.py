@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import ClassVar, Protocol
 
 from atua_api.store import items
-from atua_api.store.items import WebhookId
 from atua_api.store.table import Key
 from atua_engine.model import StreamId
 
@@ -44,14 +43,14 @@ class Erase(_OnAStream):
 
 @dataclass(frozen=True)
 class Deliver:
-    """Send a stream's new events to one webhook."""
+    """Send a stream's new events to one subscription."""
 
     stream_id: StreamId
-    webhook_id: WebhookId
+    subscription_id: str
 
     @property
     def key(self) -> Key:
-        return Key(self.stream_id, items.DELIVERY + self.webhook_id)
+        return Key(self.stream_id, items.DELIVERY + self.subscription_id)
 
 
 @dataclass(frozen=True)
@@ -79,7 +78,7 @@ def job_for(key: Key) -> Job:
         if key.sk == kind.sort_key:
             return kind(stream_id)
     if key.sk.startswith(items.DELIVERY):
-        return Deliver(stream_id, WebhookId(key.sk.removeprefix(items.DELIVERY)))
+        return Deliver(stream_id, key.sk.removeprefix(items.DELIVERY))
     if key.sk == items.SOCKET:
         return HangUp(key.pk.partition("#")[2])
     raise UnknownJob

@@ -12,7 +12,7 @@ from atua_api.store.heads import Head
 from atua_api.store.items import ApiKey, Owner, Tally
 from atua_api.store.store import Store, parse, put
 from atua_api.store.table import Delete, Key, Put
-from atua_engine.errors import Refusal
+from atua_engine.errors import Code, Refusal
 
 DEFAULT_DAILY_LIMIT = 100
 _KEY = re.compile(r"atua_(key|pub)_[0-9a-f]{48}")
@@ -27,7 +27,7 @@ def create(
 
 
 def for_the_web_client(store: Store, vault: Vault, owner: str, now: datetime) -> str:
-    """A publishable key that can be printed at every start. Revoking it brings another."""
+    """Gives a publishable key that can be printed at every start. Revoking it brings another."""
     issued = store.get(items.WEB_CLIENT_KEYS, Tally) or Tally()
 
     def text(number: int) -> str:
@@ -63,24 +63,24 @@ def revoke(store: Store, id_or_key: str) -> ApiKey | None:
     return None
 
 
-def count_a_match(store: Store, key: ApiKey, now: datetime) -> list[Put]:
-    """The write that takes one match off a publishable key's allowance for the day."""
+def charge_key(store: Store, key: ApiKey, now: datetime) -> list[Put]:
+    """Gives the write that takes one match off a publishable key's quota for the day."""
     if key.daily_limit is None:
         return []
     refusal = f"This publishable key can create {key.daily_limit} matches a day."
     return [allowances.use_one(store, key.id, key.daily_limit, now, refusal)]
 
 
-def count_a_descendant(store: Store, head: Head, now: datetime, *, by_key: bool) -> list[Put]:
-    """As `count_a_match`, for one that is made from this stream."""
+def charge_quota(store: Store, head: Head, now: datetime, *, by_key: bool) -> list[Put]:
+    """Charges a match that is made from this stream to the key that the stream came from."""
     if head.publishable_key_id is None:
         return []
     start = head.publishable_key_id.removeprefix("key_")
     if key := next(store.under(items.API_KEYS, start, ApiKey), None):
-        return count_a_match(store, key, now)
+        return charge_key(store, key, now)
     if by_key:
         return []
-    raise Refusal("forbidden", "The publishable key that this came from has been revoked.")
+    raise Refusal(Code.FORBIDDEN, "The publishable key that this came from has been revoked.")
 
 
 def _save(store: Store, text: str, owner: str, now: datetime, daily_limit: int | None) -> str:

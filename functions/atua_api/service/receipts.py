@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import TypeVar
 
-from atua_api.service.access import Credential
 from atua_api.service.runtime import Runtime
 from atua_api.service.vault import Token
+from atua_api.service.visits import Credential
 from atua_api.store import items
 from atua_api.store.items import Receipt
 from atua_api.store.retries import Place
 from atua_api.store.store import LostRace
 from atua_api.store.table import ABSENT, Item, Put
-from atua_engine.errors import Invalid, Refusal
-from atua_engine.model import Model, StreamId
+from atua_engine.errors import Code, Invalid, Refusal
+from atua_engine.model import Model
 
 T = TypeVar("T")
 
@@ -29,14 +29,14 @@ _RANDOM_UUID = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class RequestKey:
-    """Keyed hashes: of the caller with their Idempotency-Key, and of that with the command."""
-
     id: str
+    """A keyed hash of the caller and their Idempotency-Key."""
     fingerprint: str
+    """A keyed hash of that Idempotency-Key and what was asked for with it."""
 
 
 def request_key(
-    runtime: Runtime, caller: Credential | None, typed: str | None, command: Model, *target: str
+    runtime: Runtime, caller: Credential | None, typed: str | None, body: Model, *target: str
 ) -> RequestKey | None:
     """A guest has no credential. `target` is whatever else says what the command is aimed at."""
     if typed is None:
@@ -52,8 +52,8 @@ def request_key(
         whose = ("publishable", caller.id) if caller else ("guest",)
     else:  # Strangers share these keys, and whoever guesses one is given the first caller's token.
         raise Invalid({"/Idempotency-Key": "must be a random UUID here"})
-    # Without its nulls, so that a field that a later version adds changes no fingerprint.
-    asked = (type(command).__name__, command.model_dump_json(exclude_none=True), *target)
+    # Nulls are left out, so that a field that a later version adds changes no fingerprint.
+    asked = (type(body).__name__, body.model_dump_json(exclude_none=True), *target)
     hashed = runtime.vault.keyed_hash
     return RequestKey(hashed("receipt", *whose, typed), hashed("request", typed, *asked))
 
@@ -63,9 +63,9 @@ def issue(
     subject: str,
     granted: dict[str, int],
     now: datetime,
-    made: StreamId | None = None,
+    made: str | None = None,
 ) -> list[Put]:
-    """To be committed with the command's own writes. It fails them if the key has been used."""
+    """Gives the write to commit with the command's own. It fails them if the key has been used."""
     if key is None:
         return []
     receipt = Receipt(fingerprint=key.fingerprint, subject=subject, granted=granted, made=made)
@@ -101,4 +101,6 @@ def once(
 
 
 def reused() -> Refusal:
-    return Refusal("idempotency_key_reused", "This Idempotency-Key was used for another request.")
+    return Refusal(
+        Code.IDEMPOTENCY_KEY_REUSED, "This Idempotency-Key was used for another request."
+    )

@@ -1,10 +1,11 @@
 """All that the service needs from the world. `bootstrap` wires it, and tests replace parts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from random import Random, SystemRandom
+from typing import Any
 
 from atua_api.service.jobs import Queue
 from atua_api.service.vault import Vault
@@ -15,7 +16,7 @@ from atua_api.store.remembering import Remembering
 from atua_api.store.seasons import SeasonHead
 from atua_api.store.store import Store
 from atua_api.store.streams import Streams
-from atua_engine.model import StreamId
+from atua_engine.model import MatchId, SeasonId, StreamId
 
 
 def utc_now() -> datetime:
@@ -31,11 +32,13 @@ class Runtime:
     """Whether the table tells a function of new log entries, as DynamoDB does on AWS."""
     allow_private_webhooks: bool = False
     live_url: str | None = None
-    """Of the WebSocket, if that is not on the same server as the API."""
+    """The address of the WebSocket, if that is not on the same server as the API."""
     public_url: str | None = None
     """Where callers reach the API, if `atua serve` was told."""
     contract: Callable[[str], str] = str
     """Gives the contract to serve, from the one that comes with Atua."""
+    subscription_sources: Sequence[Callable[[Head], Iterable[Any]]] = ()
+    """Each gives a stream's subscriptions through one kind of channel."""
     now: Callable[[], datetime] = utc_now
     rng: Random = field(default_factory=SystemRandom)
 
@@ -46,13 +49,16 @@ class Runtime:
         )
 
     def remembering_reads(self) -> "Runtime":
-        """For one attempt at reading the same things for many viewers."""
+        """Gives a runtime for one attempt at reading the same things for many viewers."""
         reading = replace(self, store=Store(Remembering(self.store.table), self.store.timer))
         reading.streams.parsed = self.streams.parsed
         return reading
 
-    def new_id(self, kind: type[Head]) -> StreamId:
-        return StreamId(self.random_id(kind.prefix))
+    def new_match_id(self) -> MatchId:
+        return MatchId(StreamId(self.random_id(MatchHead.prefix)))
+
+    def new_season_id(self) -> SeasonId:
+        return SeasonId(StreamId(self.random_id(SeasonHead.prefix)))
 
     def random_id(self, prefix: str) -> str:
         return f"{prefix}_{self.rng.getrandbits(96):024x}"

@@ -46,7 +46,7 @@ export function randomUuid() {
  * @type {(request: ApiRequest, patienceMs: number) => Promise<Answer | null>}
  */
 export async function tryOnce(
-  { method = "GET", path, token, player, body, key, etag },
+  { method = "GET", path, token, player, body, key, etag, minimal },
   patienceMs,
 ) {
   const wanted = {
@@ -55,6 +55,7 @@ export async function tryOnce(
     "Content-Type": body && "application/json",
     "Idempotency-Key": key,
     "If-None-Match": etag,
+    Prefer: minimal && "return=minimal",
   };
   const headers = Object.entries(wanted).filter(([, value]) => value);
   const signal = AbortSignal.timeout(patienceMs);

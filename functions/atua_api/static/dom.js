@@ -4,12 +4,12 @@
 const SVG = new Set(["svg", "polyline", "line", "text", "circle"]);
 const LIVE_PROPERTIES = ["value", "checked"];
 // Longer than the gap in a double tap, and shorter than reading a new button takes.
-const SETTLING_MS = 500;
+const STEADYING_MS = 500;
 
 /** @type {WeakMap<Node, Tag>} */
 const described = new WeakMap();
 /** @type {WeakMap<Element, ReturnType<typeof setTimeout>>} */
-const settling = new WeakMap();
+const steadying = new WeakMap();
 
 /**
  * @param {string} selector A name and classes, such as "p.hint".
@@ -39,7 +39,7 @@ export function render(root, screen) {
   for (const dialog of root.querySelectorAll("dialog")) if (!dialog.open) dialog.showModal();
   for (const button of buttons()) {
     const top = before.get(button);
-    if (top === undefined || Math.abs(top - button.offsetTop) > 8) letSettle(button);
+    if (top === undefined || Math.abs(top - button.offsetTop) > 8) holdSteady(button);
   }
   if (focused && !focused.isConnected) {
     /** @type {HTMLElement | null} */ (root.querySelector("[data-landing]"))?.focus({
@@ -49,12 +49,12 @@ export function render(root, screen) {
 }
 
 /** @param {Element} button One that has only just come to where it is, and so takes no tap yet. */
-function letSettle(button) {
-  clearTimeout(settling.get(button));
+function holdSteady(button) {
+  clearTimeout(steadying.get(button));
   button.setAttribute("aria-disabled", "true");
-  settling.set(
+  steadying.set(
     button,
-    setTimeout(() => button.removeAttribute("aria-disabled"), SETTLING_MS),
+    setTimeout(() => button.removeAttribute("aria-disabled"), STEADYING_MS),
   );
 }
 

@@ -19,7 +19,9 @@ export function fields(schema, place) {
   if (isFixed(schema)) return null;
   if (schema.oneOf) return choice(schema, schema.oneOf, place);
   if (schema.properties) return group(schema, place);
+  if (schema.uniqueItems && schema.items?.oneOf) return ticks(schema, schema.items.oneOf, place);
   if (schema.items) return list(schema, schema.items, place);
+  if (schema.format === "date-time") return moment(schema, place);
   return schema.type === "boolean" ? tick(schema, place) : input(schema, place);
 }
 
@@ -102,6 +104,38 @@ function list({ title, description, minItems = 0, maxItems = Infinity }, item, p
   );
 }
 
+/** @type {(schema: Schema, options: Schema[], place: Place) => Child} They keep the order of ticking. */
+function ticks({ title, description, maxItems = Infinity }, options, place) {
+  /** @type {Json[]} */
+  const picked = place.value ?? [];
+  const boxes = options.map(({ const: value, title: label }) => {
+    const checked = picked.includes(value);
+    const next = checked ? picked.filter((other) => other !== value) : [...picked, value];
+    const onchange = () => place.set(next.length || place.required ? next : undefined);
+    const disabled = !checked && picked.length >= maxItems;
+    const box = h("input", { type: "checkbox", checked, disabled, onchange });
+    return h("label.check", { key: String(value) }, box, h("span", { dir: "auto" }, label));
+  });
+  return h(
+    "fieldset",
+    { key: place.pointer },
+    h("legend", {}, title),
+    boxes,
+    description && h("small", {}, description),
+    place.fault?.pointer === place.pointer && h("strong.fault", {}, place.fault.message),
+  );
+}
+
+/** @type {(schema: Schema, place: Place) => Child} It is typed in local time, and sent in UTC. */
+function moment(schema, place) {
+  const known = place.value && new Date(place.value);
+  const local = known && new Date(known.getTime() - known.getTimezoneOffset() * 60_000);
+  /** @param {{target: HTMLInputElement}} event */
+  const oninput = ({ target }) => place.set(new Date(target.value).toJSON() ?? undefined);
+  const value = local ? local.toJSON().slice(0, 16) : "";
+  return labelled(schema, place, "input", { type: "datetime-local", value, oninput });
+}
+
 /** @type {(schema: Schema, place: Place) => Child} */
 function tick({ title }, { value, set, pointer }) {
   /** @param {{target: HTMLInputElement}} event */
@@ -126,10 +160,11 @@ function input(schema, place) {
   if ((schema.maxLength ?? 0) > LONGEST_LINE) {
     return labelled(schema, place, "textarea", { ...hints, rows: 5 });
   }
-  const { suggestions } = schema;
+  const suggestions = schema.format === "time-zone" && Intl.supportedValuesOf("timeZone");
+  const type = schema.format === "time-of-day" && "time";
   const id = suggestions && place.pointer;
   return [
-    labelled(schema, place, "input", { ...hints, type: schema.input, list: id }),
+    labelled(schema, place, "input", { ...hints, type, list: id }),
     suggestions &&
       h(
         "datalist",

@@ -1,10 +1,12 @@
 // A match before its start.
 
 import { url } from "./api.js";
+import { drawControl, give, hostsControls } from "./controls.js";
 import { drawJoinForm } from "./joining.js";
 import { drawFirstClose } from "./pace.js";
+import { initial } from "./schema.js";
 import * as seats from "./seats.js";
-import { ask, button, card, counted, h, linkToCopy } from "./ui.js";
+import { button, card, counted, h, linkToCopy } from "./ui.js";
 
 /** @typedef {import("./table.js").Sight} Sight */
 
@@ -12,15 +14,10 @@ import { ask, button, card, counted, h, linkToCopy } from "./ui.js";
 export function drawLobby({ table, view, briefing }, hosts) {
   const code = hosts?.view.join_code;
   const me = view.viewer.player_id;
-  const leave = async () => {
-    if (!(await ask("Give up your seat?", "Leave"))) return;
-    const path = `${table.path}/players/${me}`;
-    await table.change(path, { method: "DELETE", path, ...table.own.access });
-    if (!table.host) table.quit();
-  };
+  const leaving = me ? briefing.controls : [];
   return [
     code && view.blind_host && !me && card("Take your seat", drawJoinForm(code, table.seat)),
-    hosts && code && drawInvitation(hosts, code),
+    hosts && code && drawInvitation(table, code),
     card(
       counted(view.players.length, "player"),
       h(
@@ -29,46 +26,38 @@ export function drawLobby({ table, view, briefing }, hosts) {
         view.players.map(({ id, name }) => h("li", { key: id, dir: "auto" }, name)),
       ),
       drawFirstClose(view.schedule),
-      hosts?.briefing.can.includes("start_match") && drawStart(hosts, Boolean(me)),
-      me && briefing.can.includes("remove_player") && button("Leave", leave, { kind: "small" }),
+      hostsControls(table, "start_match").map((start) => drawStart(table, start, Boolean(me))),
+      leaving.map((control) => drawControl(table, control, { kind: "small" }, table.own)),
     ),
   ];
 }
 
-/** @type {(hosts: Sight, hasSeat: boolean) => Child} */
-function drawStart({ table, view }, hasSeat) {
-  const count = view.players.length;
-  const start = async () => {
-    const holds = () => table.host?.view?.players.length === count;
-    const question = "You have not taken a seat. Start without playing yourself?";
-    if (
-      view.blind_host &&
-      !hasSeat &&
-      !table.within &&
-      !(await ask(question, "Start without me", holds))
-    )
-      return;
-    await table.asHost("/start", { seats: count });
-  };
-  return button(`Start with ${count} players`, start, { kind: "primary" });
+/** @type {(table: Sight["table"], start: Control, hasSeat: boolean) => Child} */
+function drawStart(table, start, hasSeat) {
+  // Only this browser knows whether the host has taken a seat.
+  if (hasSeat || table.within || !table.host?.view.blind_host) {
+    return drawControl(table, start, { kind: "primary" });
+  }
+  const confirm = "You have not taken a seat. Start without playing yourself?";
+  const asking = { ...start, label: "Start without me", confirm };
+  const go = () => give(table, table.host, asking, `${table.name}/start`, initial(start.schema));
+  return button(start.label, go, { kind: "primary" });
 }
 
-/** @type {(hosts: Pick<Sight, "table">, code: string) => Child} */
-export function drawInvitation({ table }, code) {
+/** @type {(table: Sight["table"], code: string) => Child} */
+export function drawInvitation(table, code) {
   const page = encodeURIComponent(seats.pageLink(""));
   const src = url(`v1/invitations/${code}/qr?page=${page}`);
   const onlyHere = ["localhost", "127.0.0.1", "[::1]"].includes(
     new URL(seats.pageLink("")).hostname,
   );
-  const replace = async () =>
-    (await ask("The old code and link will stop working.", "New code")) &&
-    table.asHost("/join-code");
+  const replacing = hostsControls(table, "replace_join_code", "replace_season_join_code");
   return card(
     "Invite the players",
     h("img.qr", { src, alt: "QR code of the join link", width: 220, height: 220 }),
     h("p.code", {}, h("span.unseen", {}, "Join code: "), code),
     linkToCopy("Join link", seats.pageLink(`#join=${code}`)),
-    button("New code", replace, { kind: "small" }),
+    replacing.map((control) => drawControl(table, control, { kind: "small" })),
     onlyHere &&
       h(
         "p.hint",

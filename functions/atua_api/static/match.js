@@ -45,7 +45,7 @@ function drawMatch(sight) {
     view.state && table.board.draw?.(view, table.own.events),
     !isLobby && drawSections(briefing),
     hosts && table.host && table.host !== table.own && drawActions(hosts, table.host, briefing),
-    hosts && [!table.within && drawUnsentLinks(hosts.view), drawDesk(hosts)],
+    hosts && [!table.within && drawUnsentLinks(hosts.view), drawDesk(table)],
     !isNewcomer && fold("About this match", paragraphs(briefing.notices)),
     !table.actingFor && drawOwnLink(table.seat),
     table.story.drawHistory((round) => (round ? `${unit} ${round}` : "The lobby")),

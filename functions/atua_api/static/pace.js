@@ -20,13 +20,14 @@ export function scheduleField(usual) {
   const [at, zone] = ["20:00", ownZone()];
   const daily = {
     type: { const: "daily" },
-    at: text("At", { input: "time", default: at }),
-    time_zone: text("Time zone", {
-      default: zone,
-      suggestions: Intl.supportedValuesOf("timeZone"),
-    }),
+    at: text("At", { format: "time-of-day", default: at }),
+    time_zone: text("Time zone", { format: "time-zone", default: zone }),
   };
-  const intervals = Object.entries(INTERVALS).map(([seconds, span]) =>
+  const spans = {
+    ...(usual.seconds && { [usual.seconds]: `${usual.seconds} seconds` }),
+    ...INTERVALS,
+  };
+  const intervals = Object.entries(spans).map(([seconds, span]) =>
     group({ type: { const: "interval" }, seconds: { const: Number(seconds) } }, [], {
       title: `After ${span}`,
     }),

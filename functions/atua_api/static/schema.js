@@ -33,6 +33,7 @@ export function initial(schema) {
       ...Object.fromEntries(optionalLists.map(([name]) => [name])),
     };
   }
+  if (schema.uniqueItems) return [];
   if (schema.items)
     return Array(schema.minItems ?? 0)
       .fill(schema.items)

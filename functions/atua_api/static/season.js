@@ -1,11 +1,12 @@
 // A season's screen, for a member, its host or a spectator.
 
 import { dayAndTime, timeLeft } from "./clock.js";
-import { save } from "./desk.js";
+import { hostsControls } from "./controls.js";
+import { drawDesk, save } from "./desk.js";
 import { Follower } from "./follower.js";
-import { drawOwnLink } from "./links.js";
+import { drawOwnLink, drawUnsentLinks } from "./links.js";
+import { drawPasting } from "./pasting.js";
 import { drawActions, drawHeadline, drawSections, screenOf } from "./screen.js";
-import { drawSeasonDesk } from "./season-desk.js";
 import * as seats from "./seats.js";
 import { Table } from "./table.js";
 import { button, capital, card, fold, table as grid, h, paragraphs } from "./ui.js";
@@ -55,7 +56,8 @@ export async function seasonScreen(seat, signal) {
       matches.length > 0 && card("Matches", h("ul.plain", {}, matches)),
       drawSections(briefing),
       drawActions({ table, briefing }, table.own),
-      table.host && drawSeasonDesk(table, view, games),
+      table.host && drawUnsentLinks(view),
+      drawDesk(table, hostsControls(table, "add_member").length > 0 && drawPasting(table, view)),
       drawLedger(table),
       fold("About this season", paragraphs(briefing.notices)),
       drawOwnLink(seat),

@@ -69,7 +69,7 @@ export function go(id) {
  * @type {(answer: Json, change: Change) => void}
  */
 export function keep(answer, { purpose, hostSeat, code }) {
-  if (purpose === "hand over") {
+  if (purpose === "hand over" && answer?.token && (answer.player_id ?? answer.member_id)) {
     unsent.set(
       `${(answer.match ?? answer.season).id}/${answer.player_id ?? answer.member_id}`,
       answer.token,

@@ -73,6 +73,7 @@ export class Table {
         path: `${this.path}/${path}`,
         body,
         draft: name,
+        minimal: path === "actions" && follower.isLive,
         ...follower.access,
       });
       this.dropped = [];
@@ -86,7 +87,9 @@ export class Table {
     try {
       return await send(slot, change);
     } finally {
-      for (const follower of new Set([this.own, this.host])) follower?.refresh();
+      for (const follower of new Set([this.own, this.host])) {
+        if (!change.minimal || !follower?.isLive) follower?.refresh();
+      }
     }
   }
 

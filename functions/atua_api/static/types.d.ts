@@ -4,6 +4,7 @@ type Schemas = import("../../../build/atua").components["schemas"];
 type MatchView = Schemas["MatchView"];
 type SeasonView = Schemas["SeasonView"];
 type Briefing = Schemas["Briefing"];
+type Control = Omit<Schemas["Control"], "schema"> & { schema: Schema };
 type GameInfo = Schemas["GameInfo"];
 type FeedEvent = Schemas["Event"];
 
@@ -28,8 +29,8 @@ interface Schema {
   minimum?: number;
   maximum?: number;
   maxLength?: number;
-  input?: "time" | "datetime-local";
-  suggestions?: string[];
+  uniqueItems?: boolean;
+  format?: string;
   folded?: boolean;
 }
 
@@ -55,6 +56,8 @@ interface ApiRequest extends Access {
   body?: Json;
   key?: string;
   etag?: string;
+  /** The answer needs no body, since the socket brings the new view. */
+  minimal?: boolean;
 }
 
 /** A request that changes something, as it is stored until its answer comes. */
@@ -91,8 +94,6 @@ interface Board {
   draw?(view: Json, events: FeedEvent[]): Child;
   /** The types of event that the board shows anyway, so they are no news. */
   shown?: string[];
-  /** A preview as lines, with players' ids in them. */
-  explain?(preview: Json): string[];
 }
 
 interface Tag {

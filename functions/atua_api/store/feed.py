@@ -7,120 +7,42 @@ place in that epoch among the events that this viewer may see.
 import heapq
 import re
 from collections.abc import Iterator
-from datetime import datetime
 from itertools import chain, groupby, islice
 from typing import NamedTuple
 
-from pydantic import Field, SerializeAsAny
-from pydantic_core import to_json
-
 from atua_api.store import items, marks
-from atua_api.store.heads import Head, LogEntry, LoggedEvent
+from atua_api.store.heads import Commit, Head, LoggedEvent
 from atua_api.store.items import BEGINNING, EventId
 from atua_api.store.marks import Mark, Position
 from atua_api.store.store import END, LostRace, Store, parse
+from atua_engine.callers import Caller
 from atua_engine.errors import Invalid
-from atua_engine.events import EventData, Viewer
-from atua_engine.model import Model, PlayerId, omitted_when_none
 
-# A page of the longest explanations would not fit into a Lambda answer.
-_PAGE_BYTES = 1_000_000
 _USUAL_PAGE = 200
 _CURSOR = re.compile(r"e_([1-9][0-9]{0,7})_([1-9][0-9]{0,7})")
-
-
-class Recipient(Model):
-    id: PlayerId
-    external_id: str | None
-
-
-class WebhookAudience(Model):
-    """Who may see an event besides the host: everybody, or these players."""
-
-    public: bool
-    players: list[Recipient]
-
-
-class Event(Model):
-    id: EventId
-    type: str
-    at: datetime
-    round: int
-    data: SerializeAsAny[EventData]
-    text: str = Field(description="Plain English, the same for all who may see the event.")
-    audience: WebhookAudience | None = omitted_when_none("In a host's feed.")
-
-
-# Events as they were shown, each with its size.
-Worded = dict[object, tuple[Event, int]]
 
 
 class Seen(NamedTuple):
     """A logged event at its place in one viewer's feed."""
 
     id: EventId
-    entry: LogEntry
+    commit: Commit
     number: int
-    """The event's place in its entry."""
+    """The event's place in its commit."""
 
     @property
     def event(self) -> LoggedEvent:
-        return self.entry.events[self.number]
+        return self.commit.events[self.number]
 
 
-class _Commit(NamedTuple):
-    entry: LogEntry
+class _Found(NamedTuple):
+    commit: Commit
     last_place: int | None = None
-    """Known from the mark, for a secret commit."""
-
-
-def shown(head: Head, seen: Seen, *, with_audience: bool) -> Event:
-    event, audience = seen.event, None
-    data, text = head.tell(seen.entry, event)
-    if with_audience:
-        people = head.people if event.audience.players else {}
-        players = [
-            Recipient(id=p, external_id=people[p]) for p in event.audience.players if p in people
-        ]
-        audience = WebhookAudience(public=event.audience.everybody, players=players)
-    return Event(
-        id=seen.id,
-        type=event.type,
-        at=seen.entry.at,
-        round=event.round,
-        data=data,
-        text=text,
-        audience=audience,
-    )
-
-
-def page(
-    store: Store,
-    head: Head,
-    viewer: Viewer,
-    after: str,
-    limit: int,
-    most_bytes: int = _PAGE_BYTES,
-    worded: Worded | None = None,
-) -> tuple[list[Event], bool]:
-    """The next events, and whether there are more. Many viewers' pages can share `worded`."""
-    worded, is_host = {} if worded is None else worded, viewer.role == "host"
-    events: list[Event] = []
-    size, last = 0, head.last_event(viewer)
-    for seen in events_after(store, head, viewer, after, expected=limit):
-        key = (seen.id, seen.entry.version, seen.number, is_host)
-        if key not in worded:
-            event = shown(head, seen, with_audience=is_host)
-            worded[key] = event, len(to_json(event))
-        events.append(worded[key][0])
-        size += worded[key][1]
-        if len(events) == limit or size > most_bytes:
-            break
-    return events, bool(events) and events[-1].id != last
+    """For a secret commit, its mark gives the place of its last event."""
 
 
 def events_after(
-    store: Store, head: Head, viewer: Viewer, cursor: str, expected: int = _USUAL_PAGE
+    store: Store, head: Head, viewer: Caller, cursor: str, expected: int = _USUAL_PAGE
 ) -> Iterator[Seen]:
     """Gives a viewer's events, and reads them only as far as they are consumed.
 
@@ -139,36 +61,36 @@ def events_after(
     if first_mark and not is_on_mark:
         own_marks = chain([first_mark], own_marks)
     commits = heapq.merge(
-        map(_Commit, log(store, head, max(start[0] + is_on_mark, 1), expected + 1)),
+        map(_Found, log(store, head, max(start[0] + is_on_mark, 1), expected + 1)),
         _marked(store, head, own_marks, expected),
-        key=lambda commit: commit.entry.version,
+        key=lambda found: found.commit.version,
     )
     has_met_cursor = is_on_mark or cursor == BEGINNING
-    for position, entry, number in _numbered(commits, viewer):
+    for position, commit, number in _numbered(commits, viewer):
         has_met_cursor = has_met_cursor or position == start
         if position > start:
             if not has_met_cursor:
                 raise _unknown_cursor()
-            yield Seen(EventId(f"e_{position[0]}_{position[1]}"), entry, number)
+            yield Seen(EventId(f"e_{position[0]}_{position[1]}"), commit, number)
             store.timer.give_way()
         if position == last:
             return
 
 
-def log(store: Store, head: Head, epoch: int, expected: int = _USUAL_PAGE) -> Iterator[LogEntry]:
+def log(store: Store, head: Head, epoch: int, expected: int = _USUAL_PAGE) -> Iterator[Commit]:
     """Gives the public run of the log, from the start of `epoch` up to this head.
 
-    A query is no snapshot: it can miss an entry that is still landing. That is a `LostRace`.
+    A query is no snapshot: it can miss a commit that is still landing. That is a `LostRace`.
     """
     if epoch > head.epoch:
         return
     first, last, reached = items.epoch_start(epoch), items.epoch_start(head.epoch) + END, epoch - 1
     for item in store.scan(head.id, first, last, expected=expected):
-        entry = parse(item, LogEntry, head.rules)
-        reached += entry.is_public
-        if entry.epoch != reached:
+        commit = parse(item, Commit, head.rules)
+        reached += commit.is_public
+        if commit.epoch != reached:
             raise LostRace
-        yield entry
+        yield commit
     if reached != head.epoch:
         raise LostRace
 
@@ -185,38 +107,36 @@ def _unknown_cursor() -> Invalid:
     return Invalid({"/after": "must be a next_cursor that this feed gave"})
 
 
-def _marks_from(store: Store, head: Head, viewer: Viewer, start: Position) -> Iterator[Mark]:
+def _marks_from(store: Store, head: Head, viewer: Caller, start: Position) -> Iterator[Mark]:
     reader = marks.reader_of(viewer)
     if reader is None or reader not in head.marks:
         return iter(())
     return marks.from_position(store, head.id, reader, head.marks[reader], max(start, (1, 0)))
 
 
-def _marked(store: Store, head: Head, own: Iterator[Mark], expected: int) -> Iterator[_Commit]:
+def _marked(store: Store, head: Head, own: Iterator[Mark], expected: int) -> Iterator[_Found]:
     """Gives the secret commits of these marks. Those that follow one another are read together."""
     while batch := list(islice(own, expected)):
         for _, numbered in groupby(enumerate(batch), key=lambda pair: pair[1].version - pair[0]):
             run = [mark for _, mark in numbered]
-            first, last = (items.secret_entry_key(head.id, m.version) for m in (run[0], run[-1]))
+            first, last = (items.secret_commit_key(head.id, m.version) for m in (run[0], run[-1]))
             found = store.scan(head.id, first.sk, last.sk, expected=len(run) + 1)
             for mark in run:
                 item = next(found, None)
-                if item is None or item.key != items.secret_entry_key(head.id, mark.version):
+                if item is None or item.key != items.secret_commit_key(head.id, mark.version):
                     raise LostRace
-                yield _Commit(parse(item, LogEntry), mark.place)
+                yield _Found(parse(item, Commit), mark.place)
 
 
-def _numbered(
-    commits: Iterator[_Commit], viewer: Viewer
-) -> Iterator[tuple[Position, LogEntry, int]]:
-    """Gives each event that the viewer may see: its position, its entry and its place in that."""
+def _numbered(commits: Iterator[_Found], viewer: Caller) -> Iterator[tuple[Position, Commit, int]]:
+    """Gives each event that the viewer may see: its position, its commit and its place in that."""
     place = 0
-    for entry, last_place in commits:
-        visible = [n for n, event in enumerate(entry.events) if event.audience.includes(viewer)]
+    for commit, last_place in commits:
+        visible = [n for n, event in enumerate(commit.events) if event.audience.includes(viewer)]
         if last_place is not None:
             place = last_place - len(visible)
-        elif entry.is_public:
+        elif commit.is_public:
             place = 0
         for number in visible:
             place += 1
-            yield (entry.epoch, place), entry, number
+            yield (commit.epoch, place), commit, number

@@ -13,9 +13,10 @@ from atua_api.store.items import EventId, Owner, Scope
 from atua_api.store.marks import Marks
 from atua_api.store.table import Key
 from atua_engine.allowances import DailyCounts
-from atua_engine.events import Audience, EventData, Viewer
+from atua_engine.callers import Caller
+from atua_engine.events import Audience
 from atua_engine.game import AnyGame
-from atua_engine.model import Json, Model, PlayerId, SeasonId, StreamId
+from atua_engine.model import Json, MatchId, Model, PersonId, SeasonId, StreamId
 
 
 class LoggedEvent(Model):
@@ -25,15 +26,17 @@ class LoggedEvent(Model):
     audience: Audience
 
 
-class LogEntry(Model):
-    """One commit. There is one for every version."""
+class Commit(Model):
+    """The log has one of these for every version of the head."""
 
     epoch: int
     version: int
     at: datetime
+    actor: Caller | None = None
+    """Who gave the command. It is None for the clock, for a veto, and before store format 3."""
     events: tuple[LoggedEvent, ...]
     nonce: str
-    """Lets a writer whose answer was lost recognise its own commit."""
+    """A writer whose answer was lost recognises its own commit by this."""
 
     @property
     def is_public(self) -> bool:
@@ -43,7 +46,7 @@ class LogEntry(Model):
     def key_in(self, stream_id: StreamId) -> Key:
         if self.is_public:
             return Key(stream_id, f"{items.epoch_start(self.epoch)}{self.version:010}")
-        return items.secret_entry_key(stream_id, self.version)
+        return items.secret_commit_key(stream_id, self.version)
 
 
 class EventCounts(Model):
@@ -54,18 +57,14 @@ class EventCounts(Model):
     blind_host: int = 0
     players: dict[str, int] = {}
 
-    def of(self, viewer: Viewer) -> int:
-        if viewer.role == "host":
+    def of(self, viewer: Caller) -> int:
+        if viewer.is_host:
             return self.public + (self.blind_host if viewer.blind else self.host)
-        return self.public + self.players.get(viewer.player_id or "", 0)
+        return self.public + self.players.get(viewer.person or "", 0)
 
     def plus(self, audiences: Iterable[Audience]) -> "EventCounts":
-        public, host, blind_host, players = (
-            self.public,
-            self.host,
-            self.blind_host,
-            {**self.players},
-        )
+        public, host, blind_host = self.public, self.host, self.blind_host
+        players = {**self.players}
         for audience in audiences:
             if audience.everybody:
                 public += 1
@@ -78,22 +77,22 @@ class EventCounts(Model):
 
 
 class Head(Model):
-    """Small, however long the stream runs."""
+    """A head stays small, however long its stream runs."""
 
     prefix: ClassVar[str]
-    """What the ids of its kind begin with."""
+    """The ids of its kind begin with this."""
 
     owner: Owner
     from_publishable_key: bool = False
     publishable_key_id: str | None = None
-    """Whose allowance counts what is made from this stream."""
+    """What is made from this stream counts against that key's daily limit."""
     version: int = 0
-    """Counts secret commits too, so it never leaves the server."""
+    """It counts secret commits too, so it never leaves the server. It is 0 until it is stored."""
     epoch: int = 0
-    """Counts the commits that told everybody something."""
+    """It counts the commits that told everybody something."""
     counts: EventCounts = EventCounts.model_construct()
     marks: dict[str, Marks] = {}
-    """Each viewer's newest."""
+    """The newest marks of each viewer."""
     replaced_today: DailyCounts = DailyCounts.model_construct()
     generations: dict[str, int] = {}
     """How often each holder's credential has been replaced."""
@@ -111,27 +110,36 @@ class Head(Model):
 
     @property
     @abstractmethod
+    def match_id(self) -> MatchId | None: ...
+
+    @property
+    @abstractmethod
+    def season_id(self) -> SeasonId | None:
+        """The id of the season that it is, or belongs to."""
+
+    @property
+    def parent_id(self) -> SeasonId | None:
+        """The id of the season that it belongs to, whose tokens work in it."""
+        return self.season_id if self.match_id else None
+
+    @property
+    @abstractmethod
     def due(self) -> datetime | None:
         """When its clock next has something to do."""
 
     @property
     @abstractmethod
     def has_begun(self) -> bool:
-        """Until then it expires sooner, if it came from a publishable key."""
+        """Until it has begun, what a publishable key made expires sooner."""
 
     @property
     @abstractmethod
-    def people(self) -> Mapping[PlayerId, str | None]:
-        """Those who hold a token of their own, each with their external id."""
+    def people(self) -> Mapping[PersonId, str | None]:
+        """The players or members who can come in, each with their external id."""
 
     @property
     @abstractmethod
     def metadata(self) -> dict[str, str]: ...
-
-    @property
-    @abstractmethod
-    def season_id(self) -> SeasonId | None:
-        """That of the season which it is, or belongs to."""
 
     @property
     @abstractmethod
@@ -140,19 +148,11 @@ class Head(Model):
 
     @abstractmethod
     def list_rows(self) -> dict[Key, Model]:
-        """Its rows in its owner's lists."""
-
-    @abstractmethod
-    def tell(self, entry: LogEntry, event: LoggedEvent) -> tuple[EventData, str]:
-        """A logged event's data, and its text."""
-
-    @abstractmethod
-    def shut_out(self, person: PlayerId) -> str:
-        """Why their old token no longer works."""
+        """Gives its rows in its owner's lists."""
 
     @property
     def rules(self) -> AnyGame | None:
-        """Those of its game, if it has one and that is installed."""
+        """Its game, if it has one that is installed and can read it."""
         return None
 
     def require_rules(self) -> None:
@@ -168,8 +168,8 @@ class Head(Model):
     def key(self) -> Key:
         return Key(self.id, items.HEAD)
 
-    def last_event(self, viewer: Viewer) -> EventId:
-        """The newest that this viewer may see."""
+    def last_event(self, viewer: Caller) -> EventId:
+        """Gives the newest event that this viewer may see."""
         return EventId(f"e_{self.epoch}_{self.counts.of(viewer)}")
 
     @property
@@ -177,6 +177,6 @@ class Head(Model):
         return {scope: self.last_event(viewer) for scope, viewer in items.SCOPES.items()}
 
     def generation(self, holder: str) -> int | None:
-        """None for somebody who is no longer in it."""
+        """Gives None for a holder who is no longer in the stream."""
         exists = holder in items.SHARED_HOLDERS or holder in self.people
         return self.generations.get(holder, 0) if exists else None

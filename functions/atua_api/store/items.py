@@ -4,7 +4,8 @@ from datetime import datetime
 from typing import Literal, NewType
 
 from atua_api.store.table import Key
-from atua_engine.events import Viewer
+from atua_engine import callers
+from atua_engine.callers import Caller
 from atua_engine.match.outages import Absence
 from atua_engine.model import MatchId, Model, SeasonId, Status, StreamId
 
@@ -30,6 +31,7 @@ FOLLOWERS_PROGRESS = "followers"
 SOCKET = "socket"
 SEASON_MATCH = "match#"
 ERASURE = "erasure"
+RECEIPT = "receipt"
 HEARTBEAT = Key("heartbeat", "heartbeat")
 API_KEYS = "keys"
 WEB_CLIENT_KEYS = Key("tally#web-client", "keys")
@@ -43,19 +45,20 @@ SHARED_HOLDERS = (HOST, SPECTATOR, GUESTS)
 
 BEGINNING = EventId("e_0_0")
 Scope = Literal["public", "all"]
-SCOPES: dict[Scope, Viewer] = {"public": Viewer("spectator"), "all": Viewer("host")}
+SCOPES: dict[Scope, Caller] = {"public": callers.SPECTATOR, "all": callers.API_KEY}
 
 
 class Receipt(Model):
     """Proof that a keyed request succeeded. It holds no response and no credential."""
 
     fingerprint: str | None
-    """Of the request. None where it is not known."""
+    """A hash of the request. It is None where an earlier format hashed something else."""
     subject: str
     """The id of the stream or webhook."""
     granted: dict[str, int] = {}
     """The generation of each credential that the answer held."""
-    made: StreamId | None = None
+    made: str | None = None
+    """The id of a match or a seat that the request made."""
 
 
 class Pointer(Model):
@@ -133,13 +136,13 @@ class Endpoints(Model):
 
 
 class Announced(Model):
-    """The last event of each scope that the webhooks of the time were given to send."""
+    """The last event of each scope that the subscriptions of the time were given to send."""
 
     cursors: dict[Scope, EventId]
 
 
 class Delivery(Model):
-    """The events of one match that one endpoint has yet to get. It is there only until then."""
+    """The events of a stream that a subscription has yet to get. It is stored only until then."""
 
     cursor: EventId
     until: EventId
@@ -157,7 +160,7 @@ def epoch_start(epoch: int) -> str:
     return f"{LOG}{epoch:08}#"
 
 
-def secret_entry_key(stream_id: StreamId, version: int) -> Key:
+def secret_commit_key(stream_id: StreamId, version: int) -> Key:
     return Key(stream_id, f"{SECRET_LOG}{version:010}")
 
 
@@ -169,6 +172,11 @@ def deleted_seasons(owner: Owner) -> str:
     return f"deleted#{owner}"
 
 
+def undo_key(match_id: StreamId, *, unplayed: bool) -> Key:
+    """A round that was not played has an item of its own, so that the last round's stays."""
+    return Key(match_id, f"{UNDO}#unplayed" if unplayed else UNDO)
+
+
 def round_key(match_id: MatchId, round: int) -> Key:
     return Key(match_id, f"{ROUND}{round:08}")
 
@@ -178,7 +186,7 @@ def intervention_key(match_id: MatchId, version: int) -> Key:
 
 
 def receipt_key(receipt_id: str) -> Key:
-    return Key(f"receipt#{receipt_id}", "receipt")
+    return Key(f"receipt#{receipt_id}", RECEIPT)
 
 
 def invitation_key(code_hash: str) -> Key:

@@ -12,7 +12,8 @@ from typing import NamedTuple
 from atua_api.store import items
 from atua_api.store.store import LostRace, Store, parse, put
 from atua_api.store.table import Put
-from atua_engine.events import Audience, Viewer
+from atua_engine.callers import BLIND_HOST, HOST, Caller
+from atua_engine.events import Audience
 from atua_engine.model import Model, StreamId
 
 _HOST, _BLIND_HOST = "host", "blind_host"
@@ -27,7 +28,7 @@ Position = tuple[int, int]
 class Mark(NamedTuple):
     epoch: int
     place: int
-    """That of the commit's last event, in this viewer's feed."""
+    """The place of the commit's last event, in this viewer's feed."""
     version: int
 
 
@@ -35,24 +36,24 @@ class Marks(Model):
     """Some of one viewer's marks, in order."""
 
     after: Position | None = None
-    """That of the mark before these, so that a reader can see a gap."""
+    """The position of the mark before these, so that a reader can see a gap."""
     marks: tuple[Mark, ...] = ()
 
 
-def reader_of(viewer: Viewer) -> str | None:
+def reader_of(viewer: Caller) -> str | None:
     """Gives the name that a viewer's marks are kept under. A spectator has none."""
-    if viewer.role == "host":
+    if viewer.is_host:
         return _BLIND_HOST if viewer.blind else _HOST
-    return viewer.player_id
+    return viewer.person
 
 
-def readers_of(audiences: Iterable[Audience]) -> dict[str, Viewer]:
-    readers: dict[str, Viewer] = {}
+def readers_of(audiences: Iterable[Audience]) -> dict[str, Caller]:
+    readers: dict[str, Caller] = {}
     for audience in audiences:
-        readers[_HOST] = Viewer("host")
+        readers[_HOST] = HOST
         if audience.even_a_blind_host:
-            readers[_BLIND_HOST] = Viewer("host", blind=True)
-        readers |= {player: Viewer("player", player) for player in audience.players}
+            readers[_BLIND_HOST] = BLIND_HOST
+        readers |= {person: Caller("player", person) for person in audience.players}
     return readers
 
 

@@ -1,28 +1,30 @@
 """A match as a stream: its head, and what it keeps for reopening and export."""
 
 import zlib
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 
 from atua_api.store import items, streams
-from atua_api.store.heads import Head, LogEntry, LoggedEvent
+from atua_api.store.heads import Commit, Head
 from atua_api.store.items import Listing
 from atua_api.store.store import Store, put
-from atua_api.store.streams import Change
+from atua_api.store.streams import Change, Stamp
 from atua_api.store.table import Delete, Key, Write
 from atua_engine.errors import Refusal
-from atua_engine.events import EventData, Notice
-from atua_engine.game import AnyGame, Scene
-from atua_engine.match import events, words
-from atua_engine.match.replay import Intervention
-from atua_engine.match.state import Match, Step
-from atua_engine.model import MatchId, Model, PlayerId, SeasonId
+from atua_engine.events import Notice
+from atua_engine.game import AnyGame
+from atua_engine.match.events import RoundClosed
+from atua_engine.match.records import Intervention
+from atua_engine.match.roster import Roster
+from atua_engine.match.state import Match
+from atua_engine.match.step import Step
+from atua_engine.model import MatchId, Model, PersonId, SeasonId
+from atua_engine.remembering import remember_last
 
 # DynamoDB gives a partition 1,000 write units a second, and a transaction takes two for each KB.
-_ENTRY_BYTES = 300_000
+_COMMIT_BYTES = 300_000
 
 
 class MatchHead(Head):
@@ -30,18 +32,24 @@ class MatchHead(Head):
 
     match: Match
     closes: tuple[str, ...] = ()
-    """The log entries of the last closed round: more than one if it was reopened."""
+    """The commits that closed the last closed round. There are several if it was reopened."""
     names_changed_at: tuple[int, ...] = ()
     """The version that brought each of the match's former names."""
     moving_on: dict[str, int] = {}
     """The generation of each token that leads to its holder's place in the rematch."""
     taken_by_blind_host: tuple[str, ...] = ()
-    """The seats whose tokens they took after the end. Those must not lead to new secrets."""
+    """A blind host took these seats' tokens after the end, so they must not lead to a rematch."""
+    host_had_a_token: bool = False
+    """A host who has been given a seat's token could look with it, and so cannot become blind."""
     untold: int = 0
     """How many of a reveal's events have yet to be logged, since one commit could not hold them."""
 
     @property
     def id(self) -> MatchId:
+        return self.match.id
+
+    @property
+    def match_id(self) -> MatchId:
         return self.match.id
 
     @property
@@ -53,12 +61,12 @@ class MatchHead(Head):
         return self.match.status != "lobby"
 
     @property
-    def people(self) -> dict[PlayerId, str | None]:
-        return {player.id: player.external_id for player in self.match.present}
+    def people(self) -> dict[PersonId, str | None]:
+        return _people(self.match.roster)
 
     @property
     def metadata(self) -> dict[str, str]:
-        return self.match.metadata
+        return self.match.options.metadata
 
     @property
     def season_id(self) -> SeasonId | None:
@@ -66,17 +74,17 @@ class MatchHead(Head):
 
     @property
     def listed_by(self) -> object:
-        return self.match.name, self.match.status, self.match.players, self.match.dismissed
+        return self.match.options.name, self.match.status, self.match.roster
 
     def list_rows(self) -> dict[Key, Model]:
         match = self.match
         listing = Listing(
             id=match.id,
             game=match.game,
-            name=match.name,
+            name=match.options.name,
             status=match.status,
             created_at=match.created_at,
-            external_ids=tuple(p.external_id for p in match.present if p.external_id),
+            external_ids=tuple(filter(None, self.people.values())),
             from_publishable_key=self.from_publishable_key,
         )
         position = items.list_position(match.created_at, match.id)
@@ -95,35 +103,30 @@ class MatchHead(Head):
             return self.match.rules
         return None
 
-    def shut_out(self, person: PlayerId) -> str:
-        return words.shut_out(self.match, person)
-
     def require_rules(self) -> None:
-        self.match.require_rules()
+        self.match.rules  # noqa: B018 - Reading it refuses.
 
-    def tell(self, entry: LogEntry, event: LoggedEvent) -> tuple[EventData, str]:
-        match, rules = self.match, self.match.rules
-        data = events.parse(rules, event.type, event.data)
-        if type(data) is rules.shapes.explanation and event.audience.everybody:
-            names = match.names_at_close(event.round)  # It tells of an earlier moment.
-        else:
-            names = match.names_after(bisect_right(self.names_changed_at, entry.version))
-        return data, words.text(rules, Scene(match.settings, event.round, names), data)
+
+@remember_last
+def _people(roster: Roster) -> dict[PersonId, str | None]:
+    return {player.id: player.external_id for player in roster.present}
 
 
 def change(
-    store: Store, before: MatchHead | None, head: MatchHead, step: Step, now: datetime
+    store: Store, before: MatchHead, head: MatchHead, step: Step, stamp: Stamp
 ) -> Change[MatchHead]:
     """`head` differs from `before` in its credentials only."""
-    new_names = len(step.match.former_names) - len(head.names_changed_at)
+    new_names = len(step.match.roster.former_names) - len(head.names_changed_at)
     changed_at = (*head.names_changed_at, *[head.version + 1] * new_names)
-    change = streams.change(
-        before, head.but(match=step.match, names_changed_at=changed_at), step.notices, now
-    )
+    changed = head.but(match=step.match, names_changed_at=changed_at)
+    if step.closed and step.closed.before is None:
+        stamp = Stamp(stamp.now)  # Who struck a round out is kept nowhere.
+    change = streams.change(before, changed, step.notices, stamp)
     if step.closed:
-        earlier = before.closes if before and before.match.reopenings else ()
-        change = replace(change, head=change.head.but(closes=(*earlier, change.entry_key.sk)))
-    return change.with_writes(*_history(store, change.head, step, now))
+        earlier = before.closes if before.match.so_far.reopenings else ()
+        change = replace(change, head=change.head.but(closes=(*earlier, change.commit_key.sk)))
+    history = list(_history(store, change.head, step, stamp.now))
+    return change.with_writes(*history) if history else change
 
 
 def fitting_one_commit(notices: Sequence[Notice]) -> tuple[Notice, ...]:
@@ -131,24 +134,25 @@ def fitting_one_commit(notices: Sequence[Notice]) -> tuple[Notice, ...]:
     size = 0
     for count, notice in enumerate(notices):
         size += len(zlib.compress(notice.data.stored().encode(), 1))
-        if count and size > _ENTRY_BYTES:
+        if count and size > _COMMIT_BYTES:
             return tuple(notices[:count])
     return tuple(notices)
 
 
 def _history(store: Store, head: MatchHead, step: Step, now: datetime) -> Iterator[Write]:
-    """What an export and a reopening need, apart from the log so that they read little."""
-    undo = Key(head.id, items.UNDO)
+    """Keeps what an export and a reopening need apart from the log, so that they read little."""
+    close = head.match.undoable
     if step.closed:
         yield put(items.round_key(head.id, step.closed.record.round), step.closed.record)
-        if step.closed.before:
-            yield put(undo, step.closed.before)
+        if close and step.closed.before:
+            yield put(items.undo_key(head.id, unplayed=close.unplayed), step.closed.before)
         else:
-            yield Delete(undo)
+            yield Delete(items.undo_key(head.id, unplayed=False))
             yield from _strike(store, head)
     if step.reopened:
         yield Delete(items.round_key(head.id, step.reopened))
-        yield Delete(undo)
+        # An earlier close can still be undone only if the reopened round was not played.
+        yield Delete(items.undo_key(head.id, unplayed=close is not None))
     if notice := step.intervention:
         data = notice.data.model_dump(mode="json")
         note = Intervention(type=notice.data.type, at=now, round=notice.round, data=data)
@@ -158,9 +162,9 @@ def _history(store: Store, head: MatchHead, step: Step, now: datetime) -> Iterat
 def _strike(store: Store, head: MatchHead) -> Iterator[Write]:
     """A struck round that had closed before is still in the log. Only its summaries go."""
     for key in (Key(head.id, close) for close in head.closes[:-1]):
-        if entry := store.get(key, LogEntry, head.rules):
+        if commit := store.get(key, Commit, head.rules):
             kept = (
-                e.but(data=e.data | {"summary": None}) if e.type == events.RoundClosed.type else e
-                for e in entry.events
+                e.but(data=e.data | {"summary": None}) if e.type == RoundClosed.type else e
+                for e in commit.events
             )
-            yield put(key, entry.but(events=tuple(kept)))
+            yield put(key, commit.but(events=tuple(kept)))

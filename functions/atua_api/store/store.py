@@ -52,7 +52,7 @@ class Versioned(NamedTuple, Generic[M]):
 
 
 def milliseconds(moment: datetime | None) -> int | None:
-    """Rounded up, so that nothing is found due before its time."""
+    """Rounds up, so that nothing is found due before its time."""
     return None if moment is None else -(-round(moment.timestamp() * 1e6) // 1000)
 
 
@@ -63,6 +63,8 @@ def parse(item: Item, model: type[M], rules: AnyGame | None = None) -> M:
             f"the stored data has format {item.format}, and this version of Atua reads formats"
             f" up to {FORMAT}; upgrade Atua"
         )
+    if item.format < 3 and item.key.sk == items.RECEIPT:  # Its fingerprint was made another way.
+        return model.model_validate(json.loads(item.body) | {"fingerprint": None})
     if item.format == 1:
         return model.model_validate(bodies.upgraded(item, rules), context=rules)
     if item.format == 2 and item.key.sk == items.HEAD:
@@ -80,7 +82,7 @@ def replacing(key: Key, value: Model, version: int, due: datetime | None = None)
 
 
 def at_once(key: Key, version: int = 1) -> Put:
-    """An item that only says that there is work to do. It is due by anybody's clock."""
+    """Writes an item that only says that there is work to do. It is due by anybody's clock."""
     return Put(Item(key, "{}", version, due=0))
 
 
@@ -111,7 +113,7 @@ class Store:
         reverse: bool = False,
         expected: int = _PAGE,
     ) -> Iterator[Item]:
-        """A range of one partition, read only as far as it is consumed.
+        """Gives a range of one partition, and reads it only as far as it is consumed.
 
         `expected` is how many items the caller will probably want.
         """
@@ -159,7 +161,7 @@ class Store:
         self._retry_faults(send)
 
     def write(self, writes: Sequence[Write]) -> None:
-        """For writes without conditions, which are safe to repeat."""
+        """Sends writes that have no conditions, and so are safe to repeat."""
         self._retry_faults(partial(self.table.transact, writes))
 
     def retry_races(self, attempt: Callable[[], T], place: Place | None = None) -> T:

@@ -6,14 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from typing import Generic, Self, TypeVar
+from typing import Generic, NamedTuple, Self, TypeVar
 
 from atua_api.store import items, marks
-from atua_api.store.heads import EventCounts, Head, LogEntry, LoggedEvent
+from atua_api.store.heads import Commit, EventCounts, Head, LoggedEvent
 from atua_api.store.items import Announced, Erasure, Pointer
 from atua_api.store.marks import Mark
 from atua_api.store.store import Store, at_once, milliseconds, parse, put, replacing
 from atua_api.store.table import ABSENT, Delete, Item, Key, Put, Write
+from atua_engine.callers import Caller
 from atua_engine.errors import Refusal
 from atua_engine.events import Notice
 from atua_engine.model import StreamId
@@ -25,26 +26,34 @@ K = TypeVar("K", bound=Head)
 IDLE_BEFORE_THE_START, IDLE_AFTER_THE_START = timedelta(days=30), timedelta(days=180)
 
 
+class Stamp(NamedTuple):
+    """When a change is made, and by whom. The clock is no actor."""
+
+    now: datetime
+    actor: Caller | None = None
+
+
 @dataclass(frozen=True, slots=True)
 class Change(Generic[H]):
     """The next version of one stream."""
 
     before: Head | None
     head: H
-    entry: LogEntry
+    commit: Commit
     also: Sequence[Write] = ()
     """What its kind keeps besides the head and the log."""
 
     @property
-    def entry_key(self) -> Key:
-        return self.entry.key_in(self.head.id)
+    def commit_key(self) -> Key:
+        return self.commit.key_in(self.head.id)
 
     def with_writes(self, *writes: Write) -> Self:
         return replace(self, also=(*self.also, *writes))
 
 
-def change(before: K | None, changed: K, notices: Sequence[Notice], now: datetime) -> Change[K]:
+def change(before: K, changed: K, notices: Sequence[Notice], stamp: Stamp) -> Change[K]:
     """`changed` is `before` with its content and credentials changed, and its counters not yet."""
+    now, actor = stamp
     audiences = [notice.audience for notice in notices]
     is_public = any(audience.everybody for audience in audiences)
     version, epoch = changed.version + 1, changed.epoch + is_public
@@ -70,8 +79,8 @@ def change(before: K | None, changed: K, notices: Sequence[Notice], now: datetim
         for notice in notices
     )
     nonce = secrets.token_hex(8)
-    entry = LogEntry(epoch=head.epoch, version=head.version, at=now, events=events, nonce=nonce)
-    return Change(before, head, entry, older_marks)
+    commit = Commit(epoch=epoch, version=version, at=now, actor=actor, events=events, nonce=nonce)
+    return Change(before if before.version else None, head, commit, older_marks)
 
 
 def _expiry(head: Head, now: datetime, *, is_public: bool) -> datetime | None:
@@ -86,9 +95,7 @@ def _expiry(head: Head, now: datetime, *, is_public: bool) -> datetime | None:
 
 
 class ParsedHeads:
-    """The heads that this process last wrote or read. Each is still read, and parsed only if
-    changed.
-    """
+    """The heads that this process last wrote or read. A head is parsed again only if it changed."""
 
     _MOST, _LONGEST = 256, 64_000
 
@@ -124,7 +131,7 @@ class Streams:
         *,
         table_announces: bool,
     ) -> None:
-        """Unless the table announces new log entries, each commit leaves an outbox item."""
+        """Unless the table announces new commits by itself, each leaves an outbox item."""
         self._store, self._upgrade = store, upgrade
         self._kinds = {kind.prefix: kind for kind in kinds}
         self.parsed = ParsedHeads()
@@ -144,13 +151,17 @@ class Streams:
     def exists(self, stream_id: StreamId) -> bool:
         return self._store.item(Key(stream_id, items.HEAD)) is not None
 
+    def is_orphan(self, head: Head) -> bool:
+        """A deleted season's matches count as gone, though a worker has yet to erase them."""
+        return head.parent_id is not None and not self.exists(head.parent_id)
+
     def commit(self, changes: Sequence[Change[Head]], also: Sequence[Write] = ()) -> None:
-        """All of them or none. Raises `LostRace` if any stream has changed since it was read."""
+        """Stores all or nothing. Raises `LostRace` if any stream has changed since it was read."""
         first = changes[0]
 
         def landed() -> bool:
-            found = self._store.get(first.entry_key, LogEntry)
-            return found is not None and found.nonce == first.entry.nonce
+            found = self._store.get(first.commit_key, Commit)
+            return found is not None and found.nonce == first.commit.nonce
 
         heads = [change.head for change in changes]
         written = list(map(_head_write, heads))
@@ -166,7 +177,7 @@ class Streams:
     def remove(
         self, head: Head, changes: Sequence[Change[Head]] = (), until_erased: Sequence[Put] = ()
     ) -> None:
-        """Puts it out of everybody's reach, and leaves its other items to a worker.
+        """Puts a stream out of everybody's reach, and leaves its other items to a worker.
 
         That worker also removes what `until_erased` writes.
         """
@@ -192,7 +203,7 @@ def _head_write(head: Head) -> Put:
 
 def _writes(change: Change[Head]) -> Iterator[Write]:
     before, head = change.before, change.head
-    yield put(change.entry_key, change.entry)
+    yield put(change.commit_key, change.commit)
     yield from change.also
     yield from _lookups(before, head)
     if before is None:

@@ -10,7 +10,7 @@ from atua_api.store import items
 from atua_api.store.items import ApiKey, Endpoints, Owner, Scope, StoredEndpoint, WebhookId
 from atua_api.store.store import replacing
 from atua_api.webhooks.addresses import check_url
-from atua_engine.errors import Refusal
+from atua_engine.errors import Code, Refusal
 from atua_engine.model import Input
 
 MAX_ENDPOINTS = 10
@@ -32,7 +32,7 @@ def of(runtime: Runtime, owner: Owner) -> dict[WebhookId, StoredEndpoint]:
 def find(runtime: Runtime, owner: Owner, webhook_id: WebhookId) -> StoredEndpoint:
     if endpoint := of(runtime, owner).get(webhook_id):
         return endpoint
-    raise Refusal("not_found", "There is no such webhook for this key.")
+    raise Refusal(Code.NOT_FOUND, "There is no such webhook for this key.")
 
 
 def register(
@@ -46,7 +46,7 @@ def register(
     def attempt() -> StoredEndpoint:
         known, version = runtime.store.versioned(where, Endpoints())
         if len(known.by_id) >= MAX_ENDPOINTS:
-            raise Refusal("not_allowed", f"An owner can have {MAX_ENDPOINTS} webhooks.")
+            raise Refusal(Code.NOT_ALLOWED, f"An owner can have {MAX_ENDPOINTS} webhooks.")
         new = StoredEndpoint(
             id=WebhookId(runtime.random_id("wh")), **dict(wanted), created_at=runtime.now()
         )

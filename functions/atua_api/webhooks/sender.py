@@ -12,24 +12,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 
+from atua_api.subscriptions import NotDelivered, TimedOut
 from atua_api.webhooks.addresses import is_public
 
 TIMEOUT = 15
 _MOST_ADDRESSES = 2
 _CONNECT_TIMEOUT = 4
 _default_tls = cache(ssl.create_default_context)
-
-
-class NotDelivered(Exception):
-    """The reason is fit to show to the endpoint's owner."""
-
-    def __init__(self, reason: str, *, for_good: bool = False) -> None:
-        super().__init__(reason)
-        self.for_good = for_good
-
-
-class TimedOut(NotDelivered):
-    pass
 
 
 def signed_headers(secret: str, message_id: str, body: bytes, now: datetime) -> dict[str, str]:
@@ -56,7 +45,7 @@ class Sender:
     tls: Callable[[], ssl.SSLContext] = _default_tls
 
     def post(self, url: str, headers: dict[str, str], body: bytes, seconds: float = TIMEOUT) -> int:
-        """The answer's status. A redirect is not followed, and the answer's body is not read."""
+        """Gives the answer's status. No redirect is followed, and no body is read."""
         import asyncio
 
         import httpx

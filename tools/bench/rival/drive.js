@@ -3,7 +3,8 @@
 //
 //   actions   Nine players in turn, 270 actions, each awaited. Prints actions a second.
 //   followed  The same while all nine follow live. boardgame.io always pushes.
-//   push      Prints the seconds from the last answer until the last of 20 sockets has its result.
+//   push20    Prints the seconds from the last answer until the last of 20 sockets has its result.
+//   push50    The same for 50 players.
 
 const { once } = require("node:events");
 const http = require("node:http");
@@ -18,6 +19,7 @@ const range = (count) => [...Array(count).keys()];
 async function post(path, body, token) {
   const headers = { "Content-Type": "application/json", "Idempotency-Key": crypto.randomUUID() };
   if (token) headers.Authorization = `Bearer ${token}`;
+  if (path.endsWith("/actions")) headers.Prefer = "return=minimal"; // As /play sends it.
   const request = http.request({ host: "127.0.0.1", port, path, method: "POST", headers, agent });
   const [response] = await once(request.end(JSON.stringify(body)), "response");
   const chunks = [];
@@ -27,7 +29,7 @@ async function post(path, body, token) {
   );
   const text = Buffer.concat(chunks).toString();
   if (response.statusCode >= 300) throw new Error(text);
-  return JSON.parse(text);
+  return text && JSON.parse(text);
 }
 
 /** A socket's newest message, and a way to wait for one that passes a test. */
@@ -100,7 +102,7 @@ async function actionsASecond() {
   return 270_000 / (performance.now() - started);
 }
 
-async function secondsToPush() {
+async function secondsToPush(players) {
   const times = [];
   const timed = async (work) => {
     await new Promise((resolve) => setTimeout(resolve, 100));
@@ -109,27 +111,28 @@ async function secondsToPush() {
     times.push((performance.now() - started) / 1000);
   };
   if (apiKey) {
-    const { act, inboxes } = await atua("i-never", 20, { order: "listed" });
+    const { act, inboxes } = await atua("i-never", players, { order: "listed" });
     for (const announcer of range(9)) {
       const round = announcer + 1;
       const answer = (player) => act(player, { type: "answer", round, have: player % 3 === 0 });
-      const [last, ...others] = range(20).filter((player) => player !== announcer);
+      const [last, ...others] = range(players).filter((player) => player !== announcer);
       await act(announcer, { type: "announce", round, statement: "I have never flown a kite" });
       for (const player of others) await answer(player);
       const hasResult = (inbox) => inbox.until(({ view }) => view.round > round);
       await timed(() => [answer(last), ...inboxes.map(hasResult)]);
     }
   } else {
-    const { moves, inboxes, arrival } = await boardgameIo(20);
+    const { moves, inboxes, arrival } = await boardgameIo(players);
     for (const player of range(9)) await timed(() => moves[player]() && inboxes.map(arrival));
   }
   return times.sort((a, b) => a - b)[4];
 }
 
 (async () => {
+  const followers = Number(measure.match(/^push(\d+)/)?.[1]);
   let figure;
   for (const _ of range(3))
-    figure = await (measure === "push" ? secondsToPush() : actionsASecond());
+    figure = await (followers ? secondsToPush(followers) : actionsASecond());
   console.log(figure);
   process.exit();
 })();

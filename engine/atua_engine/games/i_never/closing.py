@@ -68,6 +68,7 @@ def close(at: Round, cause: CloseCause) -> Closing[NeverState]:
             left=(),
             arrivals=(),
             vetoed=False,
+            excused=(),
             removed_while_out=(),
         ),
         outcome=NeverOutcome(outcome=outcome, moves=moves, went_out=went_out),
@@ -100,12 +101,15 @@ def _missed(state: NeverState, cause: CloseCause) -> dict[PlayerId, int]:  # N14
 
     A round that a veto or somebody's leaving cut short is missed by nobody.
     """
+    missed = {
+        player: count for player, count in state.missed.items() if player not in state.excused
+    }
     if state.won_by_default or state.announcer in state.left:
-        return state.missed
+        return missed
     absent = [] if state.vetoed or cause == "players" else state.awaited
     acted = {state.announcer, *state.answers}.intersection(state.present)
-    missed = {player: count for player, count in state.missed.items() if player not in acted}
-    return missed | {player: state.missed.get(player, 0) + 1 for player in absent}
+    kept = {player: count for player, count in missed.items() if player not in acted}
+    return kept | {player: missed.get(player, 0) + 1 for player in absent}
 
 
 def _move(at: Round, player: PlayerId) -> CoinMove:

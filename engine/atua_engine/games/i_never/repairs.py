@@ -1,6 +1,6 @@
 """The host's repairs, and the record of a round, which keeps nothing that was vetoed."""
 
-from atua_engine.game import Move, Recorder, Refusal, Repairs
+from atua_engine.game import Code, Move, Recorder, Refusal, Repairs
 from atua_engine.games.i_never import turns
 from atua_engine.games.i_never.settings import NeverSettings
 from atua_engine.games.i_never.state import NeverState, NeverStood
@@ -15,7 +15,7 @@ class NeverRepairs(Repairs[NeverSettings, NeverState]):
     def reopen(self, before: Round, since: NeverState) -> Move[NeverState]:
         """The statement, arrivals, returns and departures stay. The answers are asked for again."""
         author = since.last_round.statement_by if since.last_round else None
-        state = before.state.but(answers={}, statement_by=author)
+        state = before.state.but(answers={}, statement_by=author).excusing(*since.excused)
         for arrival in since.arrivals:
             if not arrival.returns:
                 state = self.seat_late(state, arrival.player_id)
@@ -40,6 +40,8 @@ class NeverRepairs(Repairs[NeverSettings, NeverState]):
 
     def hand_over(self, state: NeverState, player: PlayerId, predecessor: str | None) -> NeverState:
         """A statement stays its maker's, also if a reopening brings it back."""
+        if predecessor:
+            state = state.excusing(player)
         if state.statement and state.announcer == player:
             state = state.but(statement_by=state.statement_by or predecessor)
         if (last := state.last_round) and last.statement and last.announcer == player:
@@ -68,21 +70,24 @@ class NeverRecorder(Recorder[NeverSettings, NeverState, NeverStood]):
             left=state.left,
             vetoed=state.vetoed,
             arrivals=state.arrivals,
+            excused=state.excused,
         )
 
     def replay(self, at: Round, record: NeverStood) -> NeverState:
         if record.vetoed and record.statement is not None:
-            raise Refusal("not_allowed", "A vetoed round keeps no statement.")
-        state = at.state.but(statement=record.statement, vetoed=record.vetoed)
+            raise Refusal(Code.NOT_ALLOWED, "A vetoed round keeps no statement.")
+        state = at.state.but(
+            statement=record.statement, vetoed=record.vetoed, excused=record.excused
+        )
         for player in record.left:
             state = _with_arrivals(state, record)
             _require_in(state, player)
             if state.won_by_default:
-                raise Refusal("not_allowed", f"{player} had won before leaving.")
+                raise Refusal(Code.NOT_ALLOWED, f"{player} had won before leaving.")
             state = turns.leave(state, player, None).state
         state = _with_arrivals(state, record)
         if state.arrivals != record.arrivals:
-            raise Refusal("not_allowed", "Its arrivals do not fit its departures.")
+            raise Refusal(Code.NOT_ALLOWED, "Its arrivals do not fit its departures.")
         for player, given in record.answers.items():
             _require_in(state, player)
             state = turns.answer(state, player, given, None).state
@@ -90,7 +95,7 @@ class NeverRecorder(Recorder[NeverSettings, NeverState, NeverStood]):
 
 
 def _with_arrivals(state: NeverState, record: NeverStood) -> NeverState:
-    """Those who came when as many had left as now."""
+    """Adds those who came when as many had left as have now."""
     for arrival in record.arrivals[len(state.arrivals) :]:
         if arrival.after_leavers != len(state.left):
             break
@@ -103,4 +108,4 @@ def _with_arrivals(state: NeverState, record: NeverStood) -> NeverState:
 
 def _require_in(state: NeverState, player: PlayerId) -> None:
     if player not in state.still_in:
-        raise Refusal("not_allowed", f"{player} is out of the game.")
+        raise Refusal(Code.NOT_ALLOWED, f"{player} is out of the game.")

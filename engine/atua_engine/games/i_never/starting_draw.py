@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from random import Random
 
-from atua_engine.game import Refusal
+from atua_engine.game import Code, Refusal
 from atua_engine.games.i_never.state import Draws
 from atua_engine.model import PlayerId
 
@@ -23,10 +23,10 @@ def starter(players: Sequence[PlayerId], draws: Draws) -> PlayerId:
     for flips in draws:
         fair = set(flips) == set(players) and all(v in COIN_VALUES for v in flips.values())
         if len(players) == 1 or not fair:
-            raise Refusal("not_allowed", "The starting draw does not fit the roster.")
+            raise Refusal(Code.NOT_ALLOWED, "The starting draw does not fit the roster.")
         players = _lowest(flips)
     if len(players) > 1:
-        raise Refusal("not_allowed", "The starting draw ends in a tie.")
+        raise Refusal(Code.NOT_ALLOWED, "The starting draw ends in a tie.")
     return players[0]
 
 

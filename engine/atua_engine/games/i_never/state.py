@@ -85,6 +85,8 @@ class NeverState(Model):
     left: tuple[PlayerId, ...] = ()
     arrivals: tuple[Arrival, ...] = ()
     vetoed: bool = False
+    # Whose misses count afresh: they answered before a veto, or their seat was given away.
+    excused: tuple[PlayerId, ...] = ()
     # Whom the host removed in this round, though they were out. A reopening must keep them out.
     removed_while_out: tuple[PlayerId, ...] = ()
 
@@ -111,8 +113,8 @@ class NeverState(Model):
     def unanswered(self) -> list[PlayerId]:
         if self.statement is None:
             return []
-        excused = {self.announcer, *self.answers, *self.sitting_out}  # N3, N13
-        return [player for player in self.present if player not in excused]
+        done = {self.announcer, *self.answers, *self.sitting_out}  # N3, N13
+        return [player for player in self.present if player not in done]
 
     @property
     def sitting_out(self) -> list[PlayerId]:
@@ -122,6 +124,7 @@ class NeverState(Model):
         arrival = Arrival(player_id=player, after_leavers=len(self.left), sits_out=sits_out)
         return self.but(
             tracks={**self.tracks, player: self._furthest_track},
+            announcer=self._announcer_with(player),
             places={other: place + 1 for other, place in self.places.items()},
             arrivals=(*self.arrivals, arrival),
         )
@@ -133,11 +136,18 @@ class NeverState(Model):
         track = max(self.tracks[player], self._furthest_track, key=moves_made)
         return self.but(
             tracks={**self.tracks, player: track},
-            # The turn is with somebody who is away only if everybody was.
-            announcer=player if self.announcer in self.away else self.announcer,
+            announcer=self._announcer_with(player),
             missed={other: count for other, count in self.missed.items() if other != player},
             arrivals=(*self.arrivals, arrival),
         )
+
+    def excusing(self, *players: PlayerId) -> Self:  # N14
+        excused = {*self.excused, *players}
+        return self.but(excused=tuple(p for p in self.present if p in excused and p in self.missed))
+
+    def _announcer_with(self, newcomer: PlayerId) -> PlayerId:
+        """The turn is with somebody who is away only if everybody was, and then it passes."""
+        return newcomer if self.announcer in self.away else self.announcer
 
     @property
     def _furthest_track(self) -> Track:
@@ -162,3 +172,4 @@ class NeverStood(Model):
     left: tuple[PlayerId, ...]
     vetoed: bool
     arrivals: tuple[Arrival, ...] = omitted_when_empty()
+    excused: tuple[PlayerId, ...] = omitted_when_empty()

@@ -1,6 +1,6 @@
 """While a round is open: announcing, answering, vetoing, skipping, leaving and returning."""
 
-from atua_engine.game import Hosting, Move, Offer, Position, Refusal, public, secret
+from atua_engine.game import Code, Hosting, Move, Offer, Position, Refusal, public, secret
 from atua_engine.games.i_never import actions, events
 from atua_engine.games.i_never.settings import NeverSettings
 from atua_engine.games.i_never.state import GivenAnswer, NeverState
@@ -26,7 +26,7 @@ def act(
 ) -> Move[NeverState]:
     state = at.state
     if player not in state.still_in:
-        raise Refusal("not_allowed", "You are out of the game.")
+        raise Refusal(Code.NOT_ALLOWED, "You are out of the game.")
     if isinstance(action, actions.Response):
         _require_same_statement(state, action)
     match action:
@@ -104,7 +104,7 @@ def leave(state: NeverState, player: PlayerId, by: Proxy | None) -> Move[NeverSt
 
 def come_back(state: NeverState, player: PlayerId, by: Proxy | None) -> Move[NeverState]:  # N14
     if player not in state.away:
-        raise Refusal("not_allowed", "You are not away.")
+        raise Refusal(Code.NOT_ALLOWED, "You are not away.")
     after = state.with_return_of(player)
     caught_up = moves_made(after.tracks[player]) - moves_made(state.tracks[player])
     told = events.PlayerReturned(player_id=player, entered_by=by, caught_up=caught_up)
@@ -118,13 +118,14 @@ def _require_present(state: NeverState, player: PlayerId) -> None:
 
 def _veto(state: NeverState) -> Move[NeverState]:  # N7
     if state.statement is None:
-        raise Refusal("not_allowed", "There is no statement to veto.")
-    return Move(state.without_statement().but(vetoed=True), closes_round=True)
+        raise Refusal(Code.NOT_ALLOWED, "There is no statement to veto.")
+    struck = state.excusing(*state.answers).without_statement()
+    return Move(struck.but(vetoed=True), closes_round=True)
 
 
 def _require_same_statement(state: NeverState, action: actions.Response) -> None:
     if action.statement not in (None, state.statement):
-        raise Refusal("wrong_round", "That statement is no longer open.")
+        raise Refusal(Code.WRONG_ROUND, "That statement is no longer open.")
 
 
 def _require_turn_to_announce(at: Round, player: PlayerId) -> None:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from atua_engine.game import remember_last
 from atua_engine.games.i_never.state import Draws, GivenAnswer, NeverState, NeverSummary
 from atua_engine.games.i_never.track import TILES
 from atua_engine.model import Model, PlayerId, omitted_when_none
@@ -33,6 +34,12 @@ class NeverView(Model):
 
 
 def view(state: NeverState, player: PlayerId | None, over: bool) -> NeverView:
+    public = _public_part(state, over)
+    return public.but(you=NeverSeat(answer=state.answers.get(player))) if player else public
+
+
+@remember_last
+def _public_part(state: NeverState, over: bool) -> NeverView:
     return NeverView(
         phase="announcing" if state.statement is None else "answering",
         announcer=None if over else state.announcer,
@@ -46,5 +53,5 @@ def view(state: NeverState, player: PlayerId | None, over: bool) -> NeverView:
         tile_sets=math.ceil(len(state.tracks) / 3),
         starting_draw=state.starting_draw,
         last_round=state.last_round,
-        you=NeverSeat(answer=state.answers.get(player)) if player else None,
+        you=None,
     )

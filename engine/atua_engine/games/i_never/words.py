@@ -1,5 +1,7 @@
 """I Never in words."""
 
+from collections.abc import Collection, Mapping
+
 from atua_engine.game import (
     Action,
     EventData,
@@ -12,12 +14,13 @@ from atua_engine.game import (
     Words,
     as_name,
     counted,
-    forms,
     lines,
     ordinal,
     quoted,
+    remember_last,
     sentences,
 )
+from atua_engine.game.fields import Choice, Fixed, Text
 from atua_engine.games.i_never import actions, events, ideas
 from atua_engine.games.i_never.closing import NeverResult
 from atua_engine.games.i_never.settings import (
@@ -96,7 +99,7 @@ class NeverWords(Words[NeverSettings, NeverView]):
         return sentences(cut_short, *_outcome(scene, summary))
 
     def ended(self, scene: NeverScene, result: NeverResult, *, by_host: bool) -> list[str]:
-        some_are_away = any(row.away for row in result.standings)
+        some_are_away = any(row.away and row.place > 1 for row in result.standings)
         how = "with the fewest moves" + (" of those who are here" if some_are_away else "")
         if by_host:
             why = "The host has ended the match."
@@ -149,27 +152,17 @@ class NeverWords(Words[NeverSettings, NeverView]):
         return sentences(sight.awaited and "Your answer is awaited.", said)
 
     def sections(self, sight: NeverSight) -> list[Section]:
-        view, out_at = sight.view, _way_out(sight.settings)
-
-        def standing(player: PlayerId) -> str:
-            if player in view.places:
-                return f"{sight.name(player)} is out, in {ordinal(view.places[player])} place."
-            moves = moves_made(tuple(view.tracks[player].values()))
-            return (
-                f"{sight.name(player)} {'is away, and ' if player in view.away else ''}has made"
-                f" {moves} of the {out_at} moves that put a player out."
-            )
-
-        given, last = view.you and view.you.answer, view.last_round
+        view, last = sight.view, sight.view.last_round
+        given = view.you and view.you.answer
         answer = lines(
             given and f"You have answered that you have {'' if given.have else 'never '}done it.",
             given and "Nobody else sees that, and you can change it, until the last answer is in.",
         )
         return [
             Section(title="Your answer", lines=answer),
-            Section(title="Last round", lines=_outcome(sight.last_close, last) if last else []),
-            Section(
-                title="The track", lines=[] if sight.result else list(map(standing, view.tracks))
+            _last_round(sight.last_close, last),
+            _the_track(
+                sight.settings, sight.names, view.tracks, view.places, view.away, sight.result
             ),
         ]
 
@@ -189,9 +182,7 @@ class NeverWords(Words[NeverSettings, NeverView]):
         match offer:
             case actions.AnnounceOffer():
                 examples = ideas.for_round(sight.settings.rating, sight.seed, sight.round)
-                statement = forms.text(
-                    "Something that you have never done", offer.max_length, examples
-                )
+                statement = Text("Something that you have never done", offer.max_length, examples)
                 return Form("Announce", {"statement": statement})
             case actions.AnswerOffer():
                 return _answer_form(sight, offer)
@@ -211,13 +202,42 @@ class NeverWords(Words[NeverSettings, NeverView]):
     def host_form(self, sight: NeverSight, type: str, action: object) -> Form:
         return _veto_form(sight.view.statement or "")
 
+    def what_closing_does(self, scene: NeverScene) -> str:
+        return "Whoever is awaited misses it. Any answers are shown, and may end the game."
+
     def not_done(self, action: Action) -> str:
         return _NOT_DONE[action.type]
 
 
+@remember_last
+def _last_round(scene: NeverScene, last: NeverSummary | None) -> Section:
+    return Section(title="Last round", lines=_outcome(scene, last) if last else [])
+
+
+@remember_last
+def _the_track(
+    settings: NeverSettings,
+    names: Mapping[PlayerId, str],
+    tracks: Mapping[PlayerId, Mapping[str, int]],
+    places: Mapping[PlayerId, int],
+    away: Collection[PlayerId],
+    result: NeverResult | None,
+) -> Section:
+    def standing(player: PlayerId) -> str:
+        if player in places:
+            return f"{names[player]} is out, in {ordinal(places[player])} place."
+        moves = moves_made(tuple(tracks[player].values()))
+        return (
+            f"{names[player]} {'is away, and ' if player in away else ''}has made"
+            f" {moves} of the {_way_out(settings)} moves that put a player out."
+        )
+
+    return Section(title="The track", lines=[] if result else list(map(standing, tracks)))
+
+
 def _veto_form(statement: str) -> Form:
     ask = "Strike this statement out? Nobody learns who did."
-    return Form("Veto", {"statement": forms.fixed(statement)}, confirm=ask)
+    return Form("Veto", {"statement": Fixed(statement)}, confirm=ask)
 
 
 def _way_out(settings: NeverSettings) -> int:
@@ -269,13 +289,13 @@ def _what_happened(scene: NeverScene, summary: NeverSummary) -> list[str]:
 
 def _answer_form(sight: NeverSight, offer: actions.AnswerOffer) -> Form:
     given = sight.view.you and sight.view.you.answer
-    standing = {"default": given.have} if given else {}
+    answers = [(True, "I have"), (False, "Never")]
     fields = {
-        "statement": forms.fixed(offer.statement),
-        "have": forms.choice("Have you done it?", [(True, "I have"), (False, "Never")], **standing),
+        "statement": Fixed(offer.statement),
+        "have": Choice("Have you done it?", answers, default=given and given.have),
     }
     if len(offer.from_tiles) > 1:
         tile = (given and given.from_tile) or offer.from_tiles[-1]
         options = [(tile, tile) for tile in reversed(offer.from_tiles)]
-        fields["from_tile"] = forms.choice("If you have, move the coin on", options, default=tile)
+        fields["from_tile"] = Choice("If you have, move the coin on", options, default=tile)
     return Form("Answer", fields, optional=["from_tile"])

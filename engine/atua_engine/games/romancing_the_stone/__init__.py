@@ -5,6 +5,7 @@ from random import Random
 
 from atua_engine.game import (
     Closing,
+    Code,
     DailySchedule,
     Game,
     Move,
@@ -90,7 +91,7 @@ class RomancingTheStone(Game[StoneSettings, StoneState, actions.StoneAction]):
     ) -> StoneState:
         arrange = list if settings.order == "listed" else sorted
         if arrange(opening.order) != arrange(roster):
-            raise Refusal("not_allowed", "The first day's order does not fit the roster.")
+            raise Refusal(Code.NOT_ALLOWED, "The first day's order does not fit the roster.")
         hand = Charms(desirable=settings.desirable, undesirable=settings.undesirable)
         seats = {
             player: Seat(

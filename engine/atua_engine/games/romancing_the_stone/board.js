@@ -7,9 +7,6 @@ const COLOURS = 10;
 
 export const shown = ["orders_submitted", "round_explained"];
 
-/** @param {Schemas["RoundExplained"]} day */
-export const explain = (day) => day.steps.map(({ why }) => why);
-
 /** @type {(view: Schemas["RomancingTheStoneMatchView"], events: FeedEvent[]) => Child} */
 export function draw({ state, players, revealed }, events) {
   /** @type {Map<number, Record<string, number>>} A later account of a day replaces an earlier. */

@@ -1,6 +1,6 @@
 """R18: the host corrects one seat during a day."""
 
-from atua_engine.game import Hosting, Move, Refusal, public, secret
+from atua_engine.game import Code, Hosting, Move, Refusal, public, secret
 from atua_engine.games.romancing_the_stone import events
 from atua_engine.games.romancing_the_stone.actions import Correct, CorrectedCharms
 from atua_engine.games.romancing_the_stone.orders import Day, cost
@@ -17,12 +17,12 @@ class StoneHosting(Hosting[StoneSettings, StoneState]):
 
     def act(self, at: Day, action: Correct) -> Move[StoneState]:
         if not self.offers(at):
-            raise Refusal("not_allowed", f"A day can have {MAX_A_DAY} corrections.")
+            raise Refusal(Code.NOT_ALLOWED, f"A day can have {MAX_A_DAY} corrections.")
         player, before = action.player_id, at.state
         correction = _difference(_seat(before, player), action)
         state = applied(before, correction)
         if state.seats == before.seats:
-            raise Refusal("not_allowed", f"That changes nothing for {at.name(player)}.")
+            raise Refusal(Code.NOT_ALLOWED, f"That changes nothing for {at.name(player)}.")
         seat = state.seats[player]
         if is_void := cost(at.settings, seat.orders) > seat.garnets:
             state = state.with_seat(player, orders=None, entered_by=None)
@@ -43,7 +43,7 @@ def applied(state: StoneState, correction: Correction) -> StoneState:
     )
     missed = seat.missed_rounds + correction.missed_rounds
     if min(charms.desirable, charms.undesirable, missed) < 0:
-        raise Refusal("not_allowed", "A correction takes more than there is.")
+        raise Refusal(Code.NOT_ALLOWED, "A correction takes more than there is.")
     return state.with_seat(
         correction.player_id,
         charms=charms,
@@ -54,7 +54,7 @@ def applied(state: StoneState, correction: Correction) -> StoneState:
 
 def _seat(state: StoneState, player: PlayerId) -> Seat:
     if player not in state.seats:
-        raise Refusal("invalid_target", "There is no such player in this match.")
+        raise Refusal(Code.INVALID_TARGET, "There is no such player in this match.")
     return state.seats[player]
 
 

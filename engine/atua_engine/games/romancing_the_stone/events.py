@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any, Literal
 
-from pydantic import Field, computed_field
+from pydantic import Field
 
 from atua_engine.game import EventData, Notice, secret
 from atua_engine.games.romancing_the_stone.actions import Kind, Order
@@ -84,12 +84,8 @@ class DayStep(OrderResult):
     ruling: str
     shielded_by: PlayerId | None = omitted_when_none("Who had taken a charm from the target.")
 
-    @computed_field  # type: ignore[prop-decorator]
-    @property
-    def why(self) -> str:
-        from atua_engine.games.romancing_the_stone import story  # Which imports this module.
-
-        return story.step(self, str)
+    why: str = ""
+    """It is empty in the log. The words are added where the event is shown."""
 
 
 class RoundExplained(EventData):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from atua_engine.game import Move, Offer, Position, Refusal, counted, secret
+from atua_engine.game import Code, Move, Offer, Position, Refusal, counted, secret
 from atua_engine.games.romancing_the_stone.actions import (
     MAX_ORDERS,
     DestroyOwn,
@@ -96,16 +96,16 @@ def _spare(settings: StoneSettings, seat: Seat) -> int:
 
 def _require_rival(state: StoneState, player: PlayerId, target: PlayerId) -> None:
     if target == player:
-        raise Refusal("invalid_target", "Nobody can target themselves.")
+        raise Refusal(Code.INVALID_TARGET, "Nobody can target themselves.")
     if target not in state.seats:
-        raise Refusal("invalid_target", "There is no such player in this match.")
+        raise Refusal(Code.INVALID_TARGET, "There is no such player in this match.")
 
 
 def with_transfer(
     settings: StoneSettings, state: StoneState, giver: PlayerId, receiver: PlayerId, amount: int
 ) -> StoneState:
     if not settings.garnet_transfers:
-        raise Refusal("not_allowed", "This match does not allow garnet transfers.")
+        raise Refusal(Code.NOT_ALLOWED, "This match does not allow garnet transfers.")
     _require_rival(state, giver, receiver)
     given = state.transfers.get(giver, {})
     totals = {**given, receiver: given.get(receiver, 0) + amount}

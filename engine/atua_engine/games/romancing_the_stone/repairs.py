@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from atua_engine.game import Move, Recorder, Refusal, Repairs
+from atua_engine.game import Code, Move, Recorder, Refusal, Repairs
 from atua_engine.games.romancing_the_stone import corrections, events, orders
 from atua_engine.games.romancing_the_stone.orders import Day
 from atua_engine.games.romancing_the_stone.settings import StoneSettings
@@ -70,7 +70,7 @@ class StoneRecorder(Recorder[StoneSettings, StoneState, StoneStood]):
     def replay(self, at: Day, record: StoneStood) -> StoneState:
         state = at.state
         if strangers := {*record.orders, *record.transfers} - state.seats.keys():
-            raise Refusal("not_found", f"{min(strangers)} has no seat.")
+            raise Refusal(Code.NOT_FOUND, f"{min(strangers)} has no seat.")
         for correction in record.corrections:
             state = corrections.applied(state, correction)
         # Only the day's totals are kept, so balances can be checked only once all have moved.

@@ -11,11 +11,11 @@ from atua_engine.game import (
     Sight,
     Words,
     counted,
-    forms,
     lines,
     ordinal,
     sentences,
 )
+from atua_engine.game.fields import Choice, Field, Fixed, Group, ListOf, Number, OneOf, Text
 from atua_engine.games.romancing_the_stone import actions, events, story
 from atua_engine.games.romancing_the_stone.judgement import (
     MOST_FOR_POINTS,
@@ -166,10 +166,10 @@ class StoneWords(Words[StoneSettings, StoneView]):
         assert isinstance(offer, actions.SubmitOrdersOffer | actions.TransferGarnetsOffer)
         rivals = [(rival, sight.name(rival)) for rival in offer.targets]
         if isinstance(offer, actions.SubmitOrdersOffer):
-            return _orders_form(sight, offer, forms.choice("Rival", rivals))
+            return _orders_form(sight, offer, Choice("Rival", rivals))
         fields = {
-            "to": forms.choice("To", rivals),
-            "amount": forms.number("How many", 1, offer.max_amount),
+            "to": Choice("To", rivals),
+            "amount": Number("How many", 1, offer.max_amount),
         }
         return Form(
             "Give garnets", fields, confirm="Give these garnets away? You cannot take them back."
@@ -177,20 +177,20 @@ class StoneWords(Words[StoneSettings, StoneView]):
 
     def host_form(self, sight: StoneSight, type: str, action: object) -> Form:
         counts = {
-            kind: forms.number(f"{kind.capitalize()} charms", 0, actions.MAX_CHARMS)
+            kind: Number(f"{kind.capitalize()} charms", 0, actions.MAX_CHARMS)
             for kind in ("desirable", "undesirable")
         }
         fields = {
-            "player_id": forms.choice("Player", sight.names.items()),
-            "reason": forms.text(
+            "player_id": Choice("Player", sight.names.items()),
+            "reason": Text(
                 "Reason",
                 MAX_SENTENCE,
                 ["I misread your message"],
                 description="Only that player sees it.",
             ),
-            "charms": forms.group("Charms", counts, optional=counts),
-            "garnets": forms.number("Garnets", 0, MAX_GARNETS),
-            "missed_rounds": forms.number("Missed days", 0, MAX_DAYS),
+            "charms": Group("Charms", counts, optional=counts),
+            "garnets": Number("Garnets", 0, MAX_GARNETS),
+            "missed_rounds": Number("Missed days", 0, MAX_DAYS),
         }
         return Form(
             "Correct a seat",
@@ -199,6 +199,17 @@ class StoneWords(Words[StoneSettings, StoneView]):
             description="Give the right numbers. What you leave out stays as it is.",
             confirm="Make this correction? Everybody learns that one was made.",
         )
+
+    def what_closing_does(self, scene: StoneScene) -> str:
+        penalty = "Whoever has handed in no orders is penalised."
+        if scene.round >= scene.settings.rounds:
+            return f"{penalty} It is the last day, so that ends the match."
+        return f"{penalty} If a hand is emptied, the match ends."
+
+    def annotated(self, data: EventData) -> EventData:
+        if not isinstance(data, events.RoundExplained):
+            return data
+        return data.but(steps=tuple(step.but(why=story.step(step, str)) for step in data.steps))
 
     def not_done(self, action: Action) -> str:
         is_gift = isinstance(action, actions.TransferGarnets)
@@ -273,26 +284,33 @@ def _score(sight: StoneSight, you: StoneSeat) -> list[str]:
     )
 
 
-def _orders_form(sight: StoneSight, offer: actions.SubmitOrdersOffer, target: Json) -> Form:
-    def prefer(default: actions.Kind) -> Json:
-        return forms.choice("If possible", ((kind, kind) for kind in offer.prefer), default=default)
+def _orders_form(sight: StoneSight, offer: actions.SubmitOrdersOffer, target: Choice) -> Form:
+    def prefer(default: actions.Kind) -> Choice:
+        return Choice("If possible", ((kind, kind) for kind in offer.prefer), default=default)
 
-    kinds = {
-        "destroy_own": ("Destroy one of my charms", {"prefer": prefer("undesirable")}),
-        "destroy_rival": (
-            "Destroy a rival's charm",
-            {"target": target, "prefer": prefer("desirable")},
-        ),
-        "swap": ("Swap hands", {"target": target}),
-    }
-    groups = (
-        forms.group(kinds[t][0], {"type": forms.fixed(t), **kinds[t][1]}) for t in offer.order_types
+    def order(type: str, title: str, **fields: Field) -> tuple[str, Group]:
+        return type, Group(title, {"type": Fixed(type), **fields})
+
+    groups = dict(
+        [
+            order("destroy_own", "Destroy one of my charms", prefer=prefer("undesirable")),
+            order(
+                "destroy_rival",
+                "Destroy a rival's charm",
+                target=target,
+                prefer=prefer("desirable"),
+            ),
+            order("swap", "Swap hands", target=target),
+        ]
     )
-    orders = forms.list_of("Orders", forms.one_of("Order", groups), 1, offer.max_orders)
-    if offer.max_orders > 1:
-        orders["description"] = (
-            f"One is free, and each further one costs {counted(offer.extra_action_cost, 'garnet')}."
-        )
-    if standing := sight.view.you and sight.view.you.orders:
-        orders["default"] = [order.model_dump() for order in standing]
+    standing = (sight.view.you and sight.view.you.orders) or ()
+    price = f"One is free, and each further one costs {counted(offer.extra_action_cost, 'garnet')}."
+    orders = ListOf(
+        "Orders",
+        OneOf("Order", (groups[type] for type in offer.order_types)),
+        1,
+        offer.max_orders,
+        description=price if offer.max_orders > 1 else None,
+        default=[each.model_dump() for each in standing] or None,
+    )
     return Form("Replace my orders" if standing else "Hand in", {"orders": orders})

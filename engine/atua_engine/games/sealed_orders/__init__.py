@@ -61,6 +61,7 @@ class SealedOrders(Game[SealedSettings, SealedState, Submit]):
             outcome=models.SealedOutcome(silent=silent),
             summary=models.SealedSummary(played=False) if unplayed else None,
             explanation=models.TextsOpened(texts=texts, silent=silent) if texts or silent else None,
+            unplayed=unplayed,
             awaits_host=at.settings.wait_for_host,
         )
 

@@ -3,7 +3,17 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from atua_engine.game import Hosting, Move, Position, Recorder, Refusal, Repairs, public, secret
+from atua_engine.game import (
+    Code,
+    Hosting,
+    Move,
+    Position,
+    Recorder,
+    Refusal,
+    Repairs,
+    public,
+    secret,
+)
 from atua_engine.games.sealed_orders import models
 from atua_engine.games.sealed_orders.models import (
     HostMessage,
@@ -27,7 +37,8 @@ def submit(state: SealedState, player: PlayerId, given: SealedText) -> Move[Seal
     _seated(state, [player])
     if len(given.text) > (longest := longest_text(state, player)):
         raise Refusal(
-            "not_allowed", f"You have written so much that this text can have {longest} characters."
+            Code.NOT_ALLOWED,
+            f"You have written so much that this text can have {longest} characters.",
         )
     told = models.TextSubmitted(player_id=player, **dict(given))
     # In the roster's order, so that a replay gives the same.
@@ -78,7 +89,7 @@ class SealedRecorder(Recorder[SealedSettings, SealedState, SealedRound]):
             state = _tell(state, message).state
         may_be_unplayed = record.verdict and at.settings.wait_for_host and at.round > 1
         if record.unplayed and not may_be_unplayed:
-            raise Refusal("not_allowed", "The match did not wait for the host in this round.")
+            raise Refusal(Code.NOT_ALLOWED, "The match did not wait for the host in this round.")
         if record.verdict is None:
             return state
         return _judge(replace(at, state=state), record.verdict, unplayed=record.unplayed).state
@@ -99,7 +110,7 @@ def _tell(state: SealedState, message: HostMessage) -> Move[SealedState]:  # S4
         (state.told, models.TOLD_IN_A_MATCH, "characters in a match"),
     ):
         if count > most:
-            raise Refusal("not_allowed", f"The host can send {most:,} {what}.")
+            raise Refusal(Code.NOT_ALLOWED, f"The host can send {most:,} {what}.")
     if message.to is None:
         return Move(state, [public(models.HostTold(to=None, text=message.text))])
     groups = [message.to] if message.together else [(player,) for player in message.to]
@@ -109,8 +120,8 @@ def _tell(state: SealedState, message: HostMessage) -> Move[SealedState]:  # S4
 def _judge(at: Round, given: SealedResult, *, unplayed: bool) -> Move[SealedState]:  # S5
     state = at.state
     winners, losers = _seated(state, given.winners), _seated(state, given.losers)
-    for player in (player for player in winners if player in losers):
-        raise Refusal("not_allowed", f"{at.name(player)} cannot both win and lose.")
+    if both := [player for player in winners if player in losers]:
+        raise Refusal(Code.NOT_ALLOWED, f"{at.name(both[0])} cannot both win and lose.")
     prizes = {p: given.garnets[p] for p in _seated(state, given.garnets) if given.garnets[p]}
     verdict = SealedResult(winners=winners, losers=losers, garnets=prizes)
     judged = state.open.but(verdict=verdict, unplayed=unplayed)
@@ -118,8 +129,8 @@ def _judge(at: Round, given: SealedResult, *, unplayed: bool) -> Move[SealedStat
 
 
 def _seated(state: SealedState, players: Iterable[PlayerId]) -> tuple[PlayerId, ...]:
-    """Each once, in the roster's order."""
+    """Gives each of these players once, in the roster's order."""
     named = set(players)
     if named - state.written.keys():
-        raise Refusal("invalid_target", "There is no such player in this match.")
+        raise Refusal(Code.INVALID_TARGET, "There is no such player in this match.")
     return tuple(player for player in state.written if player in named)

@@ -11,10 +11,10 @@ from atua_engine.game import (
     Sight,
     Words,
     counted,
-    forms,
     in_quotes,
     lines,
 )
+from atua_engine.game.fields import Choice, Group, ListOf, Number, Text, Tick
 from atua_engine.games.sealed_orders import models
 from atua_engine.games.sealed_orders.models import SealedResult, SealedSettings, SealedView
 from atua_engine.model import CloseCause, Json, PlayerId
@@ -94,39 +94,41 @@ class SealedWords(Words[SealedSettings, SealedView]):
 
     def form(self, sight: SealedSight, offer: models.SubmitOffer, action: Any) -> Form:
         own = sight.view.your_text
-        standing = {"default": own.text} if own else {}
-        text = forms.text("Your text", offer.max_length, ["I vote for the red door."], **standing)
+        examples = ["I vote for the red door."]
+        text = Text("Your text", offer.max_length, examples, default=own and own.text)
         return Form("Replace my text" if own else "Hand in", {"text": text})
 
     def host_form(self, sight: SealedSight, type: str, action: Any) -> Form:
-        def players(title: str, each: str, least: int) -> Json:
-            return forms.list_of(
-                title, forms.choice(each, sight.names.items()), least, len(sight.names)
-            )
+        def players(title: str, each: str, least: int) -> ListOf:
+            return ListOf(title, Choice(each, sight.names.items()), least, len(sight.names))
 
         if type == "tell":
-            fields = {
-                "text": forms.text("Message", models.MAX_TEXT, ["The red door was the right one."]),
+            message = {
+                "text": Text("Message", models.MAX_TEXT, ["The red door was the right one."]),
                 "to": players("To whom? If you name nobody, everybody sees it.", "Recipient", 1),
-                "together": forms.tick("Let them know who else got it"),
+                "together": Tick("Let them know who else got it"),
             }
-            return Form(
-                "Tell",
-                fields,
-                optional=["to", "together"],
-                confirm="Send this message? It cannot be taken back.",
+            ask = (
+                "Send this message? If it names nobody, it goes to everybody. It cannot be unsent."
             )
-        prizes: dict[str, Json] = {
-            p: forms.number(f"Garnets for {name}", 0, models.MAX_PRIZE)
-            for p, name in sight.names.items()
+            return Form("Tell", message, optional=["to", "together"], confirm=ask)
+        prizes: dict[str, Number] = {
+            player: Number(f"Garnets for {name}", 0, models.MAX_PRIZE)
+            for player, name in sight.names.items()
         }
         fields = {
             "winners": players("Winners", "Winner", 0),
             "losers": players("Losers", "Loser", 0),
-            "garnets": forms.group("Prizes", prizes, optional=prizes),
+            "garnets": Group("Prizes", prizes, optional=prizes),
         }
         ask = "End the match with this result?"
         return Form("Judge", fields, optional=["losers", "garnets"], confirm=ask, ends_match=True)
+
+    def what_closing_does(self, scene: SealedScene) -> str:
+        if scene.round >= models.MAX_ROUNDS:
+            return "It is the last round, so that ends the match with no winner."
+        silent = "Whoever has handed in nothing is silent"
+        return f"{silent}, and the match pauses." if scene.settings.wait_for_host else f"{silent}."
 
     def not_done(self, action: Any) -> str:
         return "your text was not taken"

@@ -17,6 +17,4 @@ def upgraded(item: Item, rules: AnyGame | None) -> Json:
             rules.upgrade_events(1, body["events"])
     elif item.key.sk == "invitation":
         body["stream_id"] = body.pop("match_id")
-    elif item.key.sk == "receipt":
-        body["fingerprint"] = None  # It was a hash of the HTTP request, not of the command.
     return body

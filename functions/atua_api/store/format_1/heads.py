@@ -14,8 +14,8 @@ from atua_api.store.matches import MatchHead
 from atua_api.store.store import Store, at_once, parse, put, replacing
 from atua_api.store.table import ABSENT, FORMAT, Delete, Item, Key, Put, Write
 from atua_engine.match import events
-from atua_engine.match.replay import Intervention
-from atua_engine.match.state import FormerName
+from atua_engine.match.records import Intervention
+from atua_engine.match.roster import FormerName
 
 
 def upgrade(store: Store, item: Item) -> None:
@@ -68,8 +68,8 @@ def _with_its_people(store: Store, head: MatchHead) -> MatchHead:
             former = [name.but(round=min(name.round, round)) for name in former]
         elif type == events.PlayerDismissed.type:
             dismissed.append(player)
-    match = head.match.but(former_names=tuple(former), dismissed=tuple(dismissed))
-    return head.but(match=match, names_changed_at=tuple(versions))
+    roster = head.match.roster.but(former_names=tuple(former), dismissed=tuple(dismissed))
+    return head.but(match=head.match.but(roster=roster), names_changed_at=tuple(versions))
 
 
 def _countdown(match: dict[str, Any]) -> dict[str, Any] | None:
@@ -109,5 +109,5 @@ def _deliveries(store: Store, head: MatchHead) -> Iterator[Write]:
 
 def _last_event_before(store: Store, head: MatchHead, endpoint: Endpoint) -> EventId:
     told = feed.events_after(store, head, items.SCOPES[endpoint.scope], items.BEGINNING)
-    earlier = takewhile(lambda seen: seen.entry.at < endpoint.created_at, told)
+    earlier = takewhile(lambda seen: seen.commit.at < endpoint.created_at, told)
     return [items.BEGINNING, *(seen.id for seen in earlier)][-1]

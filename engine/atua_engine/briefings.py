@@ -1,0 +1,66 @@
+"""A briefing is a view in words and forms: all that a front end needs, for a game it never met."""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+from pydantic import ConfigDict, Field
+
+from atua_engine.game import Form, Section
+from atua_engine.game.fields import Scalar
+from atua_engine.model import Json, Model, omitted_when_none
+
+_PATH = "Where to send it, under the briefing's own parent."
+_SCHEMA = "A JSON Schema of the whole body."
+
+
+class BriefingAction(Model):
+    model_config = ConfigDict(serialize_by_alias=True)
+
+    type: str
+    label: str
+    path: str = Field(description=_PATH)
+    form: Json = Field(serialization_alias="schema", description=_SCHEMA)
+    confirm: str | None = omitted_when_none("A question to ask first: this cannot be taken back.")
+    ends_match: bool | None = omitted_when_none("True for a host's action that ends the match.")
+
+
+class Control(Model):
+    """A command that the caller can give now."""
+
+    model_config = ConfigDict(serialize_by_alias=True)
+
+    operation: str
+    label: str
+    method: str
+    path: str = Field(
+        description=f"{_PATH} It is empty for the parent itself. A `{{name}}` in it is filled from"
+        " the form's field of that name, which then leaves the body."
+    )
+    form: Json = Field(serialization_alias="schema", description=_SCHEMA)
+    confirm: str | None = omitted_when_none("A question to ask first. It says what else this does.")
+
+
+class Briefing(Model):
+    headline: str
+    awaited: bool = Field(description="If so, the first of `actions` is what is awaited.")
+    deadline: datetime | None
+    sections: list[Section]
+    notices: list[str] = Field(description="What a guest was told before joining.")
+    actions: list[BriefingAction]
+    unavailable: list[str] = Field(description="Why something is not among the actions.")
+    controls: list[Control] = Field(default=[], description="The commands besides those `actions`.")
+    can: list[str] = Field(
+        default=[], description="The operation ids that this caller may use here now."
+    )
+
+
+def offered(form: Form, type: str, path: str, fixed: Mapping[str, Scalar]) -> BriefingAction:
+    """`fixed` are the fields that the caller has no say in."""
+    return BriefingAction(
+        type=type,
+        label=form.label,
+        path=path,
+        form=form.schema(fixed),
+        confirm=form.confirm,
+        ends_match=form.ends_match or None,
+    )

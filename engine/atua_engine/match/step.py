@@ -1,0 +1,77 @@
+"""A step is all that one command does to a match. It is saved whole or not at all."""
+
+from dataclasses import dataclass, replace
+
+from atua_engine.events import EventData, Notice, public
+from atua_engine.match.limits import check_intervention
+from atua_engine.match.parts import StoredState
+from atua_engine.match.records import PlayedAction, RoundRecord
+from atua_engine.match.state import Match
+from atua_engine.model import Model, PlayerId
+
+
+class BeforeClose(Model):
+    """What a reopening goes back to."""
+
+    state: StoredState
+    played: tuple[PlayedAction, ...] = ()
+    actions_taken: dict[PlayerId, int] = {}
+    """This is kept only for a round that was not played, in which what players did stands."""
+
+
+@dataclass(frozen=True, slots=True)
+class Closed:
+    record: RoundRecord
+    before: BeforeClose | None
+    """A round that was struck has none, since it cannot be reopened."""
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    match: Match
+    notices: tuple[Notice, ...] = ()
+    closed: Closed | None = None
+    reopened: int | None = None
+    intervention: Notice | None = None
+
+    def changing(self, **changes: object) -> "Step":
+        match = self.match.but(**changes)
+        return Step(match, self.notices, self.closed, self.reopened, self.intervention)
+
+    def with_clock(self, **changes: object) -> "Step":
+        return self.changing(clock=self.match.clock.but(**changes))
+
+    def with_so_far(self, **changes: object) -> "Step":
+        return self.changing(so_far=self.match.so_far.but(**changes))
+
+    def with_roster(self, **changes: object) -> "Step":
+        return self.changing(roster=self.match.roster.but(**changes))
+
+    def with_options(self, **changes: object) -> "Step":
+        return self.changing(options=self.match.options.but(**changes))
+
+    def with_ending(self, **changes: object) -> "Step":
+        return self.changing(ending=self.match.ending.but(**changes))
+
+    def with_usage(self, **changes: object) -> "Step":
+        return self.changing(usage=self.match.usage.but(**changes))
+
+    def charging(self, who: str, request: Model) -> "Step":
+        """Takes a request off its sender's allowance of bytes, if the match has one."""
+        allowance = self.match.usage.allowance
+        return self.with_usage(allowance=allowance.charged(who, request)) if allowance else self
+
+    def telling(self, *notices: Notice) -> "Step":
+        dated = (Notice(notice.data, notice.audience, self.match.round) for notice in notices)
+        told = (*self.notices, *dated)
+        return Step(self.match, told, self.closed, self.reopened, self.intervention)
+
+    def intervening(self, data: EventData) -> "Step":
+        """Tells everybody what the host did, notes it for the export, and counts it."""
+        check_intervention(self.match)
+        return self.with_usage(interventions=self.match.usage.interventions + 1).noting(data)
+
+    def noting(self, data: EventData) -> "Step":
+        """Does what `intervening` does, without counting it against the host's limit."""
+        step = self.telling(public(data))
+        return replace(step, intervention=step.notices[-1])

@@ -1,0 +1,115 @@
+"""How a season reacts to a change in one of its matches, and a match to a change in its season."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from atua_engine.events import public
+from atua_engine.game.shapes import NamesLosers
+from atua_engine.match import seats
+from atua_engine.match.state import Match
+from atua_engine.match.step import Step
+from atua_engine.model import MatchId, MemberId, PlayerId
+from atua_engine.people import Person
+from atua_engine.season import events, ledger
+from atua_engine.season.state import GARNETS, Season, SeasonMatch, SeasonStep
+
+# These events of a season change the member's seat in each match that is not yet settled.
+REACH_MATCHES = (
+    events.MemberRenamed,
+    events.MemberSubstituted,
+    events.MemberTokenReplaced,
+    events.MemberEliminated,
+    events.MemberReinstated,
+)
+
+
+def summary(match: Match) -> SeasonMatch:
+    assert match.season is not None
+    members, result = match.season.members, match.result
+
+    def as_members(players: Iterable[PlayerId]) -> tuple[MemberId, ...]:
+        return tuple(members[player] for player in players)
+
+    return SeasonMatch(
+        id=match.id,
+        game=match.game,
+        name=match.options.name,
+        status=match.status,
+        settled=match.settled,
+        seats={player.id: members[player.id] for player in match.players},
+        winners=as_members(result.winners if result else ()),
+        losers=as_members(result.losers if isinstance(result, NamesLosers) else ()),
+        removed=as_members(match.roster.dismissed),
+    )
+
+
+def of_season(step: SeasonStep, match: Match) -> SeasonStep:
+    """Brings the season up to date with one of its matches, which pays as it becomes settled."""
+    season, new = step.season, summary(match)
+    old = next((each for each in season.matches if each.id == match.id), None)
+    if new == old:
+        return step
+    name = match.options.name or match.rules.title
+    if old is None:
+        created = events.SeasonMatchCreated(match_id=match.id, name=name)
+        return step.changing(matches=(*season.matches, new)).telling(public(created))
+    step = step.changing(matches=tuple(new if each is old else each for each in season.matches))
+    if new.status == "active" and old.status != "active":
+        for member in map(season.member, new.seats.values()):
+            step = step.with_member(member.but(has_played=True))
+        reopened = old.status == "finished"
+        started = events.SeasonMatchStarted(match_id=match.id, name=name, reopened=reopened)
+        step = step.changing(has_begun=True).telling(public(started))
+    if new.status == "finished" and old.status != "finished":
+        winners = {member: season.member(member).name for member in new.winners}
+        finished = events.SeasonMatchFinished(match_id=match.id, name=name, winners=winners)
+        step = step.telling(public(finished))
+    if new.settled and not old.settled:
+        step = step.telling(public(events.SeasonMatchSettled(match_id=match.id, name=name)))
+        step = _paying(step, match, f"The result of {name}")
+    return step
+
+
+def to_deletion(step: SeasonStep, match: Match) -> SeasonStep:
+    """This needs no rules, since a match whose game is gone can still be deleted."""
+    others = tuple(other for other in step.season.matches if other.id != match.id)
+    deleted = events.SeasonMatchDeleted(match_id=match.id, name=match.options.name or match.game)
+    return _without_stakes(step, match.id).changing(matches=others).telling(public(deleted))
+
+
+def of_match(match: Match, season: Season, told: events.AboutMember, now: datetime) -> Step | None:
+    """Gives what an event of the season does to an unsettled match, if it does anything."""
+    tie, seat = match.season, match.seats_of_members.get(told.member_id)
+    if tie is None or seat is None or seat in match.roster.dismissed:
+        return None
+    member = season.member(told.member_id)
+    others_out = tuple(other for other in tie.eliminated if other != seat)
+    match told:
+        case events.MemberRenamed():
+            return seats.rename(match, seat, member.name)
+        case events.MemberSubstituted():
+            successor = Person(name=member.name, external_id=member.external_id)
+            return seats.give_seat(match, seat, successor)
+        case events.MemberTokenReplaced():
+            return seats.replace_token(match, seat)
+        case events.MemberEliminated() if match.status == "lobby":  # L5
+            return seats.remove_player(match, seat, "host", now)
+        case events.MemberEliminated():
+            return Step(match.but(season=tie.but(eliminated=(*others_out, seat))))
+        case events.MemberReinstated() if seat in tie.eliminated:
+            return Step(match.but(season=tie.but(eliminated=others_out)))
+    return None
+
+
+def _paying(step: SeasonStep, match: Match, reason: str) -> SeasonStep:  # L3
+    staked, paid = step.season.stakes.get(match.id, {}), match.rules.payout(match.state)
+    step = _without_stakes(step, match.id)
+    for member, seat in match.seats_of_members.items():
+        change = paid.get(seat, 0) - staked.get(member, 0)
+        step = ledger.enter(step, member, GARNETS, change, reason)
+    return step
+
+
+def _without_stakes(step: SeasonStep, match_id: MatchId) -> SeasonStep:
+    others = {other: staked for other, staked in step.season.stakes.items() if other != match_id}
+    return step.changing(stakes=others)

@@ -1,0 +1,64 @@
+"""Validating what a caller wrote, with each fault named in the terms of JSON."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from atua_engine.errors import Invalid
+
+T = TypeVar("T")
+
+_MOST_FAULTS = 20
+# pydantic's own words for these speak of Python's types.
+_IN_JSON_TERMS = {
+    "extra_forbidden": "is not a known field",
+    "missing": "is required",
+    "union_tag_not_found": "is required",
+    "model_type": "must be an object",
+    "model_attributes_type": "must be an object",
+    "dict_type": "must be an object",
+    "tuple_type": "must be an array",
+    "too_short": "must have at least {min_length} item(s)",
+    "too_long": "must have at most {max_length} items",
+    "union_tag_invalid": "must be one of {expected_tags}",
+    "value_error": "{error}",
+}
+
+
+def validated(validate: Callable[[object], T], document: object, under: str = "") -> T:
+    """Raises `Invalid` for a document that does not fit. `under` is its place in the request."""
+    try:
+        return validate(document)
+    except ValidationError as invalid:
+        faults: dict[str, str] = {}
+        for error in invalid.errors(include_url=False)[:_MOST_FAULTS]:
+            pointer = under + _pointer(error, document)
+            # An array whose only item is wrong is also called too short, which misleads.
+            if not any(known.startswith(f"{pointer}/") for known in faults):
+                faults.setdefault(pointer, _detail(error))
+        raise Invalid(faults) from None
+
+
+def _detail(error: ErrorDetails) -> str:
+    wording = _IN_JSON_TERMS.get(error["type"])
+    return wording.format_map(error.get("ctx", {})) if wording else error["msg"]
+
+
+def _pointer(error: ErrorDetails, document: object) -> str:
+    """pydantic's location also names the branch of each union, which is no part of the body."""
+    steps, node, may_be_branch = [], document, True
+    for step in error["loc"]:
+        if may_be_branch and isinstance(node, dict) and node.get("type") == step:
+            may_be_branch = False
+            continue
+        steps.append(str(step))
+        may_be_branch = True
+        if isinstance(node, dict):
+            node = node.get(step)
+        elif isinstance(node, list) and isinstance(step, int):
+            node = node[step]
+    if error["type"].startswith("union_tag"):
+        steps.append("type")
+    return "".join("/" + step.replace("~", "~0").replace("/", "~1") for step in steps)

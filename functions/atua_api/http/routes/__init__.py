@@ -1,1 +1,0 @@
-"""Each route's function is thin: the rules are in the engine, the cycle in the service."""

@@ -1,0 +1,138 @@
+"""Declaring an operation. The router, the contract, `can` and `controls` all read this.
+
+An operation that reads is a query. One that changes a stream is a command:
+
+    @routes.add(
+        f"POST {MATCH}/pause",
+        Who.HOST,
+        bar=lambda visit: clock.check_pause(visit.match),
+        form=lambda visit: Form("Pause"),
+    )
+    def pause_match(visit: Visit) -> Step:
+        return clock.pause(visit.match, visit.now)
+"""
+
+import inspect
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+from atua_api.service.cycle import Done
+from atua_api.service.runtime import Runtime
+from atua_api.service.visits import Visit, Who
+from atua_engine.errors import Code
+from atua_engine.game import Form
+from atua_engine.model import Input, Model
+
+Handler = TypeVar("Handler", bound=Callable[..., object])
+
+MATCH, SEASON = "/v1/matches/{match_id}", "/v1/seasons/{season_id}"
+PARAMETER = re.compile(r"\{(\w+)\}")
+_NOUNS = {MATCH: "match", SEASON: "season"}
+
+
+class View(Model):
+    """In an annotation, this stands for the view of the stream's own kind."""
+
+
+class Request(NamedTuple):
+    """What a handler outside any stream may need."""
+
+    runtime: Runtime
+    headers: Mapping[str, str]
+    idempotency_key: str | None
+
+
+def view_after(done: Done) -> View:
+    view: View = done.visit.view()
+    return view
+
+
+@dataclass(frozen=True)
+class Operation:
+    method: str
+    path: str
+    who: Who
+    tag: str
+    name: str
+    handler: Callable[..., Any]
+    """Its docstring is the summary and the description. It is given what its parameters name:
+    `visit`, `work`, `request`, `api_key`, `body`, `query`, or a part of the path. A query gives its
+    answer. A command gives a step, or hands its steps to `work`, and stores nothing itself."""
+
+    permit: Callable[[Visit], object] | None = None
+    """It refuses a caller whose role is right, but who may not do this, as a blind host may not."""
+    bar: Callable[..., object] | None = None
+    """It refuses while the stream is in no state for this. It is given the visit, and the id of the
+    person if the path names one."""
+    offered: Callable[[Visit], object] | None = None
+    """This takes the place of `bar` for what a briefing offers among its `actions`."""
+    form: Callable[[Visit], Form | Iterable[Form]] | None = None
+    """It gives the form of each control by which a front end offers this command."""
+    answer: Callable[[Done], Model | None] = view_after
+    """It makes a command's answer. None is answered with 204."""
+    body_for: Callable[[Visit, object], Callable[[object], Input]] | None = None
+    """It chooses how to validate a body whose shape depends on the match."""
+
+    status: int = 200
+    refusals: tuple[Code, ...] = ()
+    """The codes that are particular to it."""
+    media_types: tuple[str, ...] = ()
+    """What it answers with, if it builds a response of its own."""
+    has_etag: bool = False
+    has_dry_run: bool = False
+    has_minimal_answer: bool = False
+    needs_game: bool = True
+    documented: bool = True
+
+    @cached_property
+    def parent(self) -> str | None:
+        """The path of the stream that it works in, if it works in one."""
+        return next((parent for parent in _NOUNS if self.path.startswith(parent)), None)
+
+    @property
+    def noun(self) -> str | None:
+        return _NOUNS.get(self.parent or "")
+
+    @cached_property
+    def target(self) -> str | None:
+        """The part of its path that names a person in the stream, if it has one."""
+        names = PARAMETER.findall(self.path)
+        return names[1] if self.parent and names[1:] else None
+
+    @property
+    def is_command(self) -> bool:
+        return self.parent is not None and self.method != "GET"
+
+    @property
+    def has_body(self) -> bool:
+        return self.method in ("POST", "PUT", "PATCH")
+
+    @cached_property
+    def parameters(self) -> Mapping[str, Any]:
+        """The annotation of each of the handler's parameters."""
+        return {k: v for k, v in inspect.get_annotations(self.handler).items() if k != "return"}
+
+    def call(self, given: Mapping[str, object]) -> Any:
+        return self.handler(**{name: given[name] for name in self.parameters})
+
+
+@dataclass
+class Routes:
+    tag: str
+    operations: list[Operation] = field(default_factory=list)
+
+    def add(
+        self, route: str, who: Who, name: str = "", tag: str = "", **details: Any
+    ) -> Callable[[Handler], Handler]:
+        """The operation's id is its function's name. A function that serves two needs a `name`."""
+        method, _, path = route.partition(" ")
+
+        def declare(handler: Handler) -> Handler:
+            labels = tag or self.tag, name or handler.__name__
+            self.operations.append(Operation(method, path, who, *labels, handler, **details))
+            return handler
+
+        return declare

@@ -1,0 +1,51 @@
+"""The fields that several controls have."""
+
+from collections.abc import Collection, Iterable
+from itertools import count
+
+from atua_engine.game import AnyGame, forms
+from atua_engine.game.fields import Fixed, Group, Number, OneOf, Text
+from atua_engine.game.schedule import LONGEST_INTERVAL, Schedule
+from atua_engine.model import Json
+from atua_engine.text import MAX_NAME
+
+
+def person_name(title: str, taken: Iterable[str]) -> Text:
+    """Its example is a name that nobody has."""
+    known = {name.casefold() for name in taken}
+    free = next(name for n in count(1) if (name := f"Guest {n}").casefold() not in known)
+    return Text(title, MAX_NAME, [free])
+
+
+def match_name(name: str | None) -> Text:
+    return Text("Name of the match", MAX_NAME, [name or "Friday night"], default=name)
+
+
+def pace(current: Schedule) -> OneOf:
+    at = Text("Closes at", 5, ["20:00"], "time-of-day")
+    zone = Text("Time zone", 64, ["Europe/Paris"], "time-zone")
+    seconds = Number("Seconds", 1, LONGEST_INTERVAL, default=300)
+    choices = [
+        Group("Once a day", {"type": Fixed("daily"), "at": at, "time_zone": zone}, ["at"]),
+        Group("After a fixed time", {"type": Fixed("interval"), "seconds": seconds}),
+        Group("When the host says", {"type": Fixed("manual")}),
+    ]
+    return OneOf("Pace", choices, default=current.model_dump(exclude_none=True))
+
+
+def settings(rules: AnyGame, values: Json, without: Collection[str], least_seats: int = 0) -> Group:
+    """Each setting starts at its value in `values`, or else at the game's default."""
+    fields = {k: v for k, v in forms.fields_of(rules.shapes.settings).items() if k not in without}
+    for name, field in fields.items():
+        field["title"] = field.pop("description", field["title"])  # Settings are labelled by that.
+        if values.get(name) is not None:
+            field["default"] = values[name]
+    if "minimum" in fields.get("seats", ()):
+        fields["seats"]["minimum"] = max(fields["seats"]["minimum"], least_seats)
+    model = rules.shapes.settings.model_fields
+    optional = [name for name in fields if name not in model or not model[name].is_required()]
+    return Group("Settings", fields, optional)
+
+
+def settings_that_a_season_fixes(rules: AnyGame) -> tuple[str, ...]:
+    return ("seats", *rules.settings_outside_seasons)

@@ -1,0 +1,76 @@
+"""What a caller can do now. It is read from the same declarations that admit and refuse them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+from atua_api import operations
+from atua_api.operations.declaring import Operation
+from atua_api.service.access import what_is_lacking
+from atua_api.service.visits import Visit
+from atua_engine.briefings import Briefing, Control
+from atua_engine.callers import Caller, Role
+from atua_engine.errors import passes
+from atua_engine.game import Form
+from atua_engine.game.fields import Choice, Field, Fixed
+from atua_engine.model import Model, PersonId, Proxy
+
+
+class Available(NamedTuple):
+    operation: Operation
+    targets: Sequence[PersonId] = ()
+    """The people whom it can be aimed at, if its path names one."""
+
+
+def available(visit: Visit) -> list[Available]:
+    found, caller = [], visit.caller
+    for operation in _for_role(visit.noun, caller.role, caller.authority):
+        permit, bar, offered = operation.permit, operation.bar, operation.offered
+        if (permit and not passes(permit, visit)) or (offered and not offered(visit)):
+            continue
+        if operation.target:
+            everybody = (
+                visit.kind.names(visit.head) if caller.is_host else filter(None, [caller.person])
+            )
+            if targets := [id for id in everybody if not bar or passes(bar, visit, id)]:
+                found.append(Available(operation, targets))
+        elif not bar or passes(bar, visit):
+            found.append(Available(operation))
+    return found
+
+
+def briefing(visit: Visit, view: Model, offers: Sequence[Available]) -> Briefing:
+    return visit.kind.briefing(visit.head, visit.caller, view).but(
+        can=[offer.operation.name for offer in offers],
+        controls=[c for offer in offers if offer.operation.form for c in _controls(visit, offer)],
+    )
+
+
+@cache
+def _for_role(noun: str, role: Role, authority: Proxy | None) -> list[Operation]:
+    caller = Caller(role, authority=authority)
+    return [o for o in operations.every() if o.noun == noun and not what_is_lacking(o.who, caller)]
+
+
+def _controls(visit: Visit, offer: Available) -> Iterator[Control]:
+    operation = offer.operation
+    assert operation.form and operation.parent
+    forms = operation.form(visit)
+    for form in [forms] if isinstance(forms, Form) else forms:
+        whom = {operation.target: _whom(visit, offer.targets)} if operation.target else {}
+        yield Control(
+            operation=operation.name,
+            label=form.label,
+            method=operation.method,
+            path=operation.path.removeprefix(operation.parent).lstrip("/"),
+            form=replace(form, fields={**whom, **form.fields}).schema(),
+            confirm=form.confirm,
+        )
+
+
+def _whom(visit: Visit, targets: Sequence[PersonId]) -> Field:
+    if visit.caller.person:
+        return Fixed(visit.caller.person)
+    names = visit.kind.names(visit.head)
+    return Choice("Who", ((person, names[person]) for person in targets))

@@ -1,0 +1,86 @@
+"""What everybody in a match or a season does: look, act, and follow the events."""
+
+from collections.abc import Callable
+
+from atua_api.operations import offering
+from atua_api.operations.declaring import MATCH, SEASON, Routes, View
+from atua_api.operations.paging import Page, Paging
+from atua_api.service import events
+from atua_api.service.events import Event
+from atua_api.service.visits import Visit, Who
+from atua_api.store import items
+from atua_engine.briefings import Briefing
+from atua_engine.errors import Code
+from atua_engine.game import Action
+from atua_engine.match import rounds, views
+from atua_engine.match.step import Step
+from atua_engine.people import with_player_ids
+
+routes = Routes("Play")
+
+OF_AN_ACTION = (Code.WRONG_STATUS, Code.WRONG_ROUND, Code.NOT_ALLOWED, Code.INVALID_TARGET)
+
+
+class EventList(Page):
+    data: list[Event]
+    next_cursor: str
+
+
+def _any_action(visit: Visit, _: object) -> Callable[[object], Action]:
+    return visit.match.rules.shapes.any_action.validate_python
+
+
+@routes.add(f"GET {SEASON}", Who.ANYONE, "get_season", "Seasons", has_etag=True)
+@routes.add(f"GET {MATCH}", Who.ANYONE, "get_match", has_etag=True)
+def get_view(visit: Visit) -> View:
+    """See the {noun}
+
+    Send the `ETag` back as `If-None-Match` to get 304 while nothing has changed for you.
+    """
+    view: View = visit.view()
+    return view
+
+
+@routes.add(f"GET {SEASON}/briefing", Who.ANYONE, "get_season_briefing", "Seasons", has_etag=True)
+@routes.add(f"GET {MATCH}/briefing", Who.ANYONE, has_etag=True)
+def get_briefing(visit: Visit) -> Briefing:
+    """Be briefed on the {noun}
+
+    The view in words, with a form for each action and each control: all that a front end needs to
+    run a game that it has never heard of. Whatever a player's form allows is accepted, blank text
+    aside.
+    """
+    return offering.briefing(visit, visit.view(), offering.available(visit))
+
+
+@routes.add(
+    f"POST {MATCH}/actions",
+    Who.PLAYER,
+    offered=lambda visit: views.offers(visit.match, visit.caller.player_id),
+    body_for=_any_action,
+    has_minimal_answer=True,
+    refusals=(*OF_AN_ACTION, Code.RATE_LIMITED),
+)
+def act(visit: Visit, body: Action) -> Step:
+    """Take an action
+
+    The briefing has a form for each that you can take now, and the view's `legal_actions` an offer.
+    """
+    player, action = visit.caller.player_id, with_player_ids(body, visit.seat_named)
+    assert player is not None
+    return rounds.act(visit.match, player, action, visit.caller.entered_by, visit.now)
+
+
+@routes.add(f"GET {SEASON}/events", Who.ANYONE, "list_season_events", "Seasons")
+@routes.add(f"GET {MATCH}/events", Who.ANYONE)
+def list_events(visit: Visit, query: Paging) -> EventList:
+    """Follow the {noun}'s events
+
+    Those that you may see, oldest first. Poll with the last `next_cursor`, and you miss none and
+    see none twice. A cursor is good only for the role that it was given to. Each match has a feed
+    of its own, and a season's events all have round 0.
+    """
+    after = query.after or items.BEGINNING
+    worded, has_more = events.page(visit, after, query.limit)
+    data = [each.event for each in worded]
+    return EventList(data=data, has_more=has_more, next_cursor=data[-1].id if data else after)

@@ -1,0 +1,235 @@
+"""Seasons: making one, its matches, and its ledger."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import islice
+
+from aws_lambda_powertools.event_handler import Response
+from pydantic import Field
+
+from atua_api.operations import fields
+from atua_api.operations.declaring import SEASON, Request, Routes
+from atua_api.operations.matches import TAKEN
+from atua_api.operations.paging import Page, Paging
+from atua_api.operations.spreadsheet import csv_download
+from atua_api.service import cycle, founding, keys, listing
+from atua_api.service.cycle import Done
+from atua_api.service.visits import Ticket, Visit, Who, refuse_from_strangers
+from atua_api.service.work import Work
+from atua_api.store import feed, items
+from atua_api.store.items import ApiKey, EventId, SeasonListing
+from atua_api.store.seasons import SeasonHead
+from atua_engine.catalogue import GAMES
+from atua_engine.errors import Code, Refusal, passes
+from atua_engine.game import Form
+from atua_engine.game.fields import Choice, Fixed, ListOf, Tick
+from atua_engine.match.views import MatchView
+from atua_engine.model import Json, MemberId, Model, StreamId
+from atua_engine.people import ExternalId
+from atua_engine.season import briefing, ledger, matches, roster
+from atua_engine.season.events import EntryMade
+from atua_engine.season.ledger import Gift, NewEntry
+from atua_engine.season.matches import NewSeasonMatch
+from atua_engine.season.roster import NewSeason
+from atua_engine.season.state import SeasonStep
+from atua_engine.season.views import SeasonView
+
+routes = Routes("Seasons")
+
+# A Lambda answer holds 6 MB.
+MAX_LEDGER_BYTES = 5_000_000
+_ROW_BYTES = 60
+_SHORT_OF = (Code.NOT_ENOUGH, Code.GARNETS_IN_PLAY, Code.NOT_ALLOWED)
+
+
+class MemberToken(Model):
+    member_id: MemberId
+    token: str
+
+
+class CreatedSeason(Model):
+    season: SeasonView
+    host_token: str
+    spectator_token: str
+    join_code: str
+    members: list[MemberToken]
+
+
+@routes.add(
+    "POST /v1/seasons",
+    Who.CREATOR,
+    status=201,
+    refusals=(*TAKEN, Code.RATE_LIMITED, Code.NOT_FOUND),
+)
+def create_season(request: Request, api_key: ApiKey, body: NewSeason) -> CreatedSeason:
+    """Create a season
+
+    Its tokens work in each of its matches too. A publishable key can give it no members.
+    """
+    runtime, is_publishable = request.runtime, api_key.publishable
+    if is_publishable and body.members:
+        raise Refusal(Code.FORBIDDEN, "A publishable key can only create a season with no members.")
+    if is_publishable:
+        refuse_from_strangers(metadata=body.metadata)
+
+    def begin(now: datetime) -> tuple[SeasonHead, SeasonStep]:
+        id = runtime.new_season_id()
+        step = roster.create(id, body, now, from_publishable_key=is_publishable)
+        return SeasonHead(season=step.season, **founding.origin(runtime, api_key, id)), step
+
+    done = founding.found(runtime, api_key, body, request.idempotency_key, begin)
+    granted = dict(done.granted)
+    return CreatedSeason(
+        season=done.visit.view(),
+        host_token=granted.pop(items.HOST),
+        spectator_token=granted.pop(items.SPECTATOR),
+        join_code=granted.pop(items.GUESTS),
+        members=[MemberToken(member_id=MemberId(id), token=token) for id, token in granted.items()],
+    )
+
+
+class SeasonFilter(Paging):
+    external_id: ExternalId | None = Field(
+        None, description="Only seasons with this person in them."
+    )
+
+
+class SeasonList(Page):
+    data: list[SeasonListing]
+
+
+@routes.add("GET /v1/seasons", Who.OWNER)
+def list_seasons(request: Request, api_key: ApiKey, query: SeasonFilter) -> SeasonList:
+    """List your seasons, newest first"""
+    found, cursor = listing.find_seasons(request.runtime, api_key.owner, **dict(query))
+    return SeasonList(data=found, has_more=cursor is not None, next_cursor=cursor)
+
+
+class CreatedSeasonMatch(Model):
+    match: MatchView
+
+
+def _created_match(done: Done) -> CreatedSeasonMatch:
+    assert done.made and done.visit.ticket
+    ticket = Ticket(done.visit.ticket.credential, StreamId(done.made))
+    return CreatedSeasonMatch(match=cycle.enter(done.visit.runtime, ticket).view())
+
+
+def _new_match_forms(visit: Visit) -> Iterator[Form]:
+    still_in = [(member.id, member.called) for member in visit.season.still_in]
+    for game in GAMES.values():
+        sizes = matches.sizes_for(game, len(still_in))
+        fits_all = not sizes or len(still_in) in sizes  # Too few can wait in the lobby for more.
+        title = "Who plays? If you name nobody, all who are in." if fits_all else "Who plays?"
+        player = Choice("Player", still_in)
+        members = sizes and ListOf(title, player, sizes[0], sizes[-1], distinct=True)
+        asked = {
+            "game": Fixed(game.id),
+            "name": fields.match_name(None),
+            **({"members": members} if members else {}),
+            "schedule": fields.pace(game.default_schedule),
+            "close_early": Tick(f"Close each {game.words.round_name} once everybody has acted"),
+            "settings": fields.settings(game, {}, fields.settings_that_a_season_fixes(game)),
+        }
+        optional = ["name", "schedule", "close_early", *(["members"] if fits_all else [])]
+        yield Form(f"New match of {game.title}", asked, optional)
+
+
+@routes.add(
+    f"POST {SEASON}/matches",
+    Who.HOST,
+    bar=lambda visit: matches.check_room(visit.season),
+    form=_new_match_forms,
+    answer=_created_match,
+    status=201,
+    refusals=(Code.NOT_ALLOWED, Code.MATCH_FULL, Code.RATE_LIMITED),
+)
+def create_season_match(visit: Visit, work: Work, body: NewSeasonMatch) -> None:
+    """Create a match of the season
+
+    It waits in its lobby until the host starts it, and has no tokens of its own.
+    """
+    runtime, by_key = visit.runtime, visit.caller.has_key
+    visit.require_trust(metadata=body.metadata)
+    work.also += keys.charge_quota(runtime.store, visit.head, visit.now, by_key=by_key)
+    work.make_match(matches.create(visit.season, runtime.new_match_id(), body, visit.now))
+
+
+@routes.add(
+    f"POST {SEASON}/entries",
+    Who.HOST,
+    offered=lambda visit: passes(ledger.check_entering, visit.season),
+    refusals=_SHORT_OF,
+)
+def add_entry(visit: Visit, body: NewEntry) -> SeasonStep:
+    """Give a member something, or take it"""
+    return ledger.give_or_take(visit.season, body)
+
+
+@routes.add(
+    f"POST {SEASON}/gifts",
+    Who.PLAYER,
+    offered=lambda visit: any(briefing.gifts(visit.season, visit.caller.member_id)),
+    refusals=_SHORT_OF,
+)
+def give(visit: Visit, body: Gift) -> SeasonStep:
+    """Give another member something of yours
+
+    Only the two of you and the host learn of it, unless the season has `open_holdings`.
+    """
+    assert visit.caller.member_id is not None
+    visit.require_may_name(body.to)
+    return ledger.give(visit.season, visit.caller.member_id, body)
+
+
+class LedgerEntry(Model):
+    id: EventId
+    at: datetime
+    member_id: MemberId
+    name: str
+    asset: str
+    amount: int
+    balance: int
+    reason: str
+
+
+class Ledger(Page):
+    data: list[LedgerEntry]
+
+
+def _entries(visit: Visit, after: str, expected: int = 200) -> Iterator[LedgerEntry]:
+    """Gives the entries in the caller's feed, and reads them only as far as they are consumed."""
+    for seen in feed.events_after(visit.runtime.store, visit.head, visit.caller, after, expected):
+        if seen.event.type == EntryMade.type:
+            yield LedgerEntry(id=seen.id, at=seen.commit.at, **seen.event.data)
+
+
+@routes.add(f"GET {SEASON}/ledger", Who.ANYONE)
+def get_ledger(visit: Visit, query: Paging) -> Ledger:
+    """List the entries that you may see, oldest first"""
+    one_more = query.limit + 1
+    entries = list(islice(_entries(visit, query.after or items.BEGINNING, one_more), one_more))
+    page = entries[: query.limit]
+    cursor = page[-1].id if page else query.after
+    return Ledger(data=page, has_more=len(entries) > len(page), next_cursor=cursor)
+
+
+@routes.add(
+    f"GET {SEASON}/ledger.csv", Who.ANYONE, refusals=(Code.NOT_ALLOWED,), media_types=("text/csv",)
+)
+def export_ledger(visit: Visit) -> Response[str]:
+    """Export the entries that you may see, for a spreadsheet"""
+
+    def rows() -> Iterator[Json]:
+        size = 0
+        for entry in _entries(visit, items.BEGINNING):
+            text = entry.name + entry.asset + entry.reason
+            size += _ROW_BYTES + len(text.encode()) + 3 * sum(map(text.count, '";\\'))
+            if size > MAX_LEDGER_BYTES:
+                too_long = "This ledger is too long for one file."
+                raise Refusal(Code.NOT_ALLOWED, too_long, hint="Read it in pages, as JSON.")
+            at = entry.at.replace(microsecond=0, tzinfo=None)
+            yield entry.model_dump(exclude={"id"}) | {"at": at}
+
+    columns = [column for column in LedgerEntry.model_fields if column != "id"]
+    return csv_download(rows(), f"{visit.head.id}-ledger", columns)

@@ -1,0 +1,105 @@
+"""A stream is a match or a season. Its kind supplies whatever differs between the two."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from functools import cache
+from importlib import import_module
+from typing import Any, Generic, TypeVar
+
+from atua_api.store.heads import Commit, Head, LoggedEvent
+from atua_api.store.store import Store
+from atua_api.store.streams import Change, Stamp
+from atua_engine.briefings import Briefing
+from atua_engine.callers import Caller
+from atua_engine.events import EventData
+from atua_engine.model import Model, PersonId
+
+H = TypeVar("H", bound=Head)
+V = TypeVar("V", bound=Model)
+S = TypeVar("S")
+
+NOUNS = {"m": "match", "s": "season"}
+
+
+class Kind(ABC, Generic[H, V, S]):
+    """The three types are those of its head, its view and its steps."""
+
+    view_model: type[V]
+
+    # Who is calling
+
+    @abstractmethod
+    def host(self, head: H) -> Caller:
+        """Gives the caller who comes with the host's token."""
+
+    def aliases(self, head: H) -> Mapping[str, PersonId]:
+        """Gives the people who also have an id in the stream's parent, by that id."""
+        return {}
+
+    @abstractmethod
+    def names(self, head: H) -> Mapping[Any, str]:
+        """Gives the name of everybody on the roster, by their id."""
+
+    @abstractmethod
+    def shut_out(self, head: H, person: str) -> str:
+        """Says why a person's old token no longer works."""
+
+    # What they are shown
+
+    @abstractmethod
+    def view(self, head: H, caller: Caller, join_code: str | None) -> V: ...
+
+    @abstractmethod
+    def briefing(self, head: H, caller: Caller, view: V) -> Briefing: ...
+
+    def is_awaited(self, head: H, caller: Caller) -> bool:
+        return False
+
+    @abstractmethod
+    def tell(self, head: H, commit: Commit, event: LoggedEvent) -> tuple[EventData, str]:
+        """Gives a logged event's data, and its text."""
+
+    # Joining
+
+    @abstractmethod
+    def check_open(self, head: H) -> None:
+        """Refuses unless the join code works now."""
+
+    @abstractmethod
+    def invitation(self, head: H) -> Model:
+        """Gives what a guest is shown before joining."""
+
+    @abstractmethod
+    def admit_guest(self, head: H, name: str) -> S: ...
+
+    # Changing
+
+    @abstractmethod
+    def empty_step(self, head: H) -> S: ...
+
+    def is_overdue(self, head: H, now: datetime) -> bool:
+        """Gives whether something has to be done before anybody may see the stream."""
+        return False
+
+    def after_granting(self, head: H, caller: Caller, people: Sequence[str]) -> H:
+        """Notes in the head what follows from the caller's getting these people's tokens."""
+        return head
+
+    @abstractmethod
+    def change(self, store: Store, before: H, head: H, step: S, stamp: Stamp) -> Change[H]:
+        """Gives the writes of a step. `head` differs from `before` in its credentials only."""
+
+
+AnyKind = Kind[Any, Any, Any]
+
+
+def kind_of(head: Head) -> AnyKind:
+    return kind_named(NOUNS[head.prefix])
+
+
+@cache
+def kind_named(noun: str) -> AnyKind:
+    """Imports a kind when it is first needed, since most cold starts need only one."""
+    kind: AnyKind = import_module(f"{__name__}.{noun}").KIND
+    return kind

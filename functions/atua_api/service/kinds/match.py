@@ -1,0 +1,117 @@
+"""A match as a kind of stream."""
+
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+
+from pydantic import Field
+
+from atua_api.service.kinds import Kind
+from atua_api.store import matches
+from atua_api.store.heads import Commit, LoggedEvent
+from atua_api.store.matches import MatchHead
+from atua_api.store.store import Store
+from atua_api.store.streams import Change, Stamp
+from atua_engine.briefings import Briefing
+from atua_engine.callers import BLIND_HOST, HOST, Caller
+from atua_engine.events import EventData
+from atua_engine.game import Scene
+from atua_engine.game.schedule import Schedule
+from atua_engine.match import briefing, events, seats, views, words
+from atua_engine.match.parts import Settings
+from atua_engine.match.step import Step
+from atua_engine.match.views import EXPIRY, MatchView
+from atua_engine.model import MatchId, Model, PersonId, PlayerId, omitted_when_none
+
+
+class Invitation(Model):
+    """What a guest would be joining."""
+
+    match_id: MatchId
+    game: str
+    name: str | None
+    settings: Settings
+    schedule: Schedule
+    blind_host: bool
+    free_seats: int
+    notices: list[str] = Field(description="What to show a guest before they join.")
+    expires_at: datetime | None = omitted_when_none(EXPIRY)
+
+
+class MatchKind(Kind[MatchHead, MatchView, Step]):
+    view_model = MatchView
+
+    def host(self, head: MatchHead) -> Caller:
+        return BLIND_HOST if head.match.options.blind_host else HOST
+
+    def aliases(self, head: MatchHead) -> Mapping[str, PersonId]:
+        return dict(head.match.seats_of_members.items())
+
+    def names(self, head: MatchHead) -> Mapping[PlayerId, str]:
+        return head.match.names
+
+    def shut_out(self, head: MatchHead, person: str) -> str:
+        return words.shut_out(head.match, PlayerId(person))
+
+    def view(self, head: MatchHead, caller: Caller, join_code: str | None) -> MatchView:
+        return views.view(head.match, caller, join_code, head.expires_at)
+
+    def briefing(self, head: MatchHead, caller: Caller, view: MatchView) -> Briefing:
+        return briefing.briefing(head.match, view, blind=caller.blind)
+
+    def is_awaited(self, head: MatchHead, caller: Caller) -> bool:
+        return briefing.is_awaited(head.match, caller.player_id)
+
+    def tell(self, head: MatchHead, commit: Commit, event: LoggedEvent) -> tuple[EventData, str]:
+        match, rules = head.match, head.match.rules
+        data = events.parse(rules, event.type, event.data)
+        if type(data) is rules.shapes.explanation and event.audience.everybody:
+            names = match.roster.names_at_close(event.round)  # A reveal tells of an earlier moment.
+        else:
+            names = match.roster.names_after(bisect_right(head.names_changed_at, commit.version))
+        text = words.text(rules, Scene(match.settings, event.round, names), data)
+        return rules.words.annotated(data), text
+
+    def check_open(self, head: MatchHead) -> None:
+        head.require_rules()
+        if not head.match.takes_guests:
+            head.match.require("lobby")
+            head.match.require_own_people()
+
+    def invitation(self, head: MatchHead) -> Invitation:
+        match = head.match
+        return Invitation(
+            match_id=match.id,
+            game=match.game,
+            name=match.options.name,
+            settings=match.settings,
+            schedule=match.options.schedule,
+            blind_host=match.options.blind_host,
+            free_seats=seats.free_seats(match),
+            notices=words.small_print(match),
+            expires_at=head.expires_at,
+        )
+
+    def admit_guest(self, head: MatchHead, name: str) -> Step:
+        return seats.admit_guest(head.match, name)
+
+    def empty_step(self, head: MatchHead) -> Step:
+        return Step(head.match)
+
+    def is_overdue(self, head: MatchHead, now: datetime) -> bool:
+        return bool(head.untold) or head.match.is_overdue(now)
+
+    def after_granting(self, head: MatchHead, caller: Caller, people: Sequence[str]) -> MatchHead:
+        taken = [seat for seat in head.taken_by_blind_host if seat not in people]
+        if caller.blind and head.match.rules.seats_hold_secrets:
+            taken += people
+        had_one = head.host_had_a_token or caller.authority == "host"
+        return head.but(taken_by_blind_host=tuple(taken), host_had_a_token=had_one)
+
+    def change(
+        self, store: Store, before: MatchHead, head: MatchHead, step: Step, stamp: Stamp
+    ) -> Change[MatchHead]:
+        return matches.change(store, before, head, step, stamp)
+
+
+KIND = MatchKind()

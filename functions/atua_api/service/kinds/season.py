@@ -1,0 +1,74 @@
+"""A season as a kind of stream."""
+
+from pydantic import Field
+
+from atua_api.service.kinds import Kind
+from atua_api.store import streams
+from atua_api.store.heads import Commit, LoggedEvent
+from atua_api.store.seasons import SeasonHead
+from atua_api.store.store import Store
+from atua_api.store.streams import Change, Stamp
+from atua_engine.briefings import Briefing
+from atua_engine.callers import HOST, Caller
+from atua_engine.events import EventData
+from atua_engine.model import MemberId, Model, SeasonId
+from atua_engine.season import briefing, events, roster, views
+from atua_engine.season.state import SeasonStep
+from atua_engine.season.views import SeasonView
+
+
+class SeasonInvitation(Model):
+    """The season that a guest would be joining."""
+
+    season_id: SeasonId
+    name: str
+    free_seats: int
+    notices: list[str] = Field(description="What to show a guest before they join.")
+
+
+class SeasonKind(Kind[SeasonHead, SeasonView, SeasonStep]):
+    view_model = SeasonView
+
+    def host(self, head: SeasonHead) -> Caller:
+        return HOST
+
+    def names(self, head: SeasonHead) -> dict[MemberId, str]:
+        return {member.id: member.called for member in head.season.members}
+
+    def shut_out(self, head: SeasonHead, person: str) -> str:
+        return head.season.shut_out(person)
+
+    def view(self, head: SeasonHead, caller: Caller, join_code: str | None) -> SeasonView:
+        return views.view(head.season, caller, join_code, head.expires_at)
+
+    def briefing(self, head: SeasonHead, caller: Caller, view: SeasonView) -> Briefing:
+        return briefing.briefing(head.season, view)
+
+    def tell(self, head: SeasonHead, commit: Commit, event: LoggedEvent) -> tuple[EventData, str]:
+        data = events.BY_TYPE[event.type].model_validate(event.data)
+        return data, data.text()
+
+    def check_open(self, head: SeasonHead) -> None:
+        roster.require_open_to_guests(head.season)
+
+    def invitation(self, head: SeasonHead) -> SeasonInvitation:
+        return SeasonInvitation(
+            season_id=head.id,
+            name=head.season.name,
+            free_seats=roster.MAX_MEMBERS - len(head.season.members),
+            notices=briefing.small_print(open_holdings=head.season.open_holdings),
+        )
+
+    def admit_guest(self, head: SeasonHead, name: str) -> SeasonStep:
+        return roster.add(SeasonStep(head.season), roster.NewMember(name=name))
+
+    def empty_step(self, head: SeasonHead) -> SeasonStep:
+        return SeasonStep(head.season)
+
+    def change(
+        self, store: Store, before: SeasonHead, head: SeasonHead, step: SeasonStep, stamp: Stamp
+    ) -> Change[SeasonHead]:
+        return streams.change(before, head.but(season=step.season), step.notices, stamp)
+
+
+KIND = SeasonKind()

@@ -1,0 +1,143 @@
+"""A caller shows a ticket, and is let in for a visit."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from enum import Enum, auto
+from functools import cached_property
+from typing import Any, cast
+
+from atua_api.service import credentials
+from atua_api.service.kinds import NOUNS, AnyKind, kind_of
+from atua_api.service.runtime import Runtime
+from atua_api.service.vault import Token
+from atua_api.store import items
+from atua_api.store.heads import Head
+from atua_api.store.items import ApiKey
+from atua_api.store.matches import MatchHead
+from atua_api.store.seasons import SeasonHead
+from atua_engine.callers import Caller
+from atua_engine.errors import Code, Refusal
+from atua_engine.match.state import Match
+from atua_engine.model import PlayerId, StreamId
+from atua_engine.people import EXTERNAL
+from atua_engine.season.state import Season
+
+Credential = ApiKey | Token
+
+
+class Who(Enum):
+    """The callers that an operation is for. The API key counts as a host."""
+
+    # Outside a stream
+    PUBLIC = auto()
+    OWNER = auto()
+    CREATOR = auto()
+    """An owner, whose key may also be a publishable one."""
+
+    # In a stream
+    ANYONE = auto()
+    PLAYER = auto()
+    HOST = auto()
+    HOST_OR_PLAYER = auto()
+    KEY = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Ticket:
+    """What a request shows at the door: a credential, a stream, and what it is coming for."""
+
+    credential: Credential
+    stream_id: StreamId
+    as_person: str | None = None
+    """The header Atua-Player."""
+    who: Who = Who.ANYONE
+    permit: "Callable[[Visit], object] | None" = None
+    """A check of the caller that goes beyond their role."""
+    noun: str | None = None
+    """The kind that the stream must be of, unless any will do."""
+    needs_game: bool = True
+
+
+@dataclass
+class Snapshot:
+    """A stream as it was loaded at one moment."""
+
+    runtime: Runtime
+    head: Head
+    now: datetime
+
+    @property
+    def kind(self) -> AnyKind:
+        return kind_of(self.head)
+
+    @property
+    def noun(self) -> str:
+        return NOUNS[self.head.prefix]
+
+    @property
+    def match_head(self) -> MatchHead:
+        return cast("MatchHead", self.head)
+
+    @property
+    def match(self) -> Match:
+        return self.match_head.match
+
+    @cached_property
+    def season_head(self) -> SeasonHead:
+        """The head of the season that the stream is, or belongs to."""
+        parent_id = self.head.parent_id
+        head = self.runtime.streams.load(parent_id) if parent_id else self.head
+        if head is None:
+            raise no_such("match")
+        return cast("SeasonHead", head)
+
+    @property
+    def season(self) -> Season:
+        return self.season_head.season
+
+
+@dataclass
+class Visit(Snapshot):
+    """A caller who has been let into a stream."""
+
+    caller: Caller
+    ticket: Ticket | None = None
+    """It is None for somebody who has just made the stream, or joined it."""
+
+    def seeing(self, head: Head) -> "Visit":
+        return Visit(self.runtime, head, self.now, self.caller, self.ticket)
+
+    def view(self) -> Any:
+        """Gives the view of the stream's own kind."""
+        code = self.credential_of(items.GUESTS) if self.caller.is_host else None
+        return self.kind.view(self.head, self.caller, code)
+
+    def credential_of(self, holder: str) -> str:
+        return credentials.of(self.runtime, self.head, holder)
+
+    def seat_named(self, named: str) -> PlayerId:
+        self.require_may_name(named)
+        return self.match.seat_of(named)
+
+    def require_may_name(self, named: str) -> None:
+        """Keeps external ids from players, who could otherwise find out who has which."""
+        if named.startswith(EXTERNAL) and not self.caller.authority:
+            only = "Only the host or the API key can name a player by external id."
+            raise Refusal(Code.FORBIDDEN, only)
+
+    def require_trust(self, **given: object) -> None:
+        if self.head.from_publishable_key and not self.caller.has_key:
+            refuse_from_strangers(**given)
+
+
+def refuse_from_strangers(**given: object) -> None:
+    """An external id and metadata speak to the key's owner, so no stranger may give them."""
+    names = [name for name, value in given.items() if value is not None]
+    if names:
+        only = f"Where a publishable key was used, only the API key can give {names[0]}."
+        raise Refusal(Code.FORBIDDEN, only)
+
+
+def no_such(noun: str) -> Refusal:
+    return Refusal(Code.NOT_FOUND, f"There is no such {noun} for this credential.")

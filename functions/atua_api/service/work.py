@@ -1,0 +1,163 @@
+"""The unit of work: the one door through which streams are changed.
+
+A command hands it steps, and it commits them whole or not at all. It always lets a season react to
+its matches, and they to it, so no command has to remember that.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, cast
+
+from atua_api.service import credentials
+from atua_api.service.kinds import kind_of
+from atua_api.service.visits import Snapshot
+from atua_api.store import items
+from atua_api.store.heads import Head
+from atua_api.store.items import DeletedSeason, Pointer
+from atua_api.store.matches import MatchHead
+from atua_api.store.store import LostRace, put
+from atua_api.store.streams import Change, Stamp
+from atua_api.store.table import Key, Write
+from atua_engine.callers import Caller
+from atua_engine.match.state import Match
+from atua_engine.match.step import Step
+from atua_engine.model import MatchId, StreamId
+from atua_engine.season.state import SeasonStep
+
+if TYPE_CHECKING:
+    from atua_engine.season.together import Together
+
+AnyStep = Step | SeasonStep
+
+
+class Work:
+    def __init__(self, start: Snapshot, actor: Caller | None = None) -> None:
+        """The work begins in one stream, which may be new. The clock is no `actor`."""
+        self.start, self._actor = start, actor
+        self.head: Head | None = start.head
+        """That stream's head with any changes that no step makes. It is None once deleted."""
+        self.granted: dict[str, int] = {}
+        """The holders whose credentials the answer gives, each with its generation."""
+        self.made: str | None = None
+        """The id of a match or a seat that the work makes, for the answer to show."""
+        self.closes_a_round = False
+        self.also: list[Write] = []
+        self._loaded: dict[StreamId, Head] = {start.head.id: start.head}
+        self._steps: dict[StreamId, AnyStep] = {}
+
+    @cached_property
+    def season(self) -> "Together":
+        """The season that the stream is or belongs to, changing together with its matches."""
+        from atua_engine.season.together import Together  # Most cold starts need no season.
+
+        head = self._loaded[self.start.season_head.id] = self.start.season_head
+        return Together(head.season, self._load_match, self.start.now)
+
+    def take(self, step: AnyStep) -> None:
+        if isinstance(step, SeasonStep):
+            self.season.change_season(step)
+            return
+        self.closes_a_round |= step.closed is not None
+        if step.match.season and self._concerns_season(step.match):
+            self.season.change_match(step)
+        else:
+            self._steps[step.match.id] = step
+
+    def make_match(self, step: Step, **fields: object) -> None:
+        """Makes a match that descends from this stream, with these other `fields` in its head."""
+        match_id = self.made = step.match.id
+        invitation = credentials.first_invitation(self.start.runtime, match_id)
+        given: Any = self.start.head.lineage | fields
+        self._loaded[match_id] = MatchHead(match=step.match, invitation=invitation, **given)
+        if season := step.match.season:  # Erasing the season finds its matches by these.
+            where = Key(season.id, items.SEASON_MATCH + match_id)
+            self.also.append(put(where, Pointer(stream_id=match_id)))
+        self.take(step)
+
+    def note(self, **changes: object) -> None:
+        """Changes fields of the head that lie outside the match or season itself."""
+        assert self.head
+        self.head = self.head.but(**changes)
+
+    def replace_credential(self, holder: str, *, counted: bool = True) -> None:
+        """The daily limit has not `counted` a replacement that only follows from another change."""
+        assert self.head
+        if counted:
+            self.head = credentials.count_replacement(self.head, holder, self.start.now)
+        self.head = credentials.replaced(self.start.runtime, self.head, holder)
+        self.granted[holder] = self.head.generations[holder]
+
+    def delete(self) -> None:
+        head, self.head = self.start.head, None
+        if head.parent_id and not self.start.runtime.streams.is_orphan(head):
+            self.season.delete(self.start.match)
+
+    def changes(self) -> dict[StreamId, Change[Head]]:
+        """Gives the next version of each stream. Nothing is stored yet."""
+        start, steps = self.start, dict(self._steps)
+        if "season" in vars(self):
+            steps |= {_id_of(step): step for step in self.season.steps()}
+        if self.head:
+            steps.setdefault(start.head.id, start.kind.empty_step(start.head))
+        else:
+            steps.pop(start.head.id, None)
+        store, stamp, changes = start.runtime.store, Stamp(start.now, self._actor), {}
+        for stream_id, step in steps.items():
+            before = self._loaded[stream_id]
+            if self.head and before is start.head:
+                change = self._granting(start.kind.change(store, before, self.head, step, stamp))
+            else:
+                change = kind_of(before).change(store, before, before, step, stamp)
+            changes[stream_id] = change
+        return changes
+
+    def commit(
+        self, changes: dict[StreamId, Change[Head]] | None = None, receipt: Sequence[Write] = ()
+    ) -> Head:
+        """Stores the changes, and gives the head as it is afterwards, or as it last was."""
+        streams, head = self.start.runtime.streams, self.start.head
+        changes = self.changes() if changes is None else changes
+        if self.head:
+            streams.commit(list(changes.values()), [*receipt, *self.also])
+            return changes[head.id].head
+        if head.match_id:
+            streams.remove(head, list(changes.values()))
+        else:
+            gone = DeletedSeason(matches=tuple(match.id for match in self.start.season.matches))
+            hiding = put(Key(items.deleted_seasons(head.owner), head.id), gone)
+            streams.remove(head, until_erased=[hiding])
+        return head
+
+    def _granting(self, change: Change[Head]) -> Change[Head]:
+        """Grants a credential to each new holder, unless the parent's tokens serve here."""
+        before, head = change.before, change.head
+        if before is None:
+            self.granted |= dict.fromkeys((*items.SHARED_HOLDERS, *head.people), 0)
+        elif not head.parent_id and (known := before.people) is not head.people:
+            self.granted |= {person: 0 for person in head.people if person not in known}
+        people = [holder for holder in self.granted if holder not in items.SHARED_HOLDERS]
+        if not people or self._actor is None:
+            return change
+        return replace(change, head=self.start.kind.after_granting(head, self._actor, people))
+
+    def _concerns_season(self, match: Match) -> bool:
+        """Nearly every action leaves the season as it is, and then the season is not even read."""
+        from atua_engine.season.reactions import summary
+
+        before = cast("MatchHead", self._loaded[match.id])
+        return not before.version or summary(before.match) != summary(match)
+
+    def _load_match(self, match_id: MatchId) -> Match:
+        head = self._loaded.get(match_id) or self.start.runtime.streams.load(match_id)
+        known = next(match for match in self.start.season.matches if match.id == match_id)
+        if not isinstance(head, MatchHead):
+            raise LostRace
+        if (head.match.status, head.match.settled) != (known.status, known.settled):
+            raise LostRace  # It has moved on since its season was read.
+        self._loaded[match_id] = head
+        return head.match
+
+
+def _id_of(step: AnyStep) -> StreamId:
+    return step.season.id if isinstance(step, SeasonStep) else step.match.id

@@ -1,0 +1,62 @@
+"""Turning new commits into work: a delivery item for each subscription. Nothing is sent here."""
+
+import secrets
+from contextlib import suppress
+from dataclasses import replace
+
+from atua_api import subscriptions
+from atua_api.service import subscribers
+from atua_api.service.jobs import Deliver, Job, job_for
+from atua_api.service.runtime import Runtime
+from atua_api.store import items
+from atua_api.store.items import Announced, Delivery, EventId
+from atua_api.store.store import LostRace, parse, replacing
+from atua_api.store.table import ABSENT, Key, Put
+from atua_engine.model import StreamId
+
+
+def wake(runtime: Runtime, stream_id: StreamId) -> None:
+    """Gives each subscription whatever no earlier call has announced.
+
+    The subscriptions are read after the head. So an event is passed over for one only if it was
+    committed before that one began, whatever the clocks say.
+    """
+    store, where = runtime.store, Key(stream_id, items.ANNOUNCED)
+
+    def attempt() -> list[Job]:
+        marker, head = store.item(where), runtime.streams.load(stream_id)
+        if head is None:
+            return []
+        if marker is None:  # Loading the head has just made it.
+            raise LostRace
+        before, after = parse(marker, Announced).cursors, head.cursors
+        if after == before:
+            return []
+        wanted = [
+            _extended(runtime, Deliver(stream_id, id).key, before[scope], after[scope])
+            for id, scope, _ in subscriptions.of(runtime, head)
+            if before[scope] != after[scope]
+        ]
+        store.commit([replacing(where, Announced(cursors=after), marker.version), *wanted])
+        # The others have a worker already, or wait for a retry.
+        return [job_for(write.key) for write in wanted if write.expect == ABSENT]
+
+    if new := store.retry_races(attempt):
+        runtime.queue.send(new)
+
+
+def catch_up(runtime: Runtime) -> None:
+    """Announces all that is waiting, so that a subscription that begins next gets none of it."""
+    for stream_id in subscribers.unannounced(runtime):
+        with suppress(Exception):  # Its outbox stays due, and that worker reports the failure.
+            wake(runtime, stream_id)
+
+
+def _extended(runtime: Runtime, key: Key, cursor: EventId, until: EventId) -> Put:
+    new = Delivery(cursor=cursor, until=until, due=runtime.now())
+    delivery, version = runtime.store.versioned(key, new)
+    write = replacing(key, delivery.but(until=until), version, delivery.due)
+    if version != ABSENT:
+        return write
+    # A slow worker may still hold a version of an earlier item with this key.
+    return replace(write, item=replace(write.item, version=1 + secrets.randbits(48)))

@@ -1,0 +1,199 @@
+"""The rules of a season, without the service."""
+
+from datetime import timedelta
+from random import Random
+
+import pytest
+
+from atua_engine.match import ending, rounds
+from atua_engine.people import Person
+from atua_engine.season import ledger, matches, roster
+from atua_engine.season.state import SeasonStep
+from atua_engine.season.together import Together
+from atua_engine.testing.referee import START, refused
+from tests.support import SEALED, STONE
+
+
+class League:
+    """A season and its matches in memory."""
+
+    def __init__(self, members=3, garnets=5, **options):
+        people = [{"name": f"Member {n}", "garnets": garnets} for n in range(1, members + 1)]
+        wanted = roster.NewSeason.model_validate({"name": "S", "members": people, **options})
+        self.season, self.matches, self.told = roster.create("s_1", wanted, START).season, {}, []
+
+    def do(self, command):
+        together = Together(self.season, self.matches.__getitem__, START)
+        command(together)
+        for step in together.steps():
+            self.told += [notice.data.type for notice in step.notices]
+            if isinstance(step, SeasonStep):
+                self.season = step.season
+            else:
+                self.matches[step.match.id] = step.match
+
+    def change(self, rule, member, *more):
+        self.do(lambda each: each.change_season(rule(self.season, self.member(member), *more)))
+
+    def member(self, id):
+        return self.season.member(id)
+
+    def lobby(self, game=STONE, **options):
+        id = f"m_{len(self.matches) + 1}"
+        wanted = matches.NewSeasonMatch.model_validate({"game": game, **options})
+        self.do(lambda each: each.change_match(matches.create(self.season, id, wanted, START)))
+        return id
+
+    def started(self, game=STONE, **options):
+        id = self.lobby(game, **options)
+        self.do(lambda each: each.start(self.matches[id], None, Random(0)))
+        return id
+
+    def step(self, id, rule, *more):
+        self.do(lambda each: each.change_match(rule(self.matches[id], *more)))
+
+    def ended(self, **options):
+        id = self.started(settings={"rounds": 1}, **options)
+        self.step(id, rounds.close_by_host, 1, START)
+        return id
+
+    def enter(self, member, amount, asset="garnets"):
+        entry = ledger.NewEntry(member_id=member, asset=asset, amount=amount, reason="Why not")
+        self.season = ledger.give_or_take(self.season, entry).season
+
+    def give(self, giver, to, amount):
+        gift = ledger.Gift(to=to, asset="garnets", amount=amount)
+        self.season = ledger.give(self.season, giver, gift).season
+
+    def garnets(self):
+        return [member.holdings.get("garnets", 0) for member in self.season.members]
+
+
+def test_a_rename_reaches_each_unsettled_match_and_no_settled_one():
+    league = League()
+    settled, running, lobby = league.started(SEALED), league.started(SEALED), league.lobby()
+    league.step(settled, rounds.finish)
+    league.change(roster.rename, "u2", "Bo")
+    names = [league.matches[id].names["p2"] for id in (settled, running, lobby)]
+    assert names == ["Member 2", "Bo", "Bo"]
+
+
+def test_a_substitute_takes_the_seat_with_their_external_id():
+    league = League()
+    id = league.started()
+    league.change(roster.substitute, "u2", Person(name="Bo", external_id="b"))
+    assert league.matches[id].seat_of("external:b") == "p2"
+
+
+def test_a_new_token_is_told_in_the_members_matches_only():
+    league = League()
+    league.started(SEALED), league.started(SEALED, members=["u1", "u3"])
+    league.change(roster.replace_token, "u2")
+    assert league.told.count("token_replaced") == 1
+
+
+def test_going_out_costs_the_seat_in_a_lobby_and_shrinks_it():
+    league = League()
+    id = league.lobby()
+    league.change(roster.eliminate, "u2", None, START)
+    assert (list(league.matches[id].names), league.matches[id].settings.seats) == (["p1", "p3"], 2)
+
+
+def test_a_match_knows_who_went_out_after_its_end_until_they_are_reinstated():
+    league = League()
+    id = league.ended()
+    league.change(roster.eliminate, "u2", None, START)
+    assert league.matches[id].season.eliminated == ("p2",)
+    league.change(roster.reinstate, "u2")
+    assert league.matches[id].season.eliminated == ()
+
+
+def test_staked_garnets_cannot_be_given_but_later_ones_can():
+    league = League()
+    league.started()
+    with refused("garnets_in_play"):
+        league.give("u1", "u2", 1)
+    league.enter("u1", 2)
+    league.give("u1", "u2", 2)
+    assert league.garnets() == [5, 7, 5]
+
+
+def test_a_match_pays_when_it_is_settled_and_not_before():
+    league = League()
+    id = league.ended()
+    assert league.garnets() == [5, 5, 5]
+    league.step(id, ending.settle)
+    match = league.matches[id]
+    assert league.garnets() == list(match.rules.payout(match.state).values()) != [5, 5, 5]
+    assert league.season.stakes == {}
+
+
+def test_the_next_start_settles_only_the_matches_of_its_own_players():
+    league = League(4)
+    theirs, others = league.ended(members=["u1", "u2"]), league.ended(members=["u3", "u4"])
+    league.started(members=["u1", "u2"])
+    assert [league.matches[id].settled for id in (theirs, others)] == [True, False]
+
+
+@pytest.mark.parametrize("later, pays", [(timedelta(0), False), (timedelta(days=1), True)])
+def test_a_deleted_match_pays_only_if_it_was_due_to_settle(later, pays):
+    league = League()
+    match = league.matches[league.ended()]
+    together = Together(league.season, league.matches.__getitem__, START + later)
+    together.delete(match)
+    assert (together.season.members != league.season.members) == pays
+    assert (together.season.matches, together.season.stakes) == ((), {})
+
+
+def test_places_follow_the_order_of_going_out():
+    league = League()
+    for member in ("u3", "u1"):
+        league.change(roster.eliminate, member, None, START)
+    assert [league.season.place(id) for id in ("u1", "u2", "u3")] == [2, 1, 3]
+
+
+def test_an_heir_gets_the_garnets_and_nothing_else():
+    league = League()
+    league.enter("u1", 1, "token")
+    league.change(roster.eliminate, "u1", league.member("u2"), START)
+    assert [member.holdings for member in league.season.members[:2]] == [
+        {"token": 1},
+        {"garnets": 10},
+    ]
+
+
+def add_member(league, number):
+    new = roster.NewMember(name=f"New {number}")
+    league.season = roster.add(SeasonStep(league.season), new).season
+
+
+def settled_match(league, _):
+    league.step(league.started(SEALED), rounds.finish)
+
+
+def out_and_in(league, _):
+    league.change(roster.eliminate, "u1", None, START)
+    league.change(roster.reinstate, "u1")
+
+
+# Each has the limit, how much of it a new season has used, one more use, and the refusal's code.
+LIMITS = {
+    "roster.MAX_MEMBERS": (3, add_member, "match_full"),
+    "roster.MAX_ROSTER_CHANGES": (3, add_member, "not_allowed"),
+    "roster.ELIMINATIONS_A_DAY": (0, out_and_in, "rate_limited"),
+    "matches.MAX_MATCHES": (0, settled_match, "not_allowed"),
+    "matches.MAX_UNSETTLED": (0, lambda league, _: league.lobby(), "not_allowed"),
+    "ledger.MAX_ASSETS": (1, lambda league, n: league.enter("u1", 1, f"a{n}"), "not_allowed"),
+    "ledger.MAX_HOST_ENTRIES": (0, lambda league, _: league.enter("u1", 1), "not_allowed"),
+    "ledger.MAX_GIFTS": (0, lambda league, _: league.give("u1", "u2", 1), "not_allowed"),
+}
+
+
+@pytest.mark.parametrize("limit", LIMITS)
+def test_each_limit_allows_exactly_what_it_says(monkeypatch, limit):
+    used, use_one, code = LIMITS[limit]
+    league = League()
+    monkeypatch.setattr(f"atua_engine.season.{limit}", used + 2)
+    use_one(league, 1), use_one(league, 2)
+    with refused(code):
+        use_one(league, 3)
