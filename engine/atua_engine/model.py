@@ -25,6 +25,9 @@ PauseCause = Literal["host", "inactivity", "judging"]
 Proxy = Literal["host", "api_key"]
 
 
+_set = object.__setattr__
+
+
 class Model(BaseModel):
     model_config = ConfigDict(
         frozen=True,
@@ -36,11 +39,19 @@ class Model(BaseModel):
 
     def but(self, **changes: Any) -> Self:
         """Gives a copy with these fields changed. A name that is no field is a `TypeError`."""
-        is_closed = self.__pydantic_extra__ is None
-        if is_closed and not changes.keys() <= self.__pydantic_fields__.keys():
-            unknown = min(changes.keys() - self.__pydantic_fields__.keys())
+        if self.__pydantic_extra__ is not None:
+            return self.model_copy(update=changes)
+        values = self.__dict__ | changes
+        if len(values) > len(self.__dict__):
+            unknown = min(changes.keys() - self.__dict__.keys())
             raise TypeError(f"{type(self).__name__} has no field {unknown}")
-        return self.model_copy(update=changes)
+        # This is what `model_copy` does, in a third of the time. An action makes a dozen copies.
+        copy = object.__new__(type(self))
+        _set(copy, "__dict__", values)
+        _set(copy, "__pydantic_fields_set__", self.__pydantic_fields_set__ | changes.keys())
+        _set(copy, "__pydantic_extra__", None)
+        _set(copy, "__pydantic_private__", self.__pydantic_private__)
+        return copy
 
     def stored(self) -> str:
         """Its facts as JSON, without the fields that are computed from them for a reader."""

@@ -26,6 +26,10 @@ if TYPE_CHECKING:
     from atua_api.webhooks.sender import Sender
 
 
+# Python's own 700 would have the collector run dozens of times in the first request.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
+
 class Wiring:
     def __init__(self, runtime: Runtime) -> None:
         self.runtime = runtime
@@ -78,6 +82,7 @@ def wiring() -> Wiring:
     global _installed
     if _installed is None:
         gc.freeze()  # All that the imports made stays, so no collection need search it again.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         _installed = Wiring(_on_lambda())
     return _installed
 

@@ -18,7 +18,7 @@ def ordinal(number: int) -> str:
 
 
 def sentences(*parts: object) -> str:
-    """Those that are there: a part may be a false condition."""
+    """Joins the parts that are text. Any other part is a condition that did not hold."""
     return " ".join(lines(*parts))
 
 

@@ -1,7 +1,7 @@
 """A match's view in words and forms. Of the match itself, only what is public is used."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from atua_engine.briefings import Briefing, BriefingAction, offered
 from atua_engine.callers import Caller
@@ -40,7 +40,12 @@ def briefing(match: Match, view: MatchView, *, blind: bool = False) -> Briefing:
 
 def is_awaited(match: Match, player: PlayerId | None) -> bool:
     """A player may always know this of themselves."""
-    return match.status == "active" and player in match.rules.waiting_for(match.state)
+    return match.status == "active" and player in _awaited(match)
+
+
+@remember_last
+def _awaited(match: Match) -> Sequence[PlayerId]:
+    return match.rules.waiting_for(match.state)
 
 
 def headline_for(match: Match, viewer: Caller) -> str:

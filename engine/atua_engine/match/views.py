@@ -97,6 +97,7 @@ def check_taking_a_token(match: Match, host: Caller) -> None:
         raise Refusal(Code.FORBIDDEN, reason)
 
 
+@remember_last
 def offers(match: Match, player: PlayerId | None) -> list[Offer]:
     """Gives what this player can do now."""
     if match.status != "active" or player is None:

@@ -2,10 +2,13 @@
 
 from typing import Any
 
-from aws_lambda_powertools.utilities.typing import LambdaContext
+from atua_api.handlers import collector_paused
 
-from atua_api.bootstrap import wiring
-from atua_api.telemetry import request_id
+with collector_paused():
+    from aws_lambda_powertools.utilities.typing import LambdaContext
+
+    from atua_api.bootstrap import wiring
+    from atua_api.telemetry import request_id
 
 
 def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:

@@ -33,7 +33,8 @@ class Rehearsal(Input):
 def dispatch(
     runtime: Runtime, operation: Operation, event: APIGatewayProxyEventV2, path: dict[str, str]
 ) -> Response[Any]:
-    headers, query = event.headers, event.query_string_parameters
+    # API Gateway has put the headers' names into lower case.
+    headers, query = event.get("headers") or {}, event.query_string_parameters
     key = headers.get("idempotency-key") if operation.has_body else None
     given: Json = {name: unquote(part) for name, part in path.items()}
     visit = _admit(runtime, operation, headers, given)

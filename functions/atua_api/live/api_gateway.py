@@ -6,7 +6,7 @@ A socket that takes no more is closed, so that it holds up nobody. Its client co
 """
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import timedelta
@@ -112,7 +112,9 @@ class GatewayBoard:
     def reply(self, socket: SocketId, text: str) -> None:
         self._send(socket, text)
 
-    def push(self, followers: Sequence[Follower], messages: Sequence[Message]) -> None:
+    def push(self, followers: Sequence[Follower], messages: Iterable[Message]) -> None:
+        if not (messages := list(messages)):
+            return
         self._client()  # Made here, since making one is not safe on several threads.
         with ThreadPoolExecutor(_SENDING_AT_ONCE) as pool:
             sending = [pool.submit(self._send, m.to.socket, m.text) for m in messages]

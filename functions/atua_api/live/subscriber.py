@@ -41,9 +41,11 @@ def receive(runtime: Runtime, board: Switchboard, socket: SocketId, raw: bytes) 
 
 
 def wake(runtime: Runtime, board: Switchboard, stream_id: StreamId) -> None:
-    followers = board.followers(stream_id)
-    if followers and (news := runtime.store.retry_races(lambda: list(_news(runtime, followers)))):
-        board.push(followers, news)
+    def attempt() -> None:
+        if followers := board.followers(stream_id):
+            board.push(followers, _news(runtime, followers))
+
+    runtime.store.retry_races(attempt)
     if stream_id.startswith(SeasonHead.prefix):
         _end_followings_of_dead_tokens(runtime, board, stream_id)
 

@@ -1,6 +1,6 @@
 """Who follows what, and how to reach them: in memory for `atua serve`, in the table on AWS."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, NewType, Protocol
 
 from atua_api.service.vault import Token
@@ -70,7 +70,7 @@ class Switchboard(Protocol):
 
     def reply(self, socket: SocketId, text: str) -> None: ...
 
-    def push(self, followers: Sequence[Follower], messages: Sequence[Message]) -> None:
+    def push(self, followers: Sequence[Follower], messages: Iterable[Message]) -> None:
         """Sends to some of a stream's followers, and notes how far each has got."""
 
 

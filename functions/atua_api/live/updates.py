@@ -1,14 +1,19 @@
 """Making a follower's update. What several followers have in common is rendered once."""
 
 import hashlib
+from dataclasses import replace
 from typing import NamedTuple
+
+from pydantic_core import to_json
 
 from atua_api.live import messages
 from atua_api.live.switchboard import Follower
 from atua_api.operations import offering
 from atua_api.service import events
 from atua_api.service.visits import Visit
+from atua_api.store import feed
 from atua_api.store.items import EventId
+from atua_engine.callers import SPECTATOR, Caller
 
 # More than these never fit into one message.
 _MOST_EVENTS = 1000
@@ -26,6 +31,8 @@ class Renderer:
 
     def __init__(self) -> None:
         self._wordings: events.Wordings = {}
+        self._told: dict[EventId, set[str] | None] = {}
+        self._pages: dict[tuple[EventId, Caller], tuple[str, bool]] = {}
 
     def update(self, visit: Visit, follower: Follower) -> Update | None:
         """Gives None if nothing has changed for this follower."""
@@ -41,10 +48,12 @@ class Renderer:
         page, has_more = self._page(visit, follower.cursor)
         if not has_more:
             briefing = offering.briefing(visit, view, offers).model_dump_json()
-            about = messages.Stale(id=head.id, player=follower.player)
+            # These are the fields of `messages.Update`. The parts are JSON already.
+            about = {"type": "update", "id": head.id, "player": follower.player}
+            opening = to_json({k: v for k, v in about.items() if v is not None}).decode()[:-1]
             text = (
-                f'{about.model_dump_json(exclude={"type"})[:-1]},"type":"update","events":[{page}],'
-                f'"next_cursor":"{cursor}","view":{view_json},"briefing":{briefing}}}'
+                f'{opening},"events":[{page}],"next_cursor":"{cursor}",'
+                f'"view":{view_json},"briefing":{briefing}}}'
             )
             if len(text.encode()) <= messages.MAX_OUTGOING:
                 return Update(text, cursor, digest, head.version)
@@ -53,7 +62,17 @@ class Renderer:
 
     def _page(self, visit: Visit, cursor: EventId) -> tuple[str, bool]:
         """Gives the JSON of the events after the cursor, and whether there are more than fit."""
-        worded, has_more = events.page(
-            visit, cursor, _MOST_EVENTS, messages.MAX_OUTGOING, self._wordings
-        )
-        return ",".join(each.json for each in worded), has_more
+        head, viewer = visit.head, visit.caller
+        if viewer.person:
+            if cursor not in self._told:
+                self._told[cursor] = feed.told_a_secret_since(visit.runtime.store, head, cursor)
+            told = self._told[cursor]
+            if told is not None and viewer.person not in told:
+                viewer = SPECTATOR  # They get the same page, so it is made once for all of them.
+        if (cursor, viewer) not in self._pages:
+            reading = replace(visit, caller=viewer)
+            worded, has_more = events.page(
+                reading, cursor, _MOST_EVENTS, messages.MAX_OUTGOING, self._wordings
+            )
+            self._pages[cursor, viewer] = ",".join(each.json for each in worded), has_more
+        return self._pages[cursor, viewer]

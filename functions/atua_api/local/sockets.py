@@ -4,7 +4,7 @@ import asyncio
 import secrets
 import time
 from collections import Counter
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -32,6 +32,8 @@ _RETRY_SECONDS = 1
 # After a push, a stream's next one waits this many times as long as that took. So requests keep
 # most of the server, and a burst of commits comes as one update.
 _REST, _LONGEST_REST = 4, 0.5
+# A burst is over, and the rest with it, once nothing has been committed for this long.
+_QUIET = 0.008
 
 _Receive = Callable[[], Awaitable[Mapping[str, Any]]]
 _Send = Callable[[Any], Awaitable[None]]
@@ -56,6 +58,7 @@ class LocalBoard:
         self._waking: set[StreamId] = set()
         self._pushing: dict[StreamId, asyncio.Future[float]] = {}
         self._resting: set[StreamId] = set()
+        self._committed_to: set[StreamId] = set()
         self._seen: dict[StreamId, object] = {}
         self._others_wrote: int | None = None
         runtime.streams.after_commit = self.wake_soon
@@ -162,7 +165,8 @@ class LocalBoard:
         else:
             to.outgoing.put_nowait(text)
 
-    def push(self, followers: Sequence[Follower], messages: Sequence[Message]) -> None:
+    def push(self, followers: Sequence[Follower], messages: Iterable[Message]) -> None:
+        """Each message goes out as soon as it is made."""
         for follower, text, after in messages:
             # The messages were made in slices, in which a follower may have gone or begun afresh.
             if self._followers.get(follower.stream_id, {}).get(follower.identity) is not follower:
@@ -174,8 +178,10 @@ class LocalBoard:
                 self._drop(follower)
 
     def wake_soon(self, stream_id: StreamId) -> None:
-        """From any thread. The request that has committed is answered first."""
+        """Any thread may call this. The request that has committed is answered first."""
         is_followed = stream_id in self._followers or stream_id in self._followed_matches
+        if is_followed:
+            self._committed_to.add(stream_id)
         if self._loop and is_followed and stream_id not in self._waking:
             self._waking.add(stream_id)
             with suppress(RuntimeError):  # The server is stopping.
@@ -215,24 +221,30 @@ class LocalBoard:
 
     def _wake(self, stream_id: StreamId) -> float:
         """Gives the seconds that it took."""
-        started = time.perf_counter()
         try:
             subscriber.wake(self._runtime, self, stream_id)
         except Exception as error:
             log_failure("live updates failed", error, stream=stream_id)
             asyncio.get_running_loop().call_later(_RETRY_SECONDS, self.wake_soon, stream_id)
-        return time.perf_counter() - started
+        return self._turns.seconds_worked()
 
     def _rest(self, stream_id: StreamId, pushed: "asyncio.Future[float]") -> None:
         if self._pushing.get(stream_id) is pushed:
             del self._pushing[stream_id]
-            self._resting.add(stream_id)
-            seconds = min(pushed.result() * _REST, _LONGEST_REST)
-            asyncio.get_running_loop().call_later(seconds, self._end_rest, stream_id)
+            self._rest_on(stream_id, time.monotonic() + min(pushed.result() * _REST, _LONGEST_REST))
 
-    def _end_rest(self, stream_id: StreamId) -> None:
-        self._resting.discard(stream_id)
-        self._push_unless_resting(stream_id)
+    def _rest_on(self, stream_id: StreamId, until: float) -> None:
+        left = until - time.monotonic()
+        is_busy = stream_id in self._committed_to or stream_id not in self._resting
+        self._committed_to.discard(stream_id)
+        if left > 0 and is_busy:
+            self._resting.add(stream_id)
+            asyncio.get_running_loop().call_later(
+                min(left, _QUIET), self._rest_on, stream_id, until
+            )
+        else:
+            self._resting.discard(stream_id)
+            self._push_unless_resting(stream_id)
 
     def _drop(self, follower: Follower) -> None:
         if season_id := follower.season_of_token:

@@ -68,6 +68,11 @@ class Turns:
         if time.perf_counter() > self._slice_ends and self._own_job():
             _back_to_the_loop()
 
+    def seconds_worked(self) -> float:
+        """Gives the time that the running job has had, without the others' slices in between."""
+        assert self._running
+        return self._running.seconds + time.perf_counter() - (self._slice_ends - SLICE)
+
     def sleep(self, seconds: float) -> None:
         job = self._own_job()
         if job is None:

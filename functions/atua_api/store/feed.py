@@ -19,6 +19,7 @@ from atua_engine.callers import Caller
 from atua_engine.errors import Invalid
 
 _USUAL_PAGE = 200
+_RECENT_EPOCHS = 50
 _CURSOR = re.compile(r"e_([1-9][0-9]{0,7})_([1-9][0-9]{0,7})")
 
 
@@ -75,6 +76,20 @@ def events_after(
             store.timer.give_way()
         if position == last:
             return
+
+
+def told_a_secret_since(store: Store, head: Head, cursor: str) -> set[str] | None:
+    """Gives the people whose feed from this cursor on may differ from a spectator's.
+
+    It gives None for a cursor so old that finding them would take long.
+    """
+    epoch = max(_position_of(cursor)[0], 1)
+    if head.epoch - epoch > _RECENT_EPOCHS:
+        return None
+    told = {reader for reader, own in head.marks.items() if own.last_epoch >= epoch}
+    for commit in log(store, head, epoch):
+        told.update(person for event in commit.events for person in event.audience.players)
+    return told
 
 
 def log(store: Store, head: Head, epoch: int, expected: int = _USUAL_PAGE) -> Iterator[Commit]:

@@ -39,6 +39,10 @@ class Marks(Model):
     """The position of the mark before these, so that a reader can see a gap."""
     marks: tuple[Mark, ...] = ()
 
+    @property
+    def last_epoch(self) -> int:
+        return (self.marks[-1] if self.marks else self.after or (0, 0))[0]
+
 
 def reader_of(viewer: Caller) -> str | None:
     """Gives the name that a viewer's marks are kept under. A spectator has none."""

@@ -94,9 +94,12 @@ class NeverState(Model):
     def still_in(self) -> list[PlayerId]:
         return [player for player in self.tracks if player not in self.places]
 
+    def is_away(self, player: PlayerId) -> bool:  # N14
+        return self.missed.get(player, 0) >= MISSES_UNTIL_AWAY and player not in self.places
+
     @property
-    def away(self) -> list[PlayerId]:  # N14
-        return [p for p in self.still_in if self.missed.get(p, 0) >= MISSES_UNTIL_AWAY]
+    def away(self) -> list[PlayerId]:
+        return list(filter(self.is_away, self.tracks)) if self.missed else []
 
     @property
     def present(self) -> list[PlayerId]:

@@ -53,7 +53,7 @@ def offers(at: Round, player: PlayerId) -> list[Offer]:
     state, round = at.state, at.round
     if player in state.places:
         return []
-    is_away = player in state.away
+    is_away = state.is_away(player)
     offered: list[Offer] = [actions.ReturnOffer()] if is_away else []
     if state.statement is None and player == state.announcer and not is_away:
         offered += [actions.AnnounceOffer(round=round), actions.SkipOffer(round=round)]
