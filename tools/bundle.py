@@ -1,5 +1,7 @@
 """Builds the Lambda bundle: `make build`."""
 
+import gzip
+import json
 import shutil
 import subprocess
 import sys
@@ -44,10 +46,21 @@ def build(folder: Path, machine: str = "aarch64", games: Sequence[str] = ()) -> 
     for service in (folder / "botocore/data").iterdir():
         if service.is_dir() and service.name not in _SERVICES:
             shutil.rmtree(service)
+    for description in folder.glob("botocore/data/*/*/service-2.json.gz"):
+        _drop_documentation(description)
     # Unchecked, because zipping changes the times that a .pyc is otherwise checked against.
     compile_all = ["-m", "compileall", "-q", "-j0", "--invalidation-mode", "unchecked-hash"]
     subprocess.run([python, *compile_all, "-s", folder, "-p", "/var/task", folder], check=True)
     return _zipped(folder)
+
+
+def _drop_documentation(description: Path) -> None:
+    """It is most of a service's description, which every cold start has to parse."""
+    lean = json.loads(
+        gzip.decompress(description.read_bytes()),
+        object_pairs_hook=lambda pairs: {k: v for k, v in pairs if k != "documentation"},
+    )
+    description.write_bytes(gzip.compress(json.dumps(lean).encode(), mtime=0))
 
 
 def _zipped(folder: Path) -> Path:

@@ -43,7 +43,7 @@ class Catalogue(Mapping[str, AnyGame]):
 
     @contextmanager
     def including(self, game: AnyGame) -> Iterator[None]:
-        """For testing a game that need not be installed."""
+        """Adds a game for the length of a test, so that it need not be installed."""
         usual = self._loaded
         self._loaded = usual | {_checked(game, type(game).__name__).id: game}
         try:

@@ -54,7 +54,7 @@ class Model(BaseModel):
         return copy
 
     def stored(self) -> str:
-        """Its facts as JSON, without the fields that are computed from them for a reader."""
+        """Gives its facts as JSON, without the fields that are computed from them."""
         return self.model_dump_json(round_trip=True)
 
 
@@ -65,15 +65,15 @@ class Input(Model):
 
 
 def omitted_when_none(description: str) -> Any:
-    """An optional field that is left out, not written as null."""
+    """Declares an optional field that is left out, not written as null."""
     return Field(None, description=description, exclude_if=partial(is_, None))
 
 
 def omitted_when_empty() -> Any:
-    """A tuple that is left out while there is nothing in it."""
+    """Declares a tuple that is left out while there is nothing in it."""
     return Field((), exclude_if=not_)
 
 
 def omitted_when_false(description: str) -> Any:
-    """A flag that is left out unless it is set."""
+    """Declares a flag that is left out unless it is set."""
     return Field(False, description=description, exclude_if=not_)

@@ -1,6 +1,6 @@
 """Somebody on a roster, and the ways to name them."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import Annotated, Protocol, TypeVar
 
 from pydantic import AfterValidator, BaseModel, Field, StringConstraints, ValidationInfo
@@ -14,6 +14,7 @@ from atua_engine.text import Name
 InputT = TypeVar("InputT", bound=Input)
 
 EXTERNAL = "external:"
+_SCALARS, _COLLECTIONS = (str, int), (tuple, list, set, frozenset)
 
 ExternalId = Annotated[
     str,
@@ -48,26 +49,28 @@ PlayerRef = Annotated[PlayerId, Field(max_length=len(EXTERNAL) + 128), AfterVali
 MemberRef = Annotated[str, Field(max_length=len(EXTERNAL) + 128)]
 
 
-def references_in(value: object) -> Iterator[str]:
+def references_in(model: BaseModel) -> list[str]:
     """Gives each `PlayerRef` in a model, however deep it lies."""
-    if isinstance(value, _Reference):
-        yield value
-    elif isinstance(value, BaseModel):
-        yield from references_in(tuple(vars(value).values()))
-    elif isinstance(value, dict):
-        yield from references_in((*value, *value.values()))
-    elif isinstance(value, tuple | list | set | frozenset):
-        for inner in value:
-            yield from references_in(inner)
+    found, values = [], list(vars(model).values())
+    for value in values:  # The list grows as containers are met.
+        if type(value) is _Reference:
+            found.append(str(value))
+        elif isinstance(value, dict):
+            values += (*value, *value.values())
+        elif isinstance(value, _COLLECTIONS):
+            values += value
+        elif not isinstance(value, _SCALARS) and isinstance(value, BaseModel):
+            values += vars(value).values()
+    return found
 
 
 def with_player_ids(given: InputT, look_up: Callable[[str], PlayerId]) -> InputT:
     """Gives the model with a player's own id in each `PlayerRef`."""
-    references = list(references_in(given))
+    references = references_in(given)
     if all(look_up(named) == named for named in references):
         return given
     resolved = given.model_validate(given.model_dump(by_alias=True), context=look_up)
-    if len(list(references_in(resolved))) < len(references):
+    if len(references_in(resolved)) < len(references):
         raise Invalid({"": "must not name one player in two ways"})
     return resolved
 

@@ -39,11 +39,15 @@ def new_client(service: str, endpoint: str | None = None) -> Any:
         parameter_validation=os.environ.get("ATUA_VALIDATE_AWS_CALLS") == "true",
         user_agent="atua",
     )
-    return boto3.client(service, region(), endpoint_url=endpoint, config=config)  # type: ignore[call-overload]
+    client = boto3.client(service, region(), endpoint_url=endpoint, config=config)  # type: ignore[call-overload]
+    if service == "dynamodb":
+        # botocore then keeps to the region's endpoint, and does not work it out for every call.
+        client._ruleset_resolver = None
+    return client
 
 
 def live_url() -> str | None:
-    """The WebSocket API's. An emulator serves it under a path, since it has no names of its own."""
+    """Gives the WebSocket API's address. An emulator has no names, and serves it under a path."""
     url, emulator = os.environ.get("ATUA_LIVE_URL"), os.environ.get("AWS_ENDPOINT_URL")
     if url and emulator:
         parts = urlsplit(url)

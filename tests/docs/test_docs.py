@@ -10,6 +10,9 @@ from pathlib import Path
 
 import pytest
 
+from atua_api import operations
+from atua_api.http import routes
+from atua_api.operations import declaring, hosting, offering
 from tests.support import ROOT
 
 needs_curl_and_jq = pytest.mark.skipif(
@@ -78,3 +81,20 @@ def test_every_link_leads_somewhere(page):
         if anchor:
             heading = f"# {anchor.replace('-', ' ')}\n"
             assert heading in (page.parent / target).read_text("utf-8").lower()
+
+
+def test_the_architectures_example_adds_a_command_in_one_place(api, monkeypatch):
+    [code] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/architecture.md").read_text(), re.S)
+    added = declaring.Routes("Hosting")
+    exec(code, vars(hosting) | {"routes": added})
+    every = [*operations.every(), *added.operations]
+    monkeypatch.setattr(routes, "OPERATIONS", [*routes.OPERATIONS, *added.operations])
+    monkeypatch.setattr(operations, "every", lambda: every)
+    monkeypatch.setattr(offering, "_for_role", offering._for_role.__wrapped__)
+    api.checks_contract = False
+    timed, untimed = api.stone(), api.never()
+    assert "Give another hour" in [control["label"] for control in timed.briefing()["controls"]]
+    assert timed.post("/extend").ok["deadline"] == "2027-01-05T21:00:00Z"
+    assert timed.post("/extend", who="p1").code == "forbidden"
+    assert "extend_round" not in untimed.briefing()["can"]
+    assert untimed.post("/extend").code == "not_allowed"

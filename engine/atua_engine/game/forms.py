@@ -69,7 +69,7 @@ def list_of(title: str, item: Field | Json, least: int, most: int, **more: objec
 
 
 def fields_of(model: type[Input]) -> dict[str, Json]:
-    """The fields of a form for this model, as far as its types and bounds say."""
+    """Gives the fields of a form for this model, as far as its types and bounds say."""
     whole = model.model_json_schema()
 
     def plain(schema: Json) -> Json:

@@ -24,7 +24,7 @@ class Position(Generic[SettingsT, StateT]):
     """Whether the match is paused for the host to judge the last round. A replay does not know."""
 
     def name(self, player: PlayerId) -> str:
-        """For a refusal. A replay has only the ids."""
+        """Gives a player's name for a refusal. A replay has only the ids."""
         return self.names.get(player, player)
 
 

@@ -16,7 +16,7 @@ class Recorder(ABC, Generic[SettingsT, StateT, RecordT]):
 
     @abstractmethod
     def record(self, state: StateT) -> RecordT:
-        """What the players have done in the open round."""
+        """Gives what the players have done in the open round."""
 
     @abstractmethod
     def replay(self, at: Position[SettingsT, StateT], record: RecordT) -> StateT:

@@ -16,7 +16,7 @@ class Repairs(Generic[SettingsT, StateT]):
         return state
 
     def explain_unfinished(self, state: StateT) -> EventData | None:
-        """What the reveal tells of the round that was cut short."""
+        """Gives what the reveal tells of the round that was cut short."""
         return None
 
     def reopen(self, before: Position[SettingsT, StateT], since: StateT) -> Move[StateT]:
@@ -48,5 +48,5 @@ class Repairs(Generic[SettingsT, StateT]):
         raise Refusal(Code.WRONG_STATUS, "The match is under way.", hint="This works in the lobby.")
 
     def invites_late(self, settings: SettingsT) -> bool:
-        """Whether the join code goes on working during play."""
+        """Says whether the join code goes on working during play."""
         return False

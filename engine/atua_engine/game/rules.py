@@ -68,7 +68,7 @@ class Game(ABC, Generic[SettingsT, StateT, ActionT]):
 
     @abstractmethod
     def begin(self, settings: SettingsT, roster: Mapping[PlayerId, Any], opening: Any) -> StateT:
-        """The state of round 1. Refuses an opening that `draw` could not have given."""
+        """Gives the state of round 1. It refuses an opening that `draw` could not have given."""
 
     @abstractmethod
     def waiting_for(self, state: StateT) -> Sequence[PlayerId]: ...
@@ -91,7 +91,7 @@ class Game(ABC, Generic[SettingsT, StateT, ActionT]):
     # What most games share
 
     def seats(self, settings: SettingsT) -> range:
-        """The numbers of players that can start."""
+        """Gives the numbers of players that can start."""
         return self.players
 
     def with_seats(self, settings: SettingsT, seats: int) -> SettingsT:
@@ -99,15 +99,15 @@ class Game(ABC, Generic[SettingsT, StateT, ActionT]):
         return settings
 
     def draw(self, settings: SettingsT, players: Sequence[PlayerId], rng: Random) -> Model:
-        """The opening. This is the only place where chance enters."""
+        """Draws the opening. This is the only place where chance enters."""
         return NoOpening()
 
     def deal(self, state: StateT) -> Sequence[Notice]:
-        """What players are told as the match starts."""
+        """Gives what players are told as the match starts."""
         return ()
 
     def introduce(self, state: StateT) -> Model | None:
-        """For a game that has `Shapes.introduction`."""
+        """Introduces a round, in a game that has `Shapes.introduction`."""
         return None
 
     def is_in(self, state: StateT, player: PlayerId) -> bool:
@@ -119,7 +119,7 @@ class Game(ABC, Generic[SettingsT, StateT, ActionT]):
         return False
 
     def offers(self, at: Position[SettingsT, StateT], player: PlayerId) -> Sequence[Offer]:
-        """What this player can do now. If the round waits for them, that action comes first."""
+        """Gives what this player can do now. If they are awaited, that action comes first."""
         types = self.shapes.action_types if self.is_in(at.state, player) else ()
         return [RoundOffer(type=type, round=at.round) for type in types]
 

@@ -41,7 +41,7 @@ class Scene(Generic[SettingsT]):
         return listed(map(self.name, players))
 
     def who(self, players: Collection[PlayerId], one: str, several: str) -> str:
-        """The players and a verb that agrees with them, or nothing if there are none."""
+        """Gives the players and a verb that agrees with them, or nothing if there are none."""
         return f"{self.listed(players)} {one if len(players) == 1 else several}" if players else ""
 
 
@@ -70,7 +70,7 @@ class Words(Generic[SettingsT, ViewT]):
     """Games are listed by this, and then by id."""
 
     def notices(self, settings: SettingsT) -> Sequence[str]:
-        """What a guest should know of the settings before joining."""
+        """Says what a guest should know of the settings before joining."""
         return ()
 
     # Events, in the third person
@@ -109,14 +109,14 @@ class Words(Generic[SettingsT, ViewT]):
     # The briefing, in the second person
 
     def headline(self, sight: Sight[SettingsT, ViewT]) -> str:
-        """Follows the round's title, during play."""
+        """Gives what follows the round's title, during play."""
         return "You are awaited." if sight.awaited else ""
 
     def sections(self, sight: Sight[SettingsT, ViewT]) -> Sequence[Section]:
         return [Section(title="How it stands", lines=facts(sight, sight.view))]
 
     def unavailable(self, sight: Sight[SettingsT, ViewT]) -> Sequence[str]:
-        """Why something that the player might look for is not on offer."""
+        """Says why something that the player might look for is not on offer."""
         return ()
 
     def form(self, sight: Sight[SettingsT, ViewT], offer: Any, action: type[Action]) -> Form:
@@ -136,7 +136,7 @@ class Words(Generic[SettingsT, ViewT]):
         return f"this was not taken as your {_plain(action.type).lower()}"
 
     def sheet(self, view: ViewT, result: Result) -> Sequence[Json]:
-        """Rows for the host's spreadsheet, each with a `player_id`. Others are added bare."""
+        """Gives the standings' rows, each with a `player_id`. Other players are added bare."""
         standings = result.standings if isinstance(result, HasStandings) else ()
         return [row.model_dump() for row in standings]
 
@@ -145,11 +145,11 @@ class Words(Generic[SettingsT, ViewT]):
         return type(self).round_sheet is not Words.round_sheet
 
     def was_played(self, record: Any) -> bool:
-        """False for a round that only ended the match, so that the last spreadsheet is not it."""
+        """Gives False for a round that only ended the match, and so has no spreadsheet."""
         return True
 
     def round_sheet(self, record: Any) -> Sequence[Json]:
-        """Rows for the host's spreadsheet of one round, from its record. Each has a `player_id`."""
+        """Gives the rows of one round's spreadsheet, from its record. Each has a `player_id`."""
         return ()
 
 
@@ -163,7 +163,7 @@ def _plain(name: str) -> str:
 
 
 def facts(scene: Scene[Any], model: Model) -> list[str]:
-    """Each field as a line, for a game that has no words for it."""
+    """Gives each field as a line, for a game that has no words for it."""
 
     def said(value: Any) -> str:
         if isinstance(value, dict):

@@ -21,7 +21,7 @@ from atua_engine.remembering import remember_last
 
 
 def text(rules: AnyGame, scene: Scene[Input], data: EventData) -> str:
-    """The same for everybody who may see the event."""
+    """Gives an event's text, which is the same for everybody who may see it."""
     return (
         _of_people(scene, data)
         or _of_play(rules, scene, data)
@@ -67,7 +67,7 @@ def _hosts_sight(rules: AnyGame, *, blind: bool) -> str:
 
 
 def shut_out(match: Match, player: PlayerId) -> str:
-    """Why a seat's old token no longer works."""
+    """Says why a seat's old token no longer works."""
     if player in match.roster.dismissed:
         return "The host has taken you out of this match, or you left and a latecomer came."
     if player not in match.names:

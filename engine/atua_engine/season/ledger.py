@@ -57,7 +57,7 @@ class Gift(Input):
 def enter(
     step: SeasonStep, member_id: MemberId, asset: str, amount: int, reason: str
 ) -> SeasonStep:
-    """The one way in which a holding changes."""
+    """Makes an entry, which is the one way in which a holding changes."""
     if not amount:
         return step
     season = step.season

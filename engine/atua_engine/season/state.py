@@ -91,14 +91,14 @@ class Season(Model):
         return [match for match in self.matches if not match.settled]
 
     def member(self, named: str) -> Member:
-        """By their id, or by `external:` and their external id."""
+        """Finds a member by their id, or by `external:` and their external id."""
         for member in self.members:
             if named in (member.id, member.external_id and EXTERNAL + member.external_id):
                 return member
         raise Refusal(Code.NOT_FOUND, "This season has no such member.")
 
     def shut_out(self, member: str) -> str:
-        """Why a member's old token no longer works."""
+        """Says why a member's old token no longer works."""
         if any(other.id == member for other in self.members):
             return "The host has given your place to somebody else, or made a new link for it."
         return "The host has removed you from this season."
@@ -112,7 +112,7 @@ class Season(Model):
         return sum(staked.get(member, 0) for staked in self.stakes.values())
 
     def spare(self, member: Member, asset: str) -> int:
-        """What can be taken from them now."""
+        """Gives how much of an asset can be taken from a member now."""
         return member.holdings.get(asset, 0) - (self.in_play(member.id) if asset == GARNETS else 0)
 
 

@@ -142,12 +142,12 @@ class Referee:
         )
 
     def forms(self, player: str) -> dict[str, Json]:
-        """The schema of each action that this player is offered, by its type."""
+        """Gives the schema of each action that this player is offered, by its type."""
         offered = briefing(self.match, views.view(self.match, seat(player))).actions
         return {action.type: action.form for action in offered}
 
     def story(self, viewer: Caller = HOST) -> list[str]:
-        """The text of each event, with the names as they are now."""
+        """Gives the text of each event, with the names as they are now."""
         match, roster = self.match, self.match.roster
         names = roster.names_after(len(roster.former_names))
         return [

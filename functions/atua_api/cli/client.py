@@ -53,7 +53,7 @@ class Hosted:
         return self.client.call(method, self.path + path, self.key, body, expect)
 
     def news(self) -> Iterator[Json]:
-        """The host's events since the last call."""
+        """Gives the host's events since the last call."""
         more = True
         while more:
             page = self.host("GET", f"/events?after={self._cursor}")

@@ -84,7 +84,7 @@ def _play_season(client: Client, key: str, rng: Random, games: list[str]) -> Non
 
 
 def _narrate(match: Hosted) -> None:
-    """What everybody is told, and what only the host is."""
+    """Prints what everybody is told, and what only the host is."""
     for event in match.news():
         if not event["audience"]["players"]:
             starts_a_part = event["type"] in (

@@ -72,7 +72,7 @@ def serve(
 
 
 def _own_command() -> str:
-    """As it was called, since `make serve` leaves it off the PATH."""
+    """Gives the command as it was called, since `make serve` leaves it off the PATH."""
     as_module = Path(sys.argv[0]).name == "__main__.py"
     return shlex.join([sys.executable, "-m", "atua_api.cli"] if as_module else sys.argv[:1])
 

@@ -180,7 +180,7 @@ class Schemas:
         self.by_name[name] = union
 
     def _type_events(self, envelope_model: type[Model], suffix: str) -> None:
-        """One schema for each type of event, in this envelope."""
+        """Adds one schema for each type of event, in this envelope."""
         envelope = self.by_name[envelope_model.__name__]
         names = []
         for space, model in self._events:
@@ -193,7 +193,7 @@ class Schemas:
         self.by_name[envelope_model.__name__] = union
 
     def used_by(self, document: Json) -> Json:
-        """Only the schemas that `document` reaches."""
+        """Gives only the schemas that `document` reaches."""
         used: Json = {}
         text = json.dumps(document)
         while new := [n for n in self.by_name if n not in used and f'"{_PREFIX}{n}"' in text]:

@@ -1,8 +1,12 @@
 """API Gateway: one request."""
 
+import os
 from typing import Any
 
 from atua_api.handlers import collector_paused
+
+# pydantic would otherwise search every installed package for plugins.
+os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
 
 with collector_paused():
     from aws_lambda_powertools.utilities.typing import LambdaContext

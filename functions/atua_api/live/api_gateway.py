@@ -51,7 +51,7 @@ class GatewayBoard:
         self._store.write([Put(replace(write.item, due=due))])
 
     def hang_up(self, job: HangUp) -> None:
-        """On a socket that has followed nothing in time."""
+        """Closes a socket that has followed nothing in time."""
         if (item := self._store.item(job.key)) and item.due is not None:
             socket = SocketId(job.socket)
             if self._send(socket, subscriber.too_slow()):

@@ -33,7 +33,7 @@ class LocalContext(LambdaContext):
 def event(
     method: str, path: str, query: str, headers: Iterable[tuple[str, str]], body: bytes
 ) -> dict[str, Any]:
-    """In payload format 2.0."""
+    """Gives a request as an event in API Gateway's payload format 2.0."""
     return {
         "version": "2.0",
         "routeKey": "$default",
@@ -48,7 +48,7 @@ def event(
 
 
 def in_process(method: str, url: str, headers: dict[str, str], body: bytes) -> tuple[int, bytes]:
-    """One request with no server in between."""
+    """Answers one request with no server in between."""
     path, _, query = url.partition("?")
     answer = http.handler(event(method, path, query, headers.items(), body), LocalContext())
     return answer["statusCode"], answer["body"].encode()

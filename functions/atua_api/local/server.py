@@ -61,7 +61,7 @@ def serve(runtime: Runtime, listener: socket.socket) -> None:
     config = uvicorn.Config(
         application,
         interface="asgi3",
-        loop="asyncio",
+        loop="auto",  # That is uvloop, where there is one.
         http=connection,
         lifespan="off",
         ws="websockets-sansio",

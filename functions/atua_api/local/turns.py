@@ -156,7 +156,7 @@ def _is_long(job: _Job) -> bool:
 
 
 def _work(job: _Job) -> None:
-    """The life of a worker, which does one job after another."""
+    """Runs a worker, which does one job after another."""
     while True:
         _finish(job)
         del job  # An idle worker must not keep its last answer in memory.

@@ -50,7 +50,7 @@ def view_after(done: Done) -> View:
     return view
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Operation:
     method: str
     path: str

@@ -11,7 +11,7 @@ from atua_engine.text import MAX_NAME
 
 
 def person_name(title: str, taken: Iterable[str]) -> Text:
-    """Its example is a name that nobody has."""
+    """Gives a field for a name, whose example is a name that nobody has."""
     known = {name.casefold() for name in taken}
     free = next(name for n in count(1) if (name := f"Guest {n}").casefold() not in known)
     return Text(title, MAX_NAME, [free])

@@ -1,8 +1,7 @@
 """The cycle of every command: let the caller in, do the work, and commit it once."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from atua_api.service import access, receipts
 from atua_api.service.deadlines import catch_up
@@ -20,8 +19,7 @@ from atua_engine.model import StreamId
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, slots=True)
-class Done:
+class Done(NamedTuple):
     """What a command has led to. Its answer is made from this."""
 
     visit: Visit

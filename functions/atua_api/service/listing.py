@@ -60,7 +60,7 @@ def _page(
     limit: int,
     is_wanted: Callable[[M], bool],
 ) -> tuple[list[M], str | None]:
-    """With the cursor of the next, if there is one."""
+    """Gives a page of a list, and the cursor of the next page if there is one."""
     if after is not None and not _CURSOR.fullmatch(after):
         raise Invalid({"/after": "must be a next_cursor that this list gave"})
     rows = (

@@ -9,13 +9,13 @@ from typing import Any
 
 from atua_api.service.jobs import Queue
 from atua_api.service.vault import Vault
-from atua_api.store.format_1.heads import upgrade
 from atua_api.store.heads import Head
 from atua_api.store.matches import MatchHead
 from atua_api.store.remembering import Remembering
 from atua_api.store.seasons import SeasonHead
 from atua_api.store.store import Store
 from atua_api.store.streams import Streams
+from atua_api.store.table import Item
 from atua_engine.model import MatchId, SeasonId, StreamId
 
 
@@ -23,7 +23,13 @@ def utc_now() -> datetime:
     return datetime.now(UTC)
 
 
-@dataclass
+def _upgrade(store: Store, item: Item) -> None:
+    from atua_api.store.format_1.heads import upgrade  # Few cold starts meet so old a match.
+
+    upgrade(store, item)
+
+
+@dataclass(eq=False, repr=False)
 class Runtime:
     store: Store
     vault: Vault
@@ -45,7 +51,7 @@ class Runtime:
     @cached_property
     def streams(self) -> Streams:
         return Streams(
-            self.store, [MatchHead, SeasonHead], upgrade, table_announces=self.table_announces
+            self.store, [MatchHead, SeasonHead], _upgrade, table_announces=self.table_announces
         )
 
     def remembering_reads(self) -> "Runtime":

@@ -14,7 +14,7 @@ Subscriber = Callable[[Runtime, StreamId], None]
 
 
 def wake(runtime: Runtime, subscribers: Sequence[Subscriber], stream_id: StreamId) -> None:
-    """One that fails keeps none of the others asleep."""
+    """Wakes every subscriber, even if one of them fails."""
     failures = []
     for subscriber in subscribers:
         try:
@@ -34,7 +34,7 @@ def announce(runtime: Runtime, subscribers: Sequence[Subscriber], job: Announce)
 
 
 def unannounced(runtime: Runtime) -> Iterator[StreamId]:
-    """The streams that have an outbox item."""
+    """Gives the streams that have an outbox item."""
     for shard in range(0 if runtime.table_announces else SHARDS):
         due = runtime.store.table.due(shard, 0)
         yield from (StreamId(key.pk) for key in due if key.sk == Announce.sort_key)

@@ -5,7 +5,7 @@ import hmac
 import re
 import unicodedata
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from atua_engine.look_alikes import towards_ascii
@@ -27,6 +27,8 @@ class Token(NamedTuple):
 class Vault:
     def __init__(self, fetch_secret: Callable[[], bytes]) -> None:
         self._fetch_secret = fetch_secret
+        # A token is checked at each request and at each push, and never changes.
+        self.write_token = lru_cache(maxsize=2048)(self._write_token)
 
     @cached_property
     def _keyed(self) -> hmac.HMAC:
@@ -41,12 +43,12 @@ class Vault:
     def keyed_hash(self, *parts: str | int) -> str:
         return self._sign("hash", *parts)[:16].hex()
 
-    def write_token(self, token: Token) -> str:
+    def _write_token(self, token: Token) -> str:
         signature = self._sign("token", *token)[:16].hex()
         return f"atua_{token.holder}_{token.generation}_{token.stream_id}_{signature}"
 
     def read_token(self, text: str) -> Token | None:
-        """None unless this deployment issued it. It may have been replaced since."""
+        """Gives None unless this deployment issued the token. It may have been replaced since."""
         if not (parts := _TOKEN.fullmatch(text)):
             return None
         token = Token(StreamId(parts[3]), parts[1], int(parts[2]))
@@ -59,7 +61,7 @@ class Vault:
         return f"{code[:5]}-{code[5:]}"
 
     def invitation(self, typed_code: str) -> str:
-        """The keyed hash of a join code, however it was typed."""
+        """Gives the keyed hash of a join code, however it was typed."""
         code = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", typed_code[:100]))
         code = re.sub(r"\d", lambda digit: str(int(digit[0])), code)  # In any script.
         code = towards_ascii(code.upper()).upper()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import Enum, auto
 from functools import cached_property
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from atua_api.service import credentials
 from atua_api.service.kinds import NOUNS, AnyKind, kind_of
@@ -43,8 +43,7 @@ class Who(Enum):
     KEY = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Ticket:
+class Ticket(NamedTuple):
     """What a request shows at the door: a credential, a stream, and what it is coming for."""
 
     credential: Credential
@@ -59,7 +58,7 @@ class Ticket:
     needs_game: bool = True
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Snapshot:
     """A stream as it was loaded at one moment."""
 
@@ -97,7 +96,7 @@ class Snapshot:
         return self.season_head.season
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Visit(Snapshot):
     """A caller who has been let into a stream."""
 

@@ -199,12 +199,12 @@ def match_list(owner: Owner, *, unfinished: bool) -> str:
 
 
 def matches_of(owner: Owner, external_id: str) -> str:
-    """One person's list. The length keeps two owners' ids apart, whatever characters they hold."""
+    """Names one person's list. The length keeps owners apart, whatever their ids hold."""
     return f"person#{len(owner)}#{owner}#{external_id}"
 
 
 def season_list(owner: Owner, external_id: str | None) -> str:
-    """All of an owner's seasons, or those of one person."""
+    """Names the list of all an owner's seasons, or of those of one person."""
     return f"seasons#{len(owner)}#{owner}#{external_id or ''}"
 
 

@@ -98,11 +98,11 @@ class SqliteTable:
                 self._db.execute(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
 
     def commits_by_others(self) -> int:
-        """A number that changes when another connection has committed."""
+        """Gives a number that changes when another connection has committed."""
         return int(self._run("PRAGMA data_version")[0][0])
 
     def drop_expired(self, now: int) -> None:
-        """What DynamoDB's time to live does by itself."""
+        """Does what DynamoDB's time to live does by itself."""
         with self._writing():
             self._db.execute("DELETE FROM items WHERE expires <= ?", [now])
 

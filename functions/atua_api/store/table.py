@@ -86,7 +86,7 @@ class Table(Protocol):
         """
 
     def due(self, shard: int, until: int) -> Iterator[Key]:
-        """The items that are due by then, earliest first. May lag behind the writes."""
+        """Gives the items that are due by then, earliest first. It may lag behind the writes."""
 
     def transact(self, writes: Sequence[Write]) -> None:
-        """All of them, durably, or none. At most 100, and one for each key."""
+        """Makes all the writes durably, or none. It takes up to 100, and one for each key."""
