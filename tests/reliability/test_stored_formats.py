@@ -11,6 +11,7 @@ import pytest
 from atua_api.store.sqlite import SqliteTable
 from atua_api.store.table import FORMAT, Key, Put
 from atua_engine.match import replay
+from tests.support import SEALED
 from tests.support.client import Hosted, Season
 from tests.support.released import EDGES, EXPECTED, SAMPLE_2, load_sample, write_sample
 from tests.support.senders import Recording
@@ -192,3 +193,33 @@ def test_format_2_opens_with_its_season_and_plays_on(opening):
         assert replay.verify(replay.Export.model_validate(match.export()))
     assert season.garnets() != [member["holdings"]["garnets"] for member in expected["members"]]
     season.check_books()
+
+
+EDGES_2 = json.loads((SAMPLE_2 / "edges.json").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("name", EDGES_2["matches"])
+def test_a_match_of_format_2_shows_what_it_did_and_plays_on(opening, name):
+    match, stored = stored_match(opening(SAMPLE_2 / "edges.sql", EDGES_2), name), EDGES_2["matches"]
+    for who, view in stored[name]["views"].items():
+        assert holds(match.view(who), view)
+    if match.view()["status"] == "lobby":
+        match.started()
+    elif match.view()["reopenable_round"]:
+        match.reopen(match.view()["reopenable_round"]).ok
+    if match.game == SEALED:
+        match.post("/finish").ok
+    match.play_out()
+    for who, events in stored[name]["events"].items():
+        assert [[event["id"], event["type"]] for event in match.events(who)][
+            : len(events)
+        ] == events
+    assert replay.verify(replay.Export.model_validate(match.export()))
+
+
+def test_a_request_that_format_2_answered_is_not_done_again(opening):
+    api = opening(SAMPLE_2 / "edges.sql", EDGES_2)
+    match = stored_match(api, "stone, paused with secret orders")
+    before = match.view("p1")
+    gift = {"to": "p2", "amount": 1, "once": "stored-request-2"}
+    assert match.act("p1", "transfer_garnets", 2, **gift).ok == before
