@@ -1,9 +1,14 @@
 """The host's hand, and parties, in a browser."""
 
+from datetime import UTC, datetime, timedelta
+
 import pytest
 from playwright.sync_api import expect
 
+from tests.support import STONE
+from tests.support.client import eventually
 from tests.support.phones import (
+    agree,
     button,
     choose,
     confirmed,
@@ -103,3 +108,37 @@ def test_a_party_plays_twice_with_a_late_guest(phones):
     confirmed(cy, "Leave the game")
     shown(cy, "Ana wins.")
     expect(button(host, "Play again")).to_be_visible()
+
+
+def test_the_desk_changes_a_lobbys_settings(phones, server):
+    lobby = server.lobby(STONE, 3)
+    host = phones.seat(lobby, "host")
+    open_fold(host, "Change the settings")
+    host.get_by_label("Days, at most").fill("3")
+    phones.look(host, "lobby-settings")
+    press(host, "Change the settings")
+    eventually(lambda: lobby.view()["settings"]["rounds"] == 3)
+
+
+def test_moving_a_deadline_asks_before_it_ends_a_pause(phones, server):
+    match = server.stone()
+    host = phones.seat(match, "host", timezone_id="Asia/Tokyo")
+    press(host, "Pause")
+    shown(host, "Paused.")
+    open_fold(host, "Move the deadline")
+    day = datetime.now(UTC).date() + timedelta(days=5)
+    host.get_by_label("New deadline").fill(f"{day}T21:30")
+    phones.look(host, "desk")
+    press(host, "Move the deadline")
+    expect(host.get_by_role("dialog")).to_contain_text("ends the pause")
+    agree(host, "Move the deadline")
+    eventually(lambda: match.view()["deadline"] == f"{day}T12:30:00Z")
+
+
+def test_a_player_who_follows_live_asks_for_no_view_with_an_action(phones, server):
+    page = phones.seat(server.sealed(), "p1")
+    page.get_by_label("Your text").fill("Red")
+    with page.expect_response("**/actions") as answer:
+        press(page, "Hand in")
+    assert answer.value.status == 204
+    shown(page, "Your text is in.")

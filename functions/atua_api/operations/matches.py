@@ -8,7 +8,7 @@ from atua_api.operations.declaring import MATCH, SEASON, Request, Routes
 from atua_api.operations.paging import Page, Paging
 from atua_api.service import founding, listing
 from atua_api.service.cycle import Done
-from atua_api.service.visits import Visit, Who, refuse_from_strangers
+from atua_api.service.visits import Visit, Who
 from atua_api.service.work import Work
 from atua_api.store import items
 from atua_api.store.items import ApiKey
@@ -67,8 +67,6 @@ def create_match(request: Request, api_key: ApiKey, body: NewMatch) -> CreatedMa
     runtime, is_publishable = request.runtime, api_key.publishable
     if is_publishable and body.players:
         raise Refusal(Code.FORBIDDEN, "A publishable key can only create a match with no players.")
-    if is_publishable:
-        refuse_from_strangers(metadata=body.metadata)
 
     def begin(now: datetime) -> tuple[MatchHead, Step]:
         id = runtime.new_match_id()

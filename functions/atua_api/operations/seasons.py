@@ -14,7 +14,7 @@ from atua_api.operations.paging import Page, Paging
 from atua_api.operations.spreadsheet import csv_download
 from atua_api.service import cycle, founding, keys, listing
 from atua_api.service.cycle import Done
-from atua_api.service.visits import Ticket, Visit, Who, refuse_from_strangers
+from atua_api.service.visits import Ticket, Visit, Who
 from atua_api.service.work import Work
 from atua_api.store import feed, items
 from atua_api.store.items import ApiKey, EventId, SeasonListing
@@ -69,8 +69,6 @@ def create_season(request: Request, api_key: ApiKey, body: NewSeason) -> Created
     runtime, is_publishable = request.runtime, api_key.publishable
     if is_publishable and body.members:
         raise Refusal(Code.FORBIDDEN, "A publishable key can only create a season with no members.")
-    if is_publishable:
-        refuse_from_strangers(metadata=body.metadata)
 
     def begin(now: datetime) -> tuple[SeasonHead, SeasonStep]:
         id = runtime.new_season_id()

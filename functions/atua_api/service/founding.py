@@ -7,12 +7,14 @@ from atua_api.service import credentials, cycle, keys, receipts
 from atua_api.service.cycle import Done
 from atua_api.service.kinds import kind_of
 from atua_api.service.runtime import Runtime
-from atua_api.service.visits import Snapshot
+from atua_api.service.visits import Snapshot, refuse_from_strangers
 from atua_api.service.work import AnyStep, Work
 from atua_api.store.heads import Head
 from atua_api.store.items import ApiKey
 from atua_engine.callers import API_KEY, HOST, Caller
-from atua_engine.model import Input, Json, StreamId
+from atua_engine.match.lobby import NewMatch
+from atua_engine.model import Json, StreamId
+from atua_engine.season.roster import NewSeason
 
 
 def origin(runtime: Runtime, api_key: ApiKey, stream_id: StreamId) -> Json:
@@ -29,11 +31,13 @@ def origin(runtime: Runtime, api_key: ApiKey, stream_id: StreamId) -> Json:
 def found(
     runtime: Runtime,
     api_key: ApiKey,
-    wanted: Input,
+    wanted: NewMatch | NewSeason,
     idempotency_key: str | None,
     begin: Callable[[datetime], tuple[Head, AnyStep]],
 ) -> Done:
     """`begin` gives the new head, and the step that made what is in it."""
+    if api_key.publishable:
+        refuse_from_strangers(metadata=wanted.metadata)
 
     def plan() -> Work:
         now = runtime.now()

@@ -1,5 +1,7 @@
 // What a form's schema allows.
 
+import { dayAndTime } from "./clock.js";
+
 /** @param {Schema} schema */
 export const isFixed = (schema) => "const" in schema;
 
@@ -71,6 +73,7 @@ export function inWords(schema, value) {
   if (items) return (value ?? []).flatMap((/** @type {Json} */ each) => inWords(items, each));
   if (value == null) return [];
   if (schema.properties) return fieldsOf(schema).flatMap(([name, f]) => inWords(f, value[name]));
+  if (schema.format === "date-time") return [`${title}: ${dayAndTime(value)}`];
   const entry = oneOf?.[chosen(schema, value)];
   return entry ? [`${title}: ${entry.title}`, ...inWords(entry, value)] : [`${title}: ${value}`];
 }
