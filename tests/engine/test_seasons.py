@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from atua_engine.errors import Refusal
 from atua_engine.match import ending, rounds
 from atua_engine.people import Person
 from atua_engine.season import ledger, matches, roster
@@ -22,11 +23,14 @@ class League:
         wanted = roster.NewSeason.model_validate({"name": "S", "members": people, **options})
         self.season, self.matches, self.told = roster.create("s_1", wanted, START).season, {}, []
 
+        self.notices = []
+
     def do(self, command):
         together = Together(self.season, self.matches.__getitem__, START)
         command(together)
         for step in together.steps():
             self.told += [notice.data.type for notice in step.notices]
+            self.notices += step.notices
             if isinstance(step, SeasonStep):
                 self.season = step.season
             else:
@@ -160,6 +164,87 @@ def test_an_heir_gets_the_garnets_and_nothing_else():
         {"token": 1},
         {"garnets": 10},
     ]
+
+
+@pytest.mark.parametrize("is_open", [False, True])
+def test_an_entry_and_a_matchs_garnets_are_secret_unless_holdings_are_open(is_open):
+    league = League(open_holdings=is_open)
+    [told] = ledger.enter(SeasonStep(league.season), "u2", "garnets", -2, "A fine").notices
+    assert (told.audience.everybody, told.data.balance) == (is_open, 3)
+    assert told.audience.players == (() if is_open else ("u2",))
+    ties = [league.matches[league.lobby(game)].season for game in (STONE, SEALED)]
+    assert [tie.hides_garnets for tie in ties] == [not is_open, False]
+
+
+def test_a_season_tells_each_stage_of_a_match_once():
+    league = League()
+    id = league.started(settings={"rounds": 2})
+    league.change(roster.rename, "u1", "Ana")
+    for round in (1, 2):
+        league.step(id, rounds.close_by_host, round, START)
+    league.step(id, ending.settle)
+    stages = [type.removeprefix("season_match_") for type in league.told if "season_" in type]
+    assert stages == ["created", "started", "finished", "settled"]
+    assert league.season.matches[0].winners == ("u1", "u2", "u3")
+    assert not league.season.takes_guests
+    assert all(member.has_played for member in league.season.members)
+
+
+def test_a_member_with_nothing_stakes_and_leaves_nothing():
+    league = League(garnets=0)
+    league.change(roster.eliminate, "u3", league.member("u1"), START)
+    id = league.started()
+    assert league.garnets() == [0, 0, 0] and league.season.stakes == {id: {"u1": 0, "u2": 0}}
+    assert league.notices[0].data.place == 3
+
+
+def test_a_stake_ties_up_only_its_own_members_garnets():
+    league = League()
+    league.enter("u1", 1, "token")
+    league.started(members=["u1", "u2"])
+    held = [("u1", "token"), ("u1", "garnets"), ("u3", "garnets"), ("u3", "token")]
+    assert [league.season.spare(league.member(id), asset) for id, asset in held] == [1, 0, 5, 0]
+
+
+def test_a_match_that_takes_no_garnets_in_settles_no_other():
+    league = League()
+    ended = league.ended()
+    league.started(SEALED)
+    assert not league.matches[ended].settled
+
+
+def test_only_the_players_of_a_running_match_are_kept_from_going_out():
+    league = League(4)
+    league.started(members=["u1", "u2"])
+    league.change(roster.eliminate, "u3", league.member("u4"), START)
+    with refused("not_allowed"):
+        league.change(roster.eliminate, "u1", None, START)
+
+
+def test_an_heir_must_wait_for_an_unsettled_match_but_not_for_a_lobby():
+    league = League(4)
+    league.ended(members=["u1", "u2"]), league.lobby(members=["u3", "u4"])
+    league.change(roster.eliminate, "u3", league.member("u4"), START)
+    with refused("garnets_in_play"):
+        league.change(roster.eliminate, "u1", league.member("u4"), START)
+
+
+@pytest.mark.parametrize(
+    "rule, new", [(roster.rename, "member 2"), (roster.substitute, Person(name="Member 2"))]
+)
+def test_nobody_can_take_another_members_name(rule, new):
+    with refused("name_taken"):
+        League().change(rule, "u1", new)
+
+
+def test_the_daily_limit_starts_afresh_at_midnight(monkeypatch):
+    monkeypatch.setattr(roster, "ELIMINATIONS_A_DAY", 1)
+    league = League()
+    league.change(roster.eliminate, "u1", None, START)
+    with pytest.raises(Refusal) as refusal:
+        league.change(roster.eliminate, "u2", None, START)
+    assert refusal.value.retry_after == 4 * 3600 + 1
+    league.change(roster.eliminate, "u2", None, START + timedelta(hours=4))
 
 
 def add_member(league, number):

@@ -212,3 +212,7 @@ def test_a_close_that_was_confirmed_before_a_statement_is_refused(api):
     close = control(match, "close_round")
     match.act("p1", "announce", 1, statement="I never ran").ok
     assert send(match, "host", close, fill_in(close["schema"], Random(0))).code == "wrong_round"
+
+
+def test_removing_a_player_during_play_says_that_it_may_end_the_match(api):
+    assert "end the match" in control(api.never(), "remove_player")["confirm"]

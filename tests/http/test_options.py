@@ -99,10 +99,10 @@ def test_after_the_start_the_settings_and_the_hosts_sight_are_fixed(api, change)
     assert api.stone().call("host", "PATCH", "", change).code == "wrong_status"
 
 
-def test_a_seasons_match_takes_its_garnets_from_the_season_whatever_is_patched(api):
-    lobby = api.season().lobby(STONE)
-    answer = lobby.call("host", "PATCH", "", {"settings": {"starting_garnets": 9}})
-    assert answer.pointers == ["/settings/starting_garnets"]
+@pytest.mark.parametrize("setting", ["starting_garnets", "seats"])
+def test_what_the_season_fixes_cannot_be_changed_in_its_match(api, setting):
+    answer = api.season().lobby(STONE).call("host", "PATCH", "", {"settings": {setting: 9}})
+    assert answer.pointers == [f"/settings/{setting}"]
 
 
 def test_a_host_whose_guests_joined_by_themselves_can_become_blind(api):

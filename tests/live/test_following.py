@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.support import SEALED, STONE
 from tests.support.client import OWN_GOOD, attack
 
 
@@ -165,3 +166,37 @@ def test_a_seasons_replaced_token_is_told_at_once_in_its_matches(live):
     sockets = followers(live, season.stone(["u1", "u2"]), "spectator", "u3")
     assert season.post("/spectator-token").ok and season.post("/members/u3/token").ok
     assert [[message["status"] for message in s.news()] for s in sockets.values()] == [[401]] * 2
+
+
+def pushed_and_polled(live, lobby, change):
+    socket = live.socket()
+    first = socket.follow(lobby, "host")
+    change()
+    pushed = socket.news()[-1]["briefing"]
+    assert pushed != first["briefing"]
+    return pushed, lobby.briefing()
+
+
+def test_a_lobbys_host_is_pushed_the_warning_that_its_start_settles_a_match(live):
+    season = live.season()
+    sealed, lobby = season.lobby(SEALED).started(), season.lobby(STONE)
+    pushed, polled = pushed_and_polled(
+        live, lobby, lambda: sealed.host_act("judge", 1, winners=[]).ok
+    )
+    assert pushed == polled and "final" in pushed["controls"][0]["confirm"]
+
+
+def test_a_lobbys_host_is_pushed_whom_they_can_seat(live):
+    season = live.season(4)
+    lobby = season.lobby(STONE, members=["u1", "u2"])
+    pushed, polled = pushed_and_polled(live, lobby, lambda: season.post("/members/u3/eliminate").ok)
+    assert pushed == polled
+
+
+def test_followers_with_the_same_cursor_are_each_pushed_their_own_secrets(live):
+    match = live.stone()
+    sockets = followers(live, match, "p1", "p2", "p3", "spectator")
+    cursors = {who: match.poll(who, "")[1] for who in sockets}
+    match.close(1)
+    for who, socket in sockets.items():
+        assert socket.news()[-1]["events"] == match.poll(who, cursors[who])[0]

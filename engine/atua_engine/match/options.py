@@ -129,6 +129,10 @@ def _changed_settings(match: Match, given: Json) -> Input:
     settings = validated(rules.shapes.settings.model_validate, whole, under="/settings")
     if match.season:
         check_settings_in_season(rules, given)
+        if "seats" in given:
+            raise Invalid(
+                {"/settings/seats": "must be left out, since the members fill every seat"}
+            )
         settings = seats.settings_for(rules, settings, present)
     if present > (most := max(rules.seats(settings))):
         raise Refusal(Code.MATCH_FULL, f"{present} players do not fit into {most} seats.")

@@ -76,6 +76,6 @@ def _has_rules(match: Match) -> bool:
 
 
 def _what_lobbies_offer(season: Season) -> object:
-    """Gives the facts of a season that decide whether its lobbies can start, and whom they seat."""
-    staking = [m.id for m in season.matches if m.status == "active" and m.id in season.stakes]
-    return staking, [(member.id, member.name) for member in season.still_in]
+    """Gives the facts of a season that decide what its lobbies' starts do, and whom they seat."""
+    begun = [(match.id, match.status) for match in season.unsettled if match.status != "lobby"]
+    return begun, [(member.id, member.name) for member in season.still_in]

@@ -37,17 +37,19 @@ class Renderer:
     def update(self, visit: Visit, follower: Follower) -> Update | None:
         """Gives None if nothing has changed for this follower."""
         head, cursor = visit.head, visit.head.last_event(visit.caller)
-        view, offers = visit.view(), offering.available(visit)
+        view = visit.view()
         view_json = view.model_dump_json()
-        # The briefing follows from the view, whether the viewer is awaited, and what they can do.
-        can = [(offer.operation.name, offer.targets) for offer in offers]
-        is_awaited = visit.kind.is_awaited(head, visit.caller)
-        digest = hashlib.sha256(f"{view_json}{is_awaited}{can}".encode()).hexdigest()[:24]
+        # The briefing follows from the view and from whether the viewer is awaited. Only the
+        # controls of a season's host also follow from the season.
+        shown = f"{view_json}{visit.kind.is_awaited(head, visit.caller)}"
+        if head.parent_id and visit.caller.is_host:
+            shown += offering.briefing(visit, view).model_dump_json()
+        digest = hashlib.sha256(shown.encode()).hexdigest()[:24]
         if (cursor, digest) == (follower.cursor, follower.digest):
             return None
         page, has_more = self._page(visit, follower.cursor)
         if not has_more:
-            briefing = offering.briefing(visit, view, offers).model_dump_json()
+            briefing = offering.briefing(visit, view).model_dump_json()
             # These are the fields of `messages.Update`. The parts are JSON already.
             about = {"type": "update", "id": head.id, "player": follower.player}
             opening = to_json({k: v for k, v in about.items() if v is not None}).decode()[:-1]

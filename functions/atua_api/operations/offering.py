@@ -40,7 +40,8 @@ def available(visit: Visit) -> list[Available]:
     return found
 
 
-def briefing(visit: Visit, view: Model, offers: Sequence[Available]) -> Briefing:
+def briefing(visit: Visit, view: Model) -> Briefing:
+    offers = available(visit)
     return visit.kind.briefing(visit.head, visit.caller, view).but(
         can=[offer.operation.name for offer in offers],
         controls=[c for offer in offers if offer.operation.form for c in _controls(visit, offer)],

@@ -50,7 +50,7 @@ def get_briefing(visit: Visit) -> Briefing:
     run a game that it has never heard of. Whatever a player's form allows is accepted, blank text
     aside.
     """
-    return offering.briefing(visit, visit.view(), offering.available(visit))
+    return offering.briefing(visit, visit.view())
 
 
 @routes.add(

@@ -11,7 +11,7 @@ from atua_api.service.visits import Visit, Who
 from atua_api.service.work import Work
 from atua_api.store import items
 from atua_engine.errors import Code, Refusal, passes
-from atua_engine.game import Entry, Form, forms
+from atua_engine.game import Entry, Form, forms, sentences
 from atua_engine.game.fields import Choice, Text
 from atua_engine.match import limits, seats, views
 from atua_engine.match.step import Step
@@ -130,8 +130,12 @@ def _remove_form(visit: Visit) -> Form:
         return Form("Leave", confirm="Give up your seat?")
     if visit.match.season and visit.match.status == "lobby":
         return Form("Unseat", confirm="Take them out of this match?")
-    new_code = " The join code is replaced too." if _needs_a_new_join_code(visit) else ""
-    return Form("Remove", confirm=f"Remove them for good?{new_code}")
+    confirm = sentences(
+        "Remove them for good?",
+        visit.match.status == "active" and "That may close the round, or end the match.",
+        _needs_a_new_join_code(visit) and "The join code is replaced too.",
+    )
+    return Form("Remove", confirm=confirm)
 
 
 def _needs_a_new_join_code(visit: Visit) -> bool:
