@@ -2412,6 +2412,14 @@ paths:
       parameters:
       - $ref: '#/components/parameters/match_id'
       - $ref: '#/components/parameters/Atua-Player'
+      - name: format
+        in: query
+        required: false
+        description: For a spreadsheet, add `.csv` to the path.
+        schema:
+          const: json
+          default: json
+          type: string
       responses:
         '200':
           description: Done.
@@ -3718,6 +3726,14 @@ paths:
           maximum: 200
           minimum: 1
           type: integer
+      - name: format
+        in: query
+        required: false
+        description: For a spreadsheet, add `.csv` to the path.
+        schema:
+          const: json
+          default: json
+          type: string
       responses:
         '200':
           description: Done.

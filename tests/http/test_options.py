@@ -132,3 +132,7 @@ def test_the_old_way_to_ask_for_csv_is_refused_and_not_answered_with_json(api):
     match.post("/finish").ok
     assert match.call("host", "GET", "/export?format=csv").pointers == ["/format"]
     assert api.season().call("host", "GET", "/ledger?format=csv").pointers == ["/format"]
+
+
+def test_a_generated_client_may_name_json_as_the_format(api):
+    assert api.season().call("host", "GET", "/ledger?format=json").ok["data"]

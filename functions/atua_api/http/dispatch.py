@@ -19,7 +19,7 @@ from atua_engine.model import Input, Json, Model
 from atua_engine.validation import validated
 
 # A first poll has no cursor yet. A blank filter is refused, since it would select everything.
-_BLANK_IS_DEFAULT = ("after", "limit")
+_BLANK_IS_DEFAULT = ("after", "limit", "format")
 
 
 class NoBody(Input):

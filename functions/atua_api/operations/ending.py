@@ -9,6 +9,7 @@ from pydantic import Field
 from atua_api.operations.declaring import MATCH, Routes
 from atua_api.operations.hosting import sees_secrets
 from atua_api.operations.matches import CreatedMatch, created
+from atua_api.operations.paging import InJson
 from atua_api.operations.spreadsheet import csv_download, download, for_each_player, standings
 from atua_api.service import cycle, history, keys
 from atua_api.service.cycle import Done
@@ -171,10 +172,6 @@ def get_next_place(visit: Visit) -> NextPlace:
     return NextPlace(match=there.view(), token=runtime.vault.write_token(token))
 
 
-class NoQuery(Input):
-    """Any parameter is refused, so that nobody who asks for another format is given JSON."""
-
-
 def _may_read_records(visit: Visit) -> None:
     views.check_reading_records(visit.match, visit.caller)
 
@@ -186,7 +183,7 @@ def _may_read_records(visit: Visit) -> None:
     bar=lambda visit: visit.match.require("finished"),
     refusals=(Code.WRONG_STATUS,),
 )
-def export_match(visit: Visit, query: NoQuery) -> Annotated[Response[str], Export]:
+def export_match(visit: Visit, query: InJson) -> Annotated[Response[str], Export]:
     """Export the finished match
 
     `atua verify` replays it. Players and spectators get it too once no secret is left, without

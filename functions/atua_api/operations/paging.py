@@ -1,7 +1,7 @@
 """The one envelope of every list."""
 
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from pydantic import Field
 
@@ -12,6 +12,12 @@ from atua_engine.model import Input, Model
 class Paging(Input):
     after: str | None = Field(None, description="A `next_cursor` that this list gave.")
     limit: int = Field(100, ge=1, le=200, description="The most entries to give.")
+
+
+class InJson(Input):
+    format: Literal["json"] = Field(
+        "json", description="For a spreadsheet, add `.csv` to the path."
+    )
 
 
 class Page(Model):

@@ -10,7 +10,7 @@ from pydantic import Field
 from atua_api.operations import fields
 from atua_api.operations.declaring import SEASON, Request, Routes
 from atua_api.operations.matches import TAKEN
-from atua_api.operations.paging import Page, Paging
+from atua_api.operations.paging import InJson, Page, Paging
 from atua_api.operations.spreadsheet import csv_download
 from atua_api.service import cycle, founding, keys, listing
 from atua_api.service.cycle import Done
@@ -191,6 +191,10 @@ class LedgerEntry(Model):
     reason: str
 
 
+class LedgerQuery(InJson, Paging):
+    pass
+
+
 class Ledger(Page):
     data: list[LedgerEntry]
 
@@ -203,7 +207,7 @@ def _entries(visit: Visit, after: str, expected: int = 200) -> Iterator[LedgerEn
 
 
 @routes.add(f"GET {SEASON}/ledger", Who.ANYONE)
-def get_ledger(visit: Visit, query: Paging) -> Ledger:
+def get_ledger(visit: Visit, query: LedgerQuery) -> Ledger:
     """List the entries that you may see, oldest first"""
     one_more = query.limit + 1
     entries = list(islice(_entries(visit, query.after or items.BEGINNING, one_more), one_more))
