@@ -67,7 +67,8 @@ export async function tryOnce(
       signal,
     });
     const file = await response.blob();
-    const data = file.type.includes("json") ? JSON.parse(await file.text()) : null;
+    // A gateway may label even an empty answer as JSON.
+    const data = file.size && file.type.includes("json") ? JSON.parse(await file.text()) : null;
     clock.correct(response.headers.get("Date"));
     if (response.status < 400) return { data, file, etag: response.headers.get("ETag") ?? "" };
     if (response.status < 500 && data?.code) throw new Problem(data);
