@@ -41,15 +41,16 @@ class Renderer:
         view_json = view.model_dump_json()
         # The briefing follows from the view and from whether the viewer is awaited. Only the
         # controls of a season's host also follow from the season.
-        shown = f"{view_json}{visit.kind.is_awaited(head, visit.caller)}"
+        briefing = ""
         if head.parent_id and visit.caller.is_host:
-            shown += offering.briefing(visit, view).model_dump_json()
+            briefing = offering.briefing(visit, view).model_dump_json()
+        shown = f"{view_json}{visit.kind.is_awaited(head, visit.caller)}{briefing}"
         digest = hashlib.sha256(shown.encode()).hexdigest()[:24]
         if (cursor, digest) == (follower.cursor, follower.digest):
             return None
         page, has_more = self._page(visit, follower.cursor)
         if not has_more:
-            briefing = offering.briefing(visit, view).model_dump_json()
+            briefing = briefing or offering.briefing(visit, view).model_dump_json()
             # These are the fields of `messages.Update`. The parts are JSON already.
             about = {"type": "update", "id": head.id, "player": follower.player}
             opening = to_json({k: v for k, v in about.items() if v is not None}).decode()[:-1]
