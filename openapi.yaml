@@ -1266,6 +1266,7 @@ paths:
       - $ref: '#/components/parameters/Atua-Host'
       - $ref: '#/components/parameters/Idempotency-Key'
       - $ref: '#/components/parameters/dry_run'
+      - $ref: '#/components/parameters/preview'
       requestBody:
         required: true
         content:
@@ -1368,7 +1369,7 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/wrong_status.wrong_round.not_allowed.game_missing'
+          $ref: '#/components/responses/wrong_status.wrong_round.not_allowed.changed_since_preview.game_missing'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
@@ -1460,6 +1461,7 @@ paths:
       - $ref: '#/components/parameters/Atua-Host'
       - $ref: '#/components/parameters/Idempotency-Key'
       - $ref: '#/components/parameters/dry_run'
+      - $ref: '#/components/parameters/preview'
       requestBody:
         required: true
         content:
@@ -1534,7 +1536,7 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/wrong_status.wrong_round.not_allowed.invalid_target.not_enough_garnets.game_missing.swap_on_cooldown.not_your_turn.illegal_move'
+          $ref: '#/components/responses/wrong_status.wrong_round.not_allowed.invalid_target.not_enough_garnets.changed_since_preview.already_applied.game_missing.swap_on_cooldown.not_your_turn.illegal_move'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
@@ -1681,7 +1683,7 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/wrong_status.wrong_round.not_enough_players.match_full.not_allowed.invalid_target.not_enough_garnets.game_missing'
+          $ref: '#/components/responses/wrong_status.wrong_round.not_enough_players.match_full.not_allowed.invalid_target.not_enough_garnets.already_applied.game_missing'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
@@ -1814,7 +1816,8 @@ paths:
       - Hosting
       summary: Start the clock again
       description: The paused deadline stands if an hour remains, or half of what was left at the pause.
-        Otherwise the schedule gives a fresh one.
+        Otherwise the schedule gives a fresh one. If the game cannot go on, resuming may end the match,
+        and the control says so.
       security:
       - ApiKey: []
       - HostToken: []
@@ -4173,6 +4176,7 @@ paths:
       - $ref: '#/components/parameters/Atua-Host'
       - $ref: '#/components/parameters/Idempotency-Key'
       - $ref: '#/components/parameters/dry_run'
+      - $ref: '#/components/parameters/preview'
       requestBody:
         required: true
         content:
@@ -4255,7 +4259,7 @@ paths:
         '405':
           $ref: '#/components/responses/method_not_allowed'
         '409':
-          $ref: '#/components/responses/match_full.name_taken.external_id_taken.not_allowed.not_enough.garnets_in_play'
+          $ref: '#/components/responses/match_full.name_taken.external_id_taken.not_allowed.not_enough.garnets_in_play.changed_since_preview.already_applied'
         '413':
           $ref: '#/components/responses/too_large'
         '422':
@@ -4343,7 +4347,7 @@ paths:
                   amount: 2
                   balance: 2
                   reason: A gift from Ana
-                - id: e_11_2
+                - id: e_11_3
                   at: '2027-01-04T20:00:00Z'
                   member_id: u2
                   name: Bo
@@ -4508,7 +4512,8 @@ paths:
       - Members
       summary: Put a member out
       description: They stay on as a watcher, and lose any seat in a lobby. Neither the winner nor a player
-        of a match that is under way can be put out.
+        of a match that is under way can be put out. Naming an heir first settles their matches that have
+        ended.
       security:
       - ApiKey: []
       - HostToken: []
@@ -6359,6 +6364,7 @@ paths:
                 claim_id: c_3bab6c398d88348a7eed8d14
                 secret: atua_claim_s_38c0c8fd8712b8bc076f3787_5774117fb1a33e65104ab7f9d2544e23
                 check: '4002'
+                approvable_at: '2027-01-04T20:00:00Z'
         '400':
           $ref: '#/components/responses/malformed_json'
         '404':
@@ -6734,9 +6740,9 @@ paths:
       - Matches
       summary: Start a practice
       description: It is a short match that is under way at once. The first seat is the newcomer's, and
-        your front end plays the others. Any key, token or join code will do, for 100 practices a day
-        for each key, match or season. A practice is in no list, reaches no webhook, and has no rematch.
-        Its people and its options cannot be changed.
+        your front end plays the others. Any key, token or join code will do, for 100 practices a day.
+        With a join code or a publishable key, that is for each address. A practice is in no list, reaches
+        no webhook, and has no rematch. Its people and its options cannot be changed.
       security:
       - PublishableKey: []
       - ApiKey: []
@@ -7534,7 +7540,7 @@ paths:
       - name: time_zone
         in: query
         required: false
-        description: An IANA name, such as Europe/Paris.
+        description: An IANA name, or its city.
         schema:
           default: UTC
           maxLength: 64
@@ -8290,6 +8296,13 @@ components:
       description: With `return=minimal` the answer is 204, for a caller who follows live anyway.
       schema:
         type: string
+    preview:
+      name: preview
+      in: query
+      description: The `preview` of a dry run of this command. If the command, or anything that its effect
+        depends on, has changed since then, it is refused as `changed_since_preview`.
+      schema:
+        type: string
     dry_run:
       name: dry_run
       in: query
@@ -8417,11 +8430,12 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
-    wrong_status.wrong_round.not_allowed.game_missing:
+    wrong_status.wrong_round.not_allowed.changed_since_preview.game_missing:
       description: |-
         - `wrong_status`: The match is not in a state for this.
         - `wrong_round`: The request names another round than the one it can apply to.
         - `not_allowed`: The game, its settings or a limit do not allow this.
+        - `changed_since_preview`: The command would no longer do what its `preview` showed.
         - `game_missing`: The match's game is missing, or cannot read it. It can be deleted.
       content:
         application/problem+json:
@@ -8436,6 +8450,23 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+    ? wrong_status.wrong_round.not_allowed.invalid_target.not_enough_garnets.changed_since_preview.already_applied.game_missing.swap_on_cooldown.not_your_turn.illegal_move
+    : description: |-
+        - `wrong_status`: The match is not in a state for this.
+        - `wrong_round`: The request names another round than the one it can apply to.
+        - `not_allowed`: The game, its settings or a limit do not allow this.
+        - `invalid_target`: It names nobody in the match, or somebody whom it cannot.
+        - `not_enough_garnets`: The player cannot pay for this.
+        - `changed_since_preview`: The command would no longer do what its `preview` showed.
+        - `already_applied`: A table has added the same amounts already; see `again`.
+        - `game_missing`: The match's game is missing, or cannot read it. It can be deleted.
+        - `swap_on_cooldown`: This player ordered a swap yesterday.
+        - `not_your_turn`: It is not for this player to announce, skip or answer now.
+        - `illegal_move`: No coin can move from that tile.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
     invalid_request.unclear_table.idempotency_key_reused:
       description: |-
         - `invalid_request`: The request has the wrong shape; `errors` says where.
@@ -8445,8 +8476,8 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
-    wrong_status.wrong_round.not_enough_players.match_full.not_allowed.invalid_target.not_enough_garnets.game_missing:
-      description: |-
+    ? wrong_status.wrong_round.not_enough_players.match_full.not_allowed.invalid_target.not_enough_garnets.already_applied.game_missing
+    : description: |-
         - `wrong_status`: The match is not in a state for this.
         - `wrong_round`: The request names another round than the one it can apply to.
         - `not_enough_players`: Seats are still empty.
@@ -8454,6 +8485,7 @@ components:
         - `not_allowed`: The game, its settings or a limit do not allow this.
         - `invalid_target`: It names nobody in the match, or somebody whom it cannot.
         - `not_enough_garnets`: The player cannot pay for this.
+        - `already_applied`: A table has added the same amounts already; see `again`.
         - `game_missing`: The match's game is missing, or cannot read it. It can be deleted.
       content:
         application/problem+json:
@@ -8462,6 +8494,16 @@ components:
     wrong_status.game_missing:
       description: |-
         - `wrong_status`: The match is not in a state for this.
+        - `game_missing`: The match's game is missing, or cannot read it. It can be deleted.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    wrong_status.wrong_round.not_allowed.game_missing:
+      description: |-
+        - `wrong_status`: The match is not in a state for this.
+        - `wrong_round`: The request names another round than the one it can apply to.
+        - `not_allowed`: The game, its settings or a limit do not allow this.
         - `game_missing`: The match's game is missing, or cannot read it. It can be deleted.
       content:
         application/problem+json:
@@ -8549,7 +8591,7 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
-    match_full.name_taken.external_id_taken.not_allowed.not_enough.garnets_in_play:
+    match_full.name_taken.external_id_taken.not_allowed.not_enough.garnets_in_play.changed_since_preview.already_applied:
       description: |-
         - `match_full`: No seat is free.
         - `name_taken`: Somebody in the match has this name.
@@ -8557,6 +8599,8 @@ components:
         - `not_allowed`: The game, its settings or a limit do not allow this.
         - `not_enough`: The member does not hold that much.
         - `garnets_in_play`: The garnets are in a match that is not yet settled.
+        - `changed_since_preview`: The command would no longer do what its `preview` showed.
+        - `already_applied`: A table has added the same amounts already; see `again`.
       content:
         application/problem+json:
           schema:
@@ -8914,6 +8958,12 @@ components:
                 type: array
             type: object
           type: object
+        adds:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: For a table with `add`, a hash of its amounts.
       required:
       - type
       - changes
@@ -9762,6 +9812,16 @@ components:
             type: object
           description: Fields of one name count together, in any question.
           type: object
+        places:
+          additionalProperties:
+            additionalProperties:
+              items:
+                type: integer
+              type: array
+            type: object
+          default: {}
+          description: 'For each ranked field: how often each option came first, second and so on.'
+          type: object
         questions:
           items:
             $ref: '#/components/schemas/OpenedQuestion'
@@ -9890,6 +9950,16 @@ components:
             additionalProperties:
               type: integer
             type: object
+          type: object
+        places:
+          additionalProperties:
+            additionalProperties:
+              items:
+                type: integer
+              type: array
+            type: object
+          default: {}
+          description: 'For each ranked field: how often each option came first, second and so on.'
           type: object
         answers:
           anyOf:
@@ -10525,6 +10595,25 @@ components:
           default: false
           description: The close takes the answer off that value.
           type: boolean
+        count:
+          anyOf:
+          - items:
+              maximum: 50
+              minimum: 0
+              type: integer
+            maxItems: 2
+            minItems: 2
+            type: array
+          - type: 'null'
+          default: null
+          description: '`[least, most]`. The answer is then a list of different picks, in order.'
+        ranked:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          default: null
+          description: 'With `count`: the order matters, so the close gives `places` and no `totals`.
+            That is the default where everything must be picked.'
         kind:
           const: choice
           type: string
@@ -10540,18 +10629,6 @@ components:
             type: array
           - type: 'null'
           default: null
-        count:
-          anyOf:
-          - items:
-              maximum: 50
-              minimum: 0
-              type: integer
-            maxItems: 2
-            minItems: 2
-            type: array
-          - type: 'null'
-          default: null
-          description: '`[least, most]`. The answer is then a list of different picks, in order.'
       required:
       - name
       - kind
@@ -10603,6 +10680,14 @@ components:
           - type: 'null'
           default: null
           description: It can be had for a day after the approval.
+        approvable_at:
+          anyOf:
+          - format: date-time
+            type: string
+          - type: 'null'
+          default: null
+          description: It is there while it waits. A host can approve it from then on. A pause or a later
+            deadline can put that off.
       required:
       - status
       - token
@@ -11134,7 +11219,7 @@ components:
           description: HH:MM. It defaults to the time of day of the start.
         time_zone:
           default: UTC
-          description: An IANA name, such as Europe/Paris.
+          description: An IANA name, or its city.
           maxLength: 64
           type: string
         every_days:
@@ -11166,7 +11251,7 @@ components:
           description: HH:MM. It defaults to the time of day of the start.
         time_zone:
           default: UTC
-          description: An IANA name, such as Europe/Paris.
+          description: An IANA name, or its city.
           maxLength: 64
           type: string
         every_days:
@@ -11982,8 +12067,13 @@ components:
           items:
             $ref: '#/components/schemas/WouldBeEvent'
           type: array
+        preview:
+          description: Send it as `?preview=` with the command itself. That is then refused if it would
+            no longer do what is shown here.
+          type: string
       required:
       - events
+      - preview
       type: object
     Elimination:
       additionalProperties: false
@@ -14094,6 +14184,12 @@ components:
           type: string
         label:
           type: string
+        kind:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: The field's kind. Events from before 0.4 lack it.
         of_players:
           default: false
           description: Its answers name players.
@@ -14896,10 +14992,15 @@ components:
         check:
           description: Four digits to tell the host, who sees them too.
           type: string
+        approvable_at:
+          description: A host can approve it from then on. A pause or a later deadline can put that off.
+          format: date-time
+          type: string
       required:
       - claim_id
       - secret
       - check
+      - approvable_at
       type: object
     ManualSchedule:
       additionalProperties: false
@@ -15159,7 +15260,8 @@ components:
           - type: boolean
           - type: 'null'
           default: null
-          description: In the lobby. It cannot be turned on once a host has had a seat's token.
+          description: In the lobby. It cannot be turned on once a host has had a seat's token, nor off
+            once anybody has a seat.
       type: object
     MatchCreated:
       description: The lobby is open. Everybody sees this.
@@ -17142,6 +17244,10 @@ components:
           default: false
           description: They were away at the end.
           type: boolean
+        silences:
+          default: 0
+          description: The statements that they left unanswered. Each counts as a move.
+          type: integer
       required:
       - player_id
       - place
@@ -17174,6 +17280,10 @@ components:
           items:
             type: string
           type: array
+        resumed_alone:
+          default: false
+          description: The host resumed with one player present, who won.
+          type: boolean
       required:
       - statement
       - answers
@@ -17224,6 +17334,10 @@ components:
           - type: 'null'
           default: null
           description: The place that those who went out share.
+        resumed_alone:
+          default: false
+          description: The host resumed with one player present, who wins.
+          type: boolean
         last_try:
           default: false
           description: Whether this veto passed the turn.
@@ -17575,6 +17689,7 @@ components:
       type: object
     NumberField:
       additionalProperties: false
+      description: A whole number from `min` to `max`.
       properties:
         name:
           description: 1 to 40 code points once trimmed and in NFC; no control characters.
@@ -17635,6 +17750,7 @@ components:
       type: object
     NumberFieldInput:
       additionalProperties: false
+      description: A whole number from `min` to `max`.
       properties:
         name:
           description: 1 to 40 code points once trimmed and in NFC; no control characters.
@@ -17708,6 +17824,16 @@ components:
             additionalProperties:
               type: integer
             type: object
+          type: object
+        places:
+          additionalProperties:
+            additionalProperties:
+              items:
+                type: integer
+              type: array
+            type: object
+          default: {}
+          description: 'For each ranked field: how often each option came first, second and so on.'
           type: object
       required:
       - text
@@ -18196,6 +18322,7 @@ components:
       type: object
     PlayerField:
       additionalProperties: false
+      description: One of the players.
       properties:
         name:
           description: 1 to 40 code points once trimmed and in NFC; no control characters.
@@ -18230,6 +18357,25 @@ components:
           default: false
           description: A silent player's answer is drawn.
           type: boolean
+        count:
+          anyOf:
+          - items:
+              maximum: 50
+              minimum: 0
+              type: integer
+            maxItems: 2
+            minItems: 2
+            type: array
+          - type: 'null'
+          default: null
+          description: '`[least, most]`. The answer is then a list of different picks, in order.'
+        ranked:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          default: null
+          description: 'With `count`: the order matters, so the close gives `places` and no `totals`.
+            That is the default where everything must be picked.'
         kind:
           const: player
           type: string
@@ -18265,18 +18411,6 @@ components:
           default: false
           description: A player can pick themselves.
           type: boolean
-        count:
-          anyOf:
-          - items:
-              maximum: 50
-              minimum: 0
-              type: integer
-            maxItems: 2
-            minItems: 2
-            type: array
-          - type: 'null'
-          default: null
-          description: '`[least, most]`. The answer is then a list of different picks, in order.'
       required:
       - name
       - kind
@@ -22978,6 +23112,12 @@ components:
           default: false
           description: Add the amounts, instead of setting them.
           type: boolean
+        again:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          default: null
+          description: 'With `add`: do so even if a table has just added the same amounts.'
         reason:
           default: From the host's table
           description: The ledger shows it.
@@ -23658,17 +23798,6 @@ components:
           default: false
           description: A silent player's answer is drawn.
           type: boolean
-        kind:
-          const: square
-          type: string
-        columns:
-          maximum: 26
-          minimum: 1
-          type: integer
-        rows:
-          maximum: 26
-          minimum: 1
-          type: integer
         count:
           anyOf:
           - items:
@@ -23681,6 +23810,24 @@ components:
           - type: 'null'
           default: null
           description: '`[least, most]`. The answer is then a list of different picks, in order.'
+        ranked:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          default: null
+          description: 'With `count`: the order matters, so the close gives `places` and no `totals`.
+            That is the default where everything must be picked.'
+        kind:
+          const: square
+          type: string
+        columns:
+          maximum: 26
+          minimum: 1
+          type: integer
+        rows:
+          maximum: 26
+          minimum: 1
+          type: integer
       required:
       - name
       - kind
@@ -24637,6 +24784,7 @@ components:
       type: object
     TextField:
       additionalProperties: false
+      description: A free text. Those without a `max_length` share what is left of 2,000 characters.
       properties:
         name:
           description: 1 to 40 code points once trimmed and in NFC; no control characters.
@@ -25317,6 +25465,12 @@ components:
           default: false
           description: Add the amounts, instead of setting them.
           type: boolean
+        again:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          default: null
+          description: 'With `add`: do so even if a table has just added the same amounts.'
         type:
           const: update
           type: string

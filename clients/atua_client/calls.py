@@ -119,9 +119,13 @@ class ViewerCalls(Sender[R]):
         filled: Json,
         *,
         dry_run: bool = False,
+        preview: str | None = None,
         idempotency_key: str | None = None,
     ) -> R:
-        """Sends one of a briefing's actions or controls. Its fixed fields need not be filled in."""
+        """Sends one of a briefing's actions or controls. Its fixed fields need not be filled in.
+
+        With the `preview` of its dry run, it is refused unless it still does what that showed.
+        """
         fields = offer["schema"]["properties"]
         body = filled | {name: field["const"] for name, field in fields.items() if "const" in field}
         path = re.sub(r"\{(\w+)\}", lambda name: _in_path(body.pop(name[1])), offer["path"])
@@ -132,6 +136,7 @@ class ViewerCalls(Sender[R]):
             None if method == "DELETE" else body,
             idempotency_key=idempotency_key,
             dry_run="true" if dry_run else None,
+            preview=preview,
         )
 
 

@@ -3,7 +3,9 @@
 import random
 import time
 import uuid
+from contextlib import suppress
 from dataclasses import dataclass, field
+from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 
 import httpx
@@ -11,6 +13,7 @@ import httpx
 from atua_client.problems import Problem, Unreachable
 
 _LONGEST_TRY, _LONGEST_WAIT = 35, 8
+_FILES = ("text/csv", "image/svg+xml", "application/yaml")
 
 
 @dataclass(frozen=True)
@@ -47,21 +50,16 @@ class Tries:
     def verdict(self, answer: httpx.Response | httpx.TransportError) -> dict[str, Any] | None:
         """Gives the answer's JSON, raises its problem, or gives None if it is to be tried again.
 
-        An answer that is no JSON, such as a CSV, is given as `{"text": …}`.
+        A file, such as a CSV, is given as `{"text": …}`.
         """
         if isinstance(answer, httpx.TransportError):
             self._wait, self._cause = 0, str(answer) or type(answer).__name__
             return None
         status, kind = answer.status_code, answer.headers.get("Content-Type", "")
-        retry_after = answer.headers.get("Retry-After", "")
-        self._wait, self._cause = (
-            float(retry_after if retry_after.isdecimal() else 0),
-            f"HTTP {status}",
-        )
+        self._wait, self._cause = _seconds_to_wait(answer.headers), f"HTTP {status}"
         if answer.is_success:
-            if "json" in kind and answer.content:
-                return dict(answer.json())
-            return {"text": answer.text} if answer.content else {}
+            self._cause += ", but not from Atua"
+            return _content_of(answer)
         if status == 404 and self._call.method == "DELETE" and self._count > 1:
             return {}  # An earlier try has done it, and its answer was lost.
         if "problem+json" in kind and status < 500:
@@ -76,3 +74,25 @@ class Tries:
         if self._count == self._most or time.monotonic() + wait > self._until:
             raise Unreachable(f"Atua gave no answer in {self._count} tries ({self._cause}).")
         return wait
+
+
+def _content_of(answer: httpx.Response) -> dict[str, Any] | None:
+    """Returns None for a success that Atua cannot have sent, such as a proxy's sign-in page."""
+    kind = answer.headers.get("Content-Type", "").partition(";")[0].strip()
+    if answer.status_code == 204:
+        return {}
+    if kind == "application/json":
+        with suppress(ValueError, TypeError):
+            return dict(answer.json())
+    is_a_page = kind == "text/html" and answer.request.url.path.endswith(("/docs", "/play"))
+    is_a_file = answer.request.method == "GET" and (kind in _FILES or is_a_page)
+    return {"text": answer.text} if is_a_file else None
+
+
+def _seconds_to_wait(headers: httpx.Headers) -> float:
+    """Reads Retry-After, which has seconds or a date. A date counts from the server's clock."""
+    given = headers.get("Retry-After", "").strip()
+    if given.isdecimal():
+        return float(given)
+    until, now = (parsedate_tz(date) for date in (given, headers.get("Date", "")))
+    return max(0, mktime_tz(until) - (mktime_tz(now) if now else time.time())) if until else 0

@@ -22,6 +22,10 @@ class Draft:
         # A player's list may be a ranking, so only a host's is ticked.
         self.form = fields.Group("f", _schema_of(offer), ticks=place.role == "host")
         self._last_sent: tuple[Json, str] | None = None
+        self.preview: str | None = None
+        """The token of the dry run that was last shown, which binds what is sent."""
+        self.is_refused = False
+        """Whether the last dry run was refused."""
 
     @property
     def inputs(self) -> list[Input]:

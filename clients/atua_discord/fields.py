@@ -177,7 +177,7 @@ class Repeated(Field):
         if self.schema.get("uniqueItems") and any(values.count(each) > 1 for each in values):
             with _blaming(self.items):
                 raise inputs.Unfit(f"{self.schema['title']}: the picks must all differ.")
-        return values if values or self.is_required else None
+        return values if values or self.is_required or self.schema.get("default") == [] else None
 
     def is_touched(self) -> bool:
         return any(item.is_touched() for item in self.items)

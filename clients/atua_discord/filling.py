@@ -141,15 +141,23 @@ async def _send(form: Form, draft: Draft) -> Screen:
     asker, place = form.asker, form.place
     if draft.unfinished or draft.fault():
         return await _shown(form, draft)
+    if draft.is_refused:  # The host has seen no preview, so they are shown one first.
+        return await _shown(form, draft)
     if objection := await _objection(form, draft.offer.get("operation")):
         return await panels.panel(asker, place, objection)
     try:
         answer = await asker.viewer(place).send(
-            draft.offer, draft.body(), idempotency_key=draft.idempotency_key()
+            draft.offer,
+            draft.body(),
+            preview=draft.preview,
+            idempotency_key=draft.idempotency_key(),
         )
     except Problem as problem:
         if "Atua-" in problem.detail:
             raise  # They have no place here, and so no panel either.
+        if problem.code == "changed_since_preview" and await form.fetch():
+            changed = "⚠ Something has changed since you looked, so nothing was done. Look again."
+            return _screen(form, draft, ["", changed, *await _outlook(form, draft)])
         if problem.code in ("wrong_round", "wrong_status") or not draft.inputs:
             return await panels.panel(asker, place, problem.detail)
         return _screen(form, draft, _refusal(problem))
@@ -197,11 +205,9 @@ async def _shown(form: Form, draft: Draft, first_change: int = 0) -> Screen:
 
 
 async def _outlook(form: Form, draft: Draft) -> list[str]:
-    body = draft.body()
+    body, draft.preview, draft.is_refused = draft.body(), None, False
     try:
-        events = (await form.asker.viewer(form.place).send(draft.offer, body, dry_run=True))[
-            "events"
-        ]
+        dry_run = await form.asker.viewer(form.place).send(draft.offer, body, dry_run=True)
     except Problem as problem:
         if problem.code == "forbidden" or draft.offer["path"] == "close-round":
             return []  # A blind host has no dry run, and nor has every close.
@@ -209,8 +215,10 @@ async def _outlook(form: Form, draft: Draft) -> list[str]:
             draft.ask_about_columns(problem.columns)
             guessed = f"{problem.detail} Check the guesses above."
             return ["", f"⚠ {text.plain(guessed)}", *await _outlook(form, draft)]
+        draft.is_refused = True
         return _refusal(problem)
-    told = [text.plain(event["text"]) for event in events]
+    draft.preview = dry_run["preview"]
+    told = [text.plain(event["text"]) for event in dry_run["events"]]
     return ["", "**What this would do**", *(told or ["Nobody would be told anything."])]
 
 

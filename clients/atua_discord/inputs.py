@@ -4,15 +4,13 @@ import re
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
 from typing import Any, NamedTuple
-from zoneinfo import ZoneInfo
 
 import discord
 from discord import ui
 
 from atua_client import Json
-from atua_discord import naming, text
+from atua_discord import moments, naming, text
 from atua_discord.screens import OPTIONS_IN_A_MENU, Item, in_batches
 
 LONGEST_BOX = 4000
@@ -84,7 +82,9 @@ class Menu(Input):
         self.batches = in_batches(range(len(options)), OPTIONS_IN_A_MENU)
         self.parts, default = len(self.batches), schema.get("default")
         wanted = (default or []) if most else [default]
-        self.chosen = [n for n, (value, _) in enumerate(options) if value in wanted]
+        self.chosen = [
+            n for each in wanted for n, (value, _) in enumerate(options) if value == each
+        ]
 
     def components(self, prefix: str = "") -> list[Item]:
         must = self.is_required and self.parts == 1 and self.schema.get("minItems", 1) > 0
@@ -104,13 +104,16 @@ class Menu(Input):
         before = set(self.chosen)
         for part, batch in enumerate(self.batches):
             if (values := entered.get(f"{self.id}.{part}")) is not None:
-                self.chosen = [n for n in self.chosen if n not in batch] + list(map(int, values))
+                # Those that stay keep their order, so a list that is left alone stays the same.
+                picked = list(map(int, values))
+                kept = [n for n in self.chosen if n not in batch or n in picked]
+                self.chosen = kept + sorted(n for n in picked if n not in kept)
         if not self.most:  # A new choice in one menu replaces the old one in another.
             self.chosen = [n for n in self.chosen if n not in before] or self.chosen
 
     def value(self) -> Any:
         values, least = (
-            [self.options[n][0] for n in sorted(self.chosen)],
+            [self.options[n][0] for n in self.chosen],
             self.schema.get("minItems", 0),
         )
         if len(values) > (self.most or 1):
@@ -122,7 +125,7 @@ class Menu(Input):
         return values[0] if values else None
 
     def said(self) -> str:
-        return text.plain(", ".join(self.options[n][1] for n in sorted(self.chosen)) or "none")
+        return text.plain(", ".join(self.options[n][1] for n in self.chosen) or "none")
 
     def _option(self, n: int) -> discord.SelectOption:
         label = text.cut(self.options[n][1], 100)
@@ -196,8 +199,8 @@ class NumberBox(Box):
 
 def whole_number(typed: str, least: int, most: int) -> int:
     tidy = unicodedata.normalize("NFKC", typed).strip().replace("\N{MINUS SIGN}", "-")
-    if re.fullmatch(r"[-+]?(\d{1,15}|\d{1,3}([, ]\d{3})+)", tidy):
-        number = int(re.sub("[, ]", "", tidy))
+    if parts := re.fullmatch(r"([-+]?(?:\d{1,15}|\d{1,3}(?:[, ]\d{3})+))(?:[.,]00?)?", tidy):
+        number = int(re.sub("[, ]", "", parts[1]))
         if least <= number <= most:
             return number
     raise Unfit(f"It must be a whole number from {least:,} to {most:,}.")
@@ -268,13 +271,9 @@ class MomentBox(Box):
 
     def read(self, typed: str) -> str:
         try:
-            if stamp := re.fullmatch(r"<t:(\d+)(:\w)?>", typed.strip()):
-                return datetime.fromtimestamp(int(stamp[1]), UTC).isoformat()
-            time, *zone = re.split(r"\s+(?=[A-Za-z])", typed.strip(), maxsplit=1)
-            moment = datetime.fromisoformat(time)
-            return moment.replace(tzinfo=moment.tzinfo or ZoneInfo(*zone or ["UTC"])).isoformat()
-        except (ValueError, LookupError, OverflowError, OSError):
-            raise Unfit(f"That is no time. {self.hint()}") from None
+            return moments.read(typed).isoformat()
+        except moments.UnclearMoment as unclear:
+            raise Unfit(f"{unclear} {self.hint()}") from None
 
     def said(self) -> str:
         return text.moment(self.value())

@@ -1,9 +1,12 @@
 """What a season's members hold: garnets, and anything else that a host names."""
 
+import re
+from collections.abc import Iterable
 from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
+from atua_engine.errors import Code, Refusal
 from atua_engine.quoting import in_quotes
 from atua_engine.text import MAX_NAME, Name
 
@@ -23,6 +26,36 @@ Asset = Annotated[
     AfterValidator(_as_one_asset),
     Field(description="Such as `garnets`. Case and spacing do not matter."),
 ]
+
+
+def require_no_twin(name: str, known: Iterable[str]) -> None:  # L9
+    """Refuses a new asset whose name differs from a known one only by a plural."""
+    assets = list(known)
+    if name not in assets and (twin := next((a for a in assets if _are_twins(a, name)), None)):
+        raise Refusal(
+            Code.NOT_ALLOWED,
+            f"{in_quotes(name)} would be a second asset beside {in_quotes(twin)}.",
+            hint=f"Write {in_quotes(twin)}, or choose a name that differs by more than a plural.",
+        )
+
+
+def _are_twins(one: str, other: str) -> bool:
+    ours, theirs = (re.split(r"[\s-]+", name) for name in (one, other))
+    return (
+        ours != theirs
+        and len(ours) == len(theirs)
+        and all(
+            a == b or a in _plurals(b) or b in _plurals(a)
+            for a, b in zip(ours, theirs, strict=True)
+        )
+    )
+
+
+def _plurals(word: str) -> set[str]:
+    """Returns each form that an English plural of the word could have. "+1" and "b" have none."""
+    endings = {"$": "s", "(?<=[sxzho])$": "es", "y$": "ies", "fe?$": "ves", "man$": "men"}
+    plurals = {re.sub(ending, plural, word) for ending, plural in endings.items()}
+    return plurals if len(word) > 1 and word.isalpha() else set()
 
 
 def amount_of(asset: str, amount: int) -> str:

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from pydantic import Field
 
+from atua_engine.allowances import DailyCounts
 from atua_engine.errors import Code, Refusal
 from atua_engine.events import Audience, CommonEvent, Notice
 from atua_engine.game.schedule import IntervalSchedule, Schedule
@@ -18,7 +19,11 @@ from atua_engine.quoting import as_name, in_quotes
 
 P = TypeVar("P")
 LAPSES_AFTER = timedelta(days=1)
-WAITING_FOR_A_SEAT, WAITING_IN_ALL, A_DAY_FOR_A_SEAT = 3, 20, 20
+LONG_ROUND = timedelta(hours=1)
+_LONG_WAIT, _SHORT_WAIT = timedelta(hours=12), timedelta(minutes=10)
+# Each address has a small share of every limit, so that no one guest can shut another out (H6).
+_WAITING_FOR_A_SEAT, _WAITING_FROM_AN_ADDRESS, _WAITING_IN_ALL = 3, 20, 100
+_A_DAY_FOR_A_SEAT, _A_DAY_FROM_AN_ADDRESS, _A_DAY_IN_ALL = 20, 100, 1000
 
 
 class ClaimInfo(Model):
@@ -41,6 +46,10 @@ class Claim(Model):
     """The seat's token was of this generation when the claim was made, or once it was approved."""
     code_generation: int
     approved_at: datetime | None = None
+    address: str = ""
+    """A keyed hash of the address that it came from."""
+    was_slow: bool = False
+    """Whether the match was slow when it was made. Speeding up does not shorten its wait."""
 
     def holds(self, now: datetime, generation: int | None, code_generation: int | None) -> bool:
         """Gives whether it is still waiting, or still gives its claimant the token."""
@@ -72,11 +81,33 @@ def claimed(names: Iterable[tuple[P, str]], typed: str) -> P:
     raise Refusal(Code.NOT_FOUND, f"Nobody here is called {in_quotes(typed)}.")
 
 
-def check_room(waiting: Sequence[Claim], person: PersonId) -> None:
-    for_the_seat = sum(claim.person_id == person for claim in waiting)
-    if for_the_seat >= WAITING_FOR_A_SEAT or len(waiting) >= WAITING_IN_ALL:
+def check_room(waiting: Sequence[Claim], new: Claim) -> None:
+    """Refuses a claim if too many are waiting from its address, or in all."""
+    own = [claim for claim in waiting if claim.address == new.address]
+    if (
+        sum(claim.person_id == new.person_id for claim in own) >= _WAITING_FOR_A_SEAT
+        or len(own) >= _WAITING_FROM_AN_ADDRESS
+        or len(waiting) >= _WAITING_IN_ALL
+    ):
         hint = "Ask a host to refuse those that are not yours."
         raise Refusal(Code.NOT_ALLOWED, "Too many claims are waiting already.", hint=hint)
+
+
+def counted(today: DailyCounts, new: Claim) -> DailyCounts:
+    """Counts a claim against the daily limits, or refuses it."""
+    for what, limit, rule in (
+        (
+            f"claim {new.address} {new.person_id}",
+            _A_DAY_FOR_A_SEAT,
+            "You can claim a seat {} times",
+        ),
+        (f"claim {new.address}", _A_DAY_FROM_AN_ADDRESS, "You can make {} claims"),
+        ("claims", _A_DAY_IN_ALL, "There can be {} claims"),
+    ):
+        today = today.plus_one(
+            what, new.made_at, limit=limit, refusal=f"{rule.format(limit)} a day."
+        )
+    return today
 
 
 def telling_of(claim: Claim, name: str) -> Notice:
@@ -87,16 +118,12 @@ def telling_of(claim: Claim, name: str) -> Notice:
 
 
 def has_long_rounds(schedule: Schedule) -> bool:
-    return not (isinstance(schedule, IntervalSchedule) and schedule.seconds < 3600)
+    return not (isinstance(schedule, IntervalSchedule) and schedule.seconds < LONG_ROUND.seconds)
 
 
-def wait_for_a_blind_host(schedule: Schedule, *, had_long_rounds: bool) -> timedelta:
-    """Gives the seat time to refuse, since the host could be asking from a second browser.
-
-    A host who shortens the rounds during play does not shorten the wait.
-    """
-    is_slow = had_long_rounds or has_long_rounds(schedule)
-    return timedelta(hours=12) if is_slow else timedelta(minutes=10)
+def wait_for_a_blind_host(claim: Claim, *, is_slow: bool) -> timedelta:
+    """Returns how long the seat has to refuse, since the host could be the claimant."""
+    return _LONG_WAIT if is_slow or claim.was_slow else _SHORT_WAIT
 
 
 def check_approving(claim: ClaimInfo, now: datetime) -> None:

@@ -27,6 +27,8 @@ class Code(StrEnum):
     NOT_ENOUGH = auto()
     NOT_ENOUGH_GARNETS = auto()
     GARNETS_IN_PLAY = auto()
+    CHANGED_SINCE_PREVIEW = auto()
+    ALREADY_APPLIED = auto()
     GAME_MISSING = auto()
     TOO_LARGE = auto()
     INVALID_REQUEST = auto()

@@ -1,6 +1,6 @@
 """Validating what a caller wrote, with each fault named in the terms of JSON."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from pydantic import ValidationError
@@ -12,6 +12,8 @@ T = TypeVar("T")
 
 # The keys and indexes that lead to a part of a document.
 Place = tuple[str | int, ...]
+# Each fault is the place of something that is wrong, and a phrase that says why.
+Faults = Iterator[tuple[Place, str]]
 _MOST_FAULTS = 20
 # pydantic's own words for these speak of Python's types.
 _IN_JSON_TERMS = {
@@ -41,6 +43,11 @@ def validated(validate: Callable[[object], T], document: object, under: str = ""
             if not any(known.startswith(f"{pointer}/") for known in faults):
                 faults.setdefault(pointer, _detail(error))
         raise Invalid(faults) from None
+
+
+def faults_below(step: str | int, faults: Iterable[tuple[Place, str]]) -> Faults:
+    """Turns the faults of a part into faults of the whole, in which `step` leads to that part."""
+    return (((step, *place), fault) for place, fault in faults)
 
 
 def raise_faults(faults: Iterable[tuple[Place, str]]) -> None:

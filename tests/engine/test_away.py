@@ -2,6 +2,7 @@
 
 import pytest
 
+from atua_engine.controls import of_match
 from atua_engine.game import Entry
 from atua_engine.games.i_never.track import moves_made
 from atua_engine.match import clock, ending, seats
@@ -204,3 +205,45 @@ def test_the_last_one_in_is_not_said_to_be_present_if_they_are_away():
         play_round(game, {"p2"})
     game.act("p1", "leave")
     assert game.briefing()["headline"].startswith("Only one player is still in, which")
+
+
+def test_each_unanswered_statement_counts_as_a_move_when_the_host_ends_the_match():
+    game = party()
+    play_round(game, {"p3"}, have={"p2"})
+    play_round(game, {"p3"}, have={"p1"})
+    game.finish()
+    assert places(game) == {"p1": 1, "p2": 1, "p3": 3}
+    assert "after 0 moves and 2 unanswered statements" in game.story()[-1]
+    game.verify()
+
+
+def test_a_reopened_or_vetoed_statement_and_a_latecomer_gain_nothing_from_silence():
+    game = party()
+    play_round(game, {"p2", "p3"})
+    game.reopen(1)
+    game.act("p2", "veto")
+    assert game.state.silences == {}
+    play_round(game, {"p2", "p3"})
+    game.take(seats.add_player(game.match, Entry(name="Late")))
+    game.finish()
+    assert places(game) == {"p1": 1, "p2": 2, "p3": 2, "p4": 2}
+
+
+def alone():
+    game = party()
+    while not game.match.paused:
+        play_round(game, {"p2", "p3"})
+    return game
+
+
+def test_resuming_with_one_player_present_lets_them_win_and_the_control_says_so():
+    game = alone()
+    assert "Only Player 1 is here, so that ends the match" in of_match.resume(game.match).confirm
+    game.take(clock.resume(game.match, game.now))
+    assert game.view()["result"]["winners"] == ["p1"]
+    game.verify()
+    game.reopen(game.match.round)
+    game.act("p2", "return")
+    assert game.match.paused and of_match.resume(game.match).confirm is None
+    game.take(clock.resume(game.match, game.now))
+    assert game.match.status == "active"

@@ -3,7 +3,7 @@ from datetime import datetime
 import pytest
 from pydantic import TypeAdapter, ValidationError
 
-from atua_engine.game.schedule import Schedule, fixed_at_start
+from atua_engine.game.schedule import Moment, Schedule, fixed_at_start
 
 parse = TypeAdapter(Schedule).validate_python
 moment = datetime.fromisoformat
@@ -49,3 +49,22 @@ def test_a_daily_schedule_without_a_time_takes_that_of_the_start():
 def test_refused(schedule):
     with pytest.raises(ValidationError):
         parse(schedule)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        (("20.30", "Tokyo"), ("20:30", "Asia/Tokyo")),
+        (("8:30 PM", " new  york"), ("20:30", "America/New_York")),
+        (("12am", "utc"), ("00:00", "UTC")),
+    ],
+)
+def test_a_time_and_a_zone_are_read_as_people_type_them(typed, meant):
+    schedule = parse({"type": "daily", "at": typed[0], "time_zone": typed[1]})
+    assert (schedule.at, schedule.time_zone) == meant
+
+
+@pytest.mark.parametrize("typed", ["2027-01-05T20.30+01:00", "2027-01-05 20:30,5Z"])
+def test_a_moment_with_a_fraction_of_an_hour_or_a_minute_is_refused(typed):
+    with pytest.raises(ValidationError):
+        TypeAdapter(Moment).validate_python(typed)

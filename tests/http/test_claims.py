@@ -1,5 +1,6 @@
 """Getting back in (H3), rematches by one link, practices, and a look at the players' forms."""
 
+from datetime import datetime, timedelta
 from uuid import uuid4
 
 import pytest
@@ -11,8 +12,9 @@ QUICK = {"type": "interval", "seconds": 3000}
 
 
 class Claim:
-    def __init__(self, stream, name="Player 1", once=None, **more):
+    def __init__(self, stream, name="Player 1", once=None, address="192.0.2.1", **more):
         self.stream, self.path = stream, f"/v1/invitations/{stream.code}/claims"
+        stream.client.address = address
         self.made = stream.client.call("POST", self.path, None, {"name": name, **more}, once=once)
         self.id = self.made.json.get("claim_id")
 
@@ -35,7 +37,8 @@ class Claim:
 def test_an_approved_claim_gives_the_seat_to_the_claimant_alone(api):
     match = api.stone()
     claim = Claim(match, " player  1")
-    assert claim.ask().ok == {"status": "waiting", "token": None}
+    at_once = claim.made.json["approvable_at"]
+    assert claim.ask().ok == {"status": "waiting", "token": None, "approvable_at": at_once}
     assert match.view()["claims"][0]["check"] == claim.made.json["check"]
     assert "atua_" not in claim.approve().text
     assert match.call("p1", "GET").status == 401 and "claims" not in match.view()
@@ -246,3 +249,78 @@ def test_a_host_sees_each_question_as_a_player_will_and_nothing_is_kept(api):
     [form] = match.post("/players-forms", {"action": asking}).ok["data"]
     assert (len(form["players"]), form["action"]["schema"]["description"]) == (3, "Which?")
     assert api.stone(blind_host=True).post("/players-forms", {}).status == 403
+
+
+FAST = {"type": "interval", "seconds": 1200}
+
+
+def wait_of(claim):
+    made_at = next(c for c in claim.stream.view()["claims"] if c["id"] == claim.id)["made_at"]
+    approvable_at = claim.ask().ok["approvable_at"]
+    return datetime.fromisoformat(approvable_at) - datetime.fromisoformat(made_at)
+
+
+def move_deadline(match, **ahead):
+    deadline = (match.client.clock() + timedelta(**ahead)).isoformat()
+    match.call("host", "PUT", "/deadline", {"round": 1, "deadline": deadline}).ok
+
+
+@pytest.mark.parametrize(
+    "slow_down", [lambda match: match.post("/pause").ok, lambda m: move_deadline(m, hours=9)]
+)
+@pytest.mark.parametrize("claims_first", [False, True])
+def test_a_blind_host_who_slows_a_fast_match_down_waits_12_hours(api, slow_down, claims_first):
+    match = api.stone(blind_host=True, schedule=FAST)
+    claim = claims_first and Claim(match)
+    slow_down(match)
+    claim = claim or Claim(match)
+    api.clock.advance(minutes=11)
+    assert claim.approve().code == "not_allowed" and wait_of(claim) == timedelta(hours=12)
+    api.clock.advance(hours=12)
+    assert claim.approve().ok
+
+
+def test_speeding_up_again_does_not_shorten_the_wait(api):
+    match = api.stone(blind_host=True, schedule=FAST)
+    match.post("/pause").ok
+    during_the_pause = Claim(match)
+    api.clock.advance(minutes=11)
+    match.post("/resume").ok
+    assert during_the_pause.approve().code == "not_allowed"
+    assert wait_of(Claim(match, "Player 2")) == timedelta(minutes=10)
+
+
+def test_one_round_that_lasted_an_hour_makes_every_later_wait_long(api):
+    match = api.stone(blind_host=True, schedule=FAST)
+    match.post("/pause").ok
+    api.clock.advance(hours=8)
+    match.post("/resume").ok
+    match.close(1)
+    assert wait_of(Claim(match)) == timedelta(hours=12)
+
+
+def test_one_address_cannot_use_up_the_claims_that_others_need(api):
+    match = api.never(30)
+    for _ in range(8):
+        made = [Claim(match, f"Player {n}") for n in (1, 1, 1, 1, *range(2, 31))]
+        for claim in made:
+            if claim.id:
+                claim.refuse("host").ok
+    assert Claim(match).made.code == "rate_limited"
+    waiting = [Claim(match, f"Player {n}", address="2001:db8::1") for n in (1, 1, 1, *range(2, 31))]
+    assert waiting[-1].made.code == "not_allowed"
+    assert Claim(match, "Player 30", address="2001:db8::2").made.code == "not_allowed"
+    assert Claim(match, address="192.0.2.7").approve().ok
+
+
+def test_one_token_or_address_cannot_use_up_the_practices_that_others_need(api):
+    match, api.checks_contract = api.lobby(NEVER, 2), False
+
+    def practise(token=None, **code):
+        return api.call("POST", "/v1/practices", token, {"game": NEVER, **code}).code
+
+    assert [practise(match.tokens["p1"]) for _ in range(101)] == [None] * 100 + ["rate_limited"]
+    assert [practise(code=match.code) for _ in range(101)] == [None] * 100 + ["rate_limited"]
+    assert practise(match.tokens["p2"]) is None
+    api.address = "192.0.2.7"
+    assert practise(code=match.code) is None

@@ -6,7 +6,7 @@ import pytest
 
 from atua_api.local import accounts, memory
 from atua_api.local import turns as turns_module
-from atua_api.local.turns import MOST_LONG_AT_ONCE, SLICE, Turns
+from atua_api.local.turns import MOST_LONG_AT_ONCE, SLICE, SubAccount, Turns
 
 
 @pytest.fixture
@@ -138,3 +138,22 @@ def test_past_a_limit_whoever_holds_the_most_memory_loses_a_connection():
     for number, holder in enumerate(crowd):
         books.note(holder, number, memory.MOST_IN_ALL // 5 + 1 - number)
     assert [holder.is_cut for holder in (small, *crowd)] == [False, True] + [False] * 4
+
+
+def test_callers_who_share_a_credential_get_one_share_between_them(turns):
+    async def run():
+        many = [turns.take(SubAccount("key", n), turns.work(n, 2)) for n in range(8)]
+        await asyncio.gather(*many, turns.take("other", turns.work("other", 8)))
+
+    asyncio.run(run())
+    assert turns.order[:16].count("other") == 8
+    assert set(turns.order[:16]) == {"other", *range(8)}
+
+
+def test_padding_the_header_makes_no_new_caller(api):
+    token = api.stone().tokens["host"]
+    assert (
+        len({accounts.by_credential(api.runtime, token, name) for name in ("p1", " p1", "x")}) == 1
+    )
+    padded = ("p1", " p1\t", "%701", "p1%20")
+    assert len({accounts.by_credential(api.runtime, api.key, name) for name in padded}) == 1

@@ -5,15 +5,17 @@ Each format wrote the files in its own folder, with the tests' own secret. Never
 
 import json
 from dataclasses import replace
+from random import Random
 
 import pytest
 
 from atua_api.store.sqlite import SqliteTable
 from atua_api.store.table import FORMAT, Key, Put
+from atua_client import stream_of
 from atua_engine.match import replay
 from tests.support import SEALED
 from tests.support.client import Hosted, Season
-from tests.support.released import EDGES, EXPECTED, SAMPLE_2, load_sample, write_sample
+from tests.support.released import EDGES, EXPECTED, SAMPLE_2, SAMPLE_3, load_sample, write_sample
 from tests.support.senders import Recording
 from tests.support.service import embedded_service
 
@@ -223,3 +225,56 @@ def test_a_request_that_format_2_answered_is_not_done_again(opening):
     before = match.view("p1")
     gift = {"to": "p2", "amount": 1, "once": "stored-request-2"}
     assert match.act("p1", "transfer_garnets", 2, **gift).ok == before
+
+
+EXPECTED_3 = json.loads((SAMPLE_3 / "expected.json").read_text("utf-8"))
+
+
+@pytest.fixture
+def third(opening):
+    return opening(SAMPLE_3 / "store.sql", EXPECTED_3)
+
+
+@pytest.mark.parametrize("name", EXPECTED_3["matches"])
+def test_a_match_of_format_3_shows_what_it_did_and_plays_on(third, name):
+    match, stored = stored_match(third, name), EXPECTED_3["matches"][name]
+    for who, view in stored["views"].items():
+        assert holds(match.view(who), view)
+    for who, events in stored["events"].items():
+        assert holds(match.events(who), events)
+    if export := stored.get("export"):
+        assert replay.verify(replay.Export.model_validate(export))
+    else:
+        match.reopen(1).ok
+        match.act_at_random(Random(0))
+        match.post("/close-round", {"round": 1})
+        match.post("/finish").ok
+    if match.game == SEALED:
+        assert "it 1,it 2" in match.call("h1", "GET", "/round.csv?round=1").text
+        match.post("/reveal").ok
+    assert replay.verify(replay.Export.model_validate(match.export()))
+
+
+def test_a_game_of_i_never_from_format_3_keeps_its_ranking(third):
+    result = stored_match(third, "never, with misses").post("/finish").ok["result"]
+    assert result["winners"] == ["p1", "p3"]
+
+
+def test_a_claim_and_an_inbox_of_format_3_go_on(third):
+    page = third.call("GET", "/v1/inboxes/bot/events?limit=200", third.key).ok
+    assert sorted([stream_of(event), event["id"]] for event in page["data"]) == EXPECTED_3["inbox"]
+    match, claim = stored_match(third, "sealed, under way"), EXPECTED_3["claim"]
+    match.post(f"/claims/{claim['claim_id']}/approve", who="h1").ok
+    path = f"/v1/invitations/{match.code}/claims/{claim['claim_id']}"
+    match.tokens["p2"] = third.call("GET", path, claim["secret"]).ok["token"]
+    assert match.view("p2")["viewer"]["player_id"] == "p2"
+
+
+def test_a_season_of_format_3_opens_and_gives_a_replaced_member_no_link(third):
+    stored = EXPECTED_3["season"]
+    view = third.call("GET", f"/v1/seasons/{stored['id']}", third.key).ok
+    ledger = third.call("GET", f"/v1/seasons/{stored['id']}/ledger", third.key).ok["data"]
+    assert holds(view, stored["view"]) and holds(ledger, stored["ledger"])
+    link = f"/v1/matches/{stored['old_match']}/link"
+    assert third.call("GET", link, third.key, player="external:x1").code == "forbidden"
+    assert third.call("GET", link, third.key, player="external:x2").ok

@@ -43,13 +43,25 @@ def test_nothing_but_a_reinstatement_changes_a_season_that_is_won(api):
     assert season.post("/members/u2/reinstate").ok and places(season) == [None, None, 3]
 
 
-def test_an_heir_waits_for_a_prize_in_a_match_that_takes_no_garnets_in(api):
+def test_naming_an_heir_first_settles_the_members_matches_and_the_control_says_so(api):
     season = api.season()
     match = season.lobby(SEALED).started()
     assert match.host_act("judge", 1, winners=["p1"], garnets={"p3": 4}).ok
-    assert eliminate(season, "u3", heir="u1").code == "garnets_in_play"
-    assert match.post("/settle").ok and eliminate(season, "u3", heir="u1").ok
+    others = season.lobby(SEALED, members=["u1", "u2"]).started()
+    assert others.host_act("judge", 1, winners=["p1"], garnets={"p2": 1}).ok
+    [control] = [c for c in season.briefing()["controls"] if c["operation"] == "eliminate_member"]
+    assert "first settles" in control["confirm"] and "heir" in control["schema"]["properties"]
+    assert eliminate(season, "u3", heir="u3").code == "not_allowed" and not match.view()["settled"]
+    assert eliminate(season, "u3", heir="u1").ok
     assert season.garnets() == [14, 5, 0]
+    assert match.view()["settled"] and not others.view()["settled"]
+    season.check_books()
+
+
+def test_an_heir_waits_while_a_match_that_removed_the_member_is_running(api):
+    season = api.season()
+    season.lobby(NEVER).started().call("host", "DELETE", "/players/u3").ok
+    assert eliminate(season, "u3", heir="u1").code == "garnets_in_play"
 
 
 def test_a_member_who_is_playing_cannot_be_eliminated_unless_the_host_has_removed_them(api):

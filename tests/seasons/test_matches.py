@@ -190,12 +190,11 @@ def test_a_match_that_is_deleted_after_its_day_has_paid_though_the_schedule_is_l
     assert season.garnets() == [8, 5, 5]
 
 
-def test_an_heir_waits_for_winnings_and_whoever_is_out_starts_no_match(api):
+def test_whoever_is_out_starts_no_match(api):
     season = api.season(garnets=0)
     lobby = season.lobby(NEVER)
     season.stone(rounds=1).close(1)
-    assert season.post("/members/u1/eliminate", {"heir": "u2"}).code == "garnets_in_play"
-    assert season.post("/members/u1/eliminate").ok
+    assert season.post("/members/u1/eliminate", {"heir": "u2"}).ok
     assert [player["id"] for player in lobby.started().view()["players"]] == ["p2", "p3"]
 
 

@@ -9,6 +9,7 @@ from tests.support import ROOT
 
 SAMPLE = ROOT / "tests/reliability/format-1"
 SAMPLE_2 = SAMPLE.with_name("format-2")
+SAMPLE_3 = SAMPLE.with_name("format-3")
 EXPECTED = json.loads((SAMPLE / "expected.json").read_text("utf-8"))
 EDGES = json.loads((SAMPLE / "edges.json").read_text("utf-8"))
 

@@ -72,6 +72,9 @@ class Jobs(list):
 
 
 class Service(Client):
+    address = "192.0.2.1"
+    """The address that events say a request came from. Nothing is sent there."""
+
     def __init__(self, wiring):
         self.wiring, self.runtime = wiring, wiring.runtime
         self.clock = self.runtime.now = Clock(self._stay_up)
@@ -89,7 +92,9 @@ class Service(Client):
 
     def send(self, method, url, headers, body):
         path, _, query = url.partition("?")
-        return self.invoke(gateway.event(method, path, query, headers.items(), body))
+        event = gateway.event(method, path, query, headers.items(), body)
+        event["requestContext"]["http"]["sourceIp"] = self.address
+        return self.invoke(event)
 
     def invoke(self, event):
         bootstrap.install(self.wiring)

@@ -2,7 +2,9 @@
 
 import pytest
 
+from atua_api.inboxes import fetching, registry
 from atua_client import stream_of
+from tests.support import NEVER
 from tests.support.receiver import as_in_feed
 
 PATH = "/v1/inboxes/bot"
@@ -192,3 +194,32 @@ def test_a_deleted_inbox_is_erased_and_a_new_one_starts_afresh(api):
     assert api.run_schedule() == []
     assert [row for row in api.dump() if row[0].startswith("i_")] == []
     assert Inbox(api).fetch() == []
+
+
+def test_a_page_is_empty_only_at_the_end(api):
+    inbox = Inbox(api)
+    matches = sorted((api.lobby(NEVER) for _ in range(30)), key=lambda match: match.id)
+    assert api.run_schedule() == []
+    for match in matches[:-1]:
+        match.call("key", "DELETE").ok
+    page = inbox.call("GET", "/events?limit=1").ok
+    assert [stream_of(event) for event in page["data"]] == [matches[-1].id] and not page["has_more"]
+
+
+def test_a_gain_in_any_of_many_waiting_streams_is_noticed(api):
+    Inbox(api)
+    last = max((api.lobby(NEVER) for _ in range(210)), key=lambda match: match.id)
+    assert api.run_schedule() == []
+    [stored] = registry.of(api.runtime, "tests").values()
+    before = fetching.digest(api.runtime, stored)
+    last.post("/players", {"name": "Ana"}).ok
+    assert api.run_schedule() == [] and fetching.digest(api.runtime, stored) not in ("", before)
+
+
+def test_with_the_schedule_stopped_a_fetch_looks_at_each_stream_only_once(api):
+    inbox = Inbox(api)
+    for _ in range(100):
+        api.lobby(NEVER)
+    inbox.ack(*inbox.fetch(1)).ok
+    api.table.calls.clear()
+    assert inbox.fetch(1) and api.table.calls["get"] < 20

@@ -4,14 +4,32 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tools.bench import cold_start, contention, cost, growth, handler_cpu, neighbours, throughput
+from tools.bench import (
+    cold_start,
+    contention,
+    cost,
+    every_operation,
+    growth,
+    handler_cpu,
+    neighbours,
+    throughput,
+)
 from tools.bench.rig import discard_logs
 from tools.dummy_aws import use_dummy_account
 from tools.external import ROOT
 
 MEASURES = {
     module.__name__.rpartition(".")[2]: module.measure
-    for module in (cold_start, handler_cpu, throughput, growth, contention, neighbours, cost)
+    for module in (
+        cold_start,
+        handler_cpu,
+        throughput,
+        growth,
+        contention,
+        neighbours,
+        every_operation,
+        cost,
+    )
 }
 
 use_dummy_account()

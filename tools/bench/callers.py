@@ -26,7 +26,7 @@ class Client:
 
     def call(self, method: str, path: str, bearer: str, body: Any = None, expect: int = 200) -> Any:
         headers = {"Idempotency-Key": str(uuid.uuid4()), "Authorization": f"Bearer {bearer}"}
-        sent = b"" if body is None else json.dumps(body).encode()
+        sent = b"" if body is None else json.dumps(body, ensure_ascii=False).encode()
         status, answer = self.transport(method, path, headers, sent)
         assert status == expect, answer
         return json.loads(answer or b"null")

@@ -68,9 +68,13 @@ def messages(message: object, *, new_sockets: bool = False) -> Load:
 
 
 def requests(
-    method: str, path: Callable[[int], str], token: str, body: Callable[[int], Any]
+    method: str,
+    path: Callable[[int], str],
+    token: str,
+    body: Callable[[int], Any],
+    headers: Callable[[int], dict[str, str]] = lambda _: {},
 ) -> Load:
-    """`path` and `body` are given the number of the request."""
+    """`path`, `body` and `headers` are given the number of the request."""
     numbers = count()
 
     def load(port: int, goes_on: Callable[[], bool]) -> None:
@@ -78,7 +82,12 @@ def requests(
             while goes_on():
                 number = next(numbers)
                 sent = None if method == "GET" else json.dumps(body(number))
-                connection.request(method, path(number), sent, {"Authorization": f"Bearer {token}"})
+                connection.request(
+                    method,
+                    path(number),
+                    sent,
+                    {"Authorization": f"Bearer {token}"} | headers(number),
+                )
                 connection.getresponse().read()
 
     return load

@@ -3,7 +3,7 @@
 import multiprocessing
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from http.client import HTTPConnection
 from pathlib import Path
@@ -31,20 +31,20 @@ def measure(scratch: Path) -> Iterator[Figure]:
     bystander, every_load = rig.started(STONE, 9), _loads(rig)
     with serving([*ATUA, "serve", "--data", str(data), "--port", "{}"]) as (port, process_id):
         for name, each in every_load.items():
-            usual = median(_waits(port, bystander, 1))
+            usual = median(waits(port, bystander, 1))
             loading = multiprocessing.get_context("fork").Process(target=_run, args=[each, port])
             loading.start()
             time.sleep(0.3)
             before = _cpu_seconds(process_id)
-            waits = _waits(port, bystander, _SECONDS)
+            loaded = waits(port, bystander, _SECONDS)
             busy = (_cpu_seconds(process_id) - before) / _SECONDS
             loading.terminate()
             loading.join()
             detail = (
-                f"{median(waits) * 1000:.2f} ms against {usual * 1000:.2f} ms,"
-                f" and {max(waits) * 1000:.0f} ms at worst, with the server {busy:.0%} busy"
+                f"{median(loaded) * 1000:.2f} ms against {usual * 1000:.2f} ms,"
+                f" and {max(loaded) * 1000:.0f} ms at worst, with the server {busy:.0%} busy"
             )
-            yield Figure(f"A bystander beside {name}", median(waits) / usual, "x", detail)
+            yield Figure(f"A bystander beside {name}", median(loaded) / usual, "x", detail)
             time.sleep(1)  # What has begun is finished, though nobody waits for it.
         status = Path(f"/proc/{process_id}/status").read_text()
     peak = int(status.partition("VmHWM:")[2].split()[0]) / 1024
@@ -56,20 +56,29 @@ def _cpu_seconds(process_id: int) -> float:
     return (int(in_user_mode) + int(in_the_kernel)) / os.sysconf("SC_CLK_TCK")
 
 
-def _waits(port: int, match: Started, seconds: float) -> list[float]:
-    waits, until = [], time.monotonic() + seconds
+def waits(
+    port: int, match: Started, seconds: float, counts: Callable[[], bool] = lambda: True
+) -> list[float]:
+    """Asks for a player's view every few milliseconds, and returns how long the answers took.
+
+    A request is made only while `counts` returns True.
+    """
+    taken, until = [], time.monotonic() + seconds
     headers = {"Authorization": f"Bearer {match.tokens['p1']}"}
     with closing(HTTPConnection("127.0.0.1", port, timeout=60)) as connection:
+        connection.connect()
         while time.monotonic() < until:
+            time.sleep(_BYSTANDERS_PAUSE)
+            if not counts():
+                continue
             started = time.perf_counter()
             connection.request("GET", match.path, None, headers)
             answer = connection.getresponse()
             answer.read()
-            waits.append(time.perf_counter() - started)
+            taken.append(time.perf_counter() - started)
             if answer.status != 200:
                 raise RuntimeError(f"The bystander was answered {answer.status}.")
-            time.sleep(_BYSTANDERS_PAUSE)
-    return waits
+    return taken
 
 
 def _run(each: Sequence[Load], port: int) -> None:
@@ -124,6 +133,12 @@ def _loads(rig: Rig) -> dict[str, Sequence[Load]]:
 
     givers, third = [member["token"] for member in busy["members"][:2]], busy["members"][2]["token"]
     text = {"type": "submit", "round": 1, "text": "🙂" * 2000}
+    lines = "".join(f"{chr(65 + n % 26)}{chr(65 + n // 26 % 26)},\n" for n in range(12_500))
+    table = {"type": "update", "round": 1, "table": f'Name,Message\nW1,"{lines}"'}
+
+    def padded(number: int) -> dict[str, str]:
+        return {"Atua-Player": "p1" + "".join(("%20", "%09")[int(bit)] for bit in f"{number:b}")}
+
     return {
         "empty frames": [loads.frames(loads.UNFINISHED_TEXT, loads.EMPTY_CONTINUATION)],
         "pings that are never read": [loads.frames(b"", loads.PING)],
@@ -136,6 +151,13 @@ def _loads(rig: Rig) -> dict[str, Sequence[Load]]:
         "large ledgers as CSV": reads("/ledger.csv", busy["host_token"], rig.key, *givers),
         "texts that are replaced": [
             posts(f"{sealed_path}/actions", w["token"], text) for w in writers
+        ],
+        "a quoted cell of 12,500 lines": [
+            posts(f"{sealed_path}/host-actions", sealed["host_token"], table)
+        ],
+        "credentials with padded headers": [
+            loads.requests("GET", lambda _: f"{path}/briefing", token, lambda _: None, padded)
+            for path, token in ((party.path, rig.key), (sealed_path, sealed["host_token"]))
         ],
         "follows on ever more sockets": follows(new_sockets=True)[:3],
     }

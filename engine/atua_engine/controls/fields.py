@@ -30,7 +30,7 @@ def match_name(name: str | None) -> Text:
 
 
 def pace(current: Schedule) -> OneOf:
-    at = Text("Closes at", 5, ["20:00"], "time-of-day")
+    at = Text("Closes at", 10, ["20:00"], "time-of-day")
     zone = Text("Time zone", 64, ["Europe/Paris"], "time-zone")
     days = Number("Days that a round lasts", 1, 30)
     daily = {"type": Fixed("daily"), "at": at, "time_zone": zone, "every_days": days}

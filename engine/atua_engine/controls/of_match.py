@@ -78,7 +78,7 @@ def close(match: Match, caller: Caller) -> Form:
 
 
 def resume(match: Match) -> Form:
-    warning = words.what_running_does(match)
+    warning = words.what_resuming_does(match)
     return Form("Resume", confirm=warning and f"Resume the match? {warning}")
 
 

@@ -8,7 +8,7 @@ from atua_engine.controls import fields
 from atua_engine.errors import passes
 from atua_engine.game import GARNETS, MAX_NAME, MAX_SENTENCE, AnyGame, Form, Recipe
 from atua_engine.game.fields import Field, Fixed, ListOf, Number, Text, Tick
-from atua_engine.game.forms import message_form
+from atua_engine.game.forms import TABLE_TICKS, message_form
 from atua_engine.season import ledger, matches, roster
 from atua_engine.season.state import Member, Season
 from atua_engine.tables import MAX_TABLE
@@ -20,12 +20,12 @@ def paste(season: Season) -> Form:
     example = f"Name\tgarnets\n{row}"
     asked = {
         "table": Text("Names and holdings", MAX_TABLE, [example], "table"),
-        "add": Tick("Add the amounts, instead of setting them"),
+        **TABLE_TICKS,
         "new_members": Tick("Add the names that are new, as members", default=not season.members),
         "reason": Text("Why", MAX_SENTENCE, ["The result of week 3"]),
     }
     confirm = "Apply this table to the roster and the ledger?"
-    return Form("Paste a table", asked, ["add", "new_members", "reason"], confirm=confirm)
+    return Form("Paste a table", asked, [*TABLE_TICKS, "new_members", "reason"], confirm=confirm)
 
 
 def change(season: Season) -> Form:
@@ -99,17 +99,19 @@ def add_member(season: Season) -> Form:
 def eliminate(season: Season) -> Iterator[Form]:
     wins = " The other member then wins the season." if len(season.still_in) == 2 else ""
     confirm = f"Put them out of the season? They also lose any seat in a lobby.{wins}"
+    tied = {"tied": Tick("They share the place of whoever went out last")} if season.out else {}
+    asked = {"heir": fields.one_of("Who gets their garnets, if anybody", season.still_in), **tied}
+    if any(match.status == "finished" for match in season.unsettled):
+        confirm += " Naming an heir first settles their matches that have ended."
     can_go = [each for each in season.members if passes(roster.check_elimination, season, each)]
     can_bequeath = [each for each in can_go if passes(roster.check_heir, season, each)]
-    tied = {"tied": Tick("They share the place of whoever went out last")} if season.out else {}
-    heir = {"heir": fields.one_of("Who gets their garnets, if anybody", season.still_in)}
     if len(can_bequeath) == len(can_go):
-        yield Form("Eliminate", {**heir, **tied}, ["heir", "tied"], confirm=confirm)
+        yield Form("Eliminate", asked, [*asked], confirm=confirm)
         return
-    yield Form("Eliminate", tied, ["tied"], confirm=confirm)
+    yield Form("Eliminate", tied, [*tied], confirm=confirm)
     if can_bequeath:
-        asked = {"member_id": fields.one_of("Who", can_bequeath), **heir, **tied}
-        yield Form("Eliminate, with an heir", asked, ["heir", "tied"], confirm=confirm)
+        who = {"member_id": fields.one_of("Who", can_bequeath)}
+        yield Form("Eliminate, with an heir", {**who, **asked}, [*asked], confirm=confirm)
 
 
 def reinstate(season: Season) -> Form:

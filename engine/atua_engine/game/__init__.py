@@ -1,7 +1,7 @@
 """All that a game's author uses, besides `atua_engine.model`. See docs/adding-a-game.md."""
 
 from atua_engine.assets import GARNETS, Asset, amount_of
-from atua_engine.errors import Code, Invalid, Refusal
+from atua_engine.errors import Code, Invalid, Refusal, passes
 from atua_engine.events import EventData, Notice, addressed, public, secret
 from atua_engine.game import fields, forms
 from atua_engine.game.banking import Banking
@@ -25,7 +25,7 @@ from atua_engine.game.shapes import (
     RoundOffer,
     Shapes,
 )
-from atua_engine.game.words import Scene, Section, Sight, Words
+from atua_engine.game.words import RoundSheet, Scene, Section, Sight, Words
 from atua_engine.people import PlayerRef
 from atua_engine.quoting import as_name, as_value, in_quotes, quoted
 from atua_engine.remembering import remember_last
@@ -39,7 +39,7 @@ from atua_engine.text import (
     folded,
     keeping_lines,
 )
-from atua_engine.validation import Place, raise_faults, validated
+from atua_engine.validation import Faults, Place, faults_below, raise_faults, validated
 
 __all__ = [
     "GARNETS",
@@ -56,6 +56,7 @@ __all__ = [
     "DailySchedule",
     "Entry",
     "EventData",
+    "Faults",
     "Form",
     "Game",
     "GarnetEntry",
@@ -81,6 +82,7 @@ __all__ = [
     "Result",
     "RoundAction",
     "RoundOffer",
+    "RoundSheet",
     "Scene",
     "Section",
     "Sentence",
@@ -94,6 +96,7 @@ __all__ = [
     "as_name",
     "as_value",
     "counted",
+    "faults_below",
     "fields",
     "folded",
     "forms",
@@ -103,6 +106,7 @@ __all__ = [
     "listed",
     "message_form",
     "ordinal",
+    "passes",
     "public",
     "quoted",
     "raise_faults",

@@ -198,11 +198,12 @@ class Group(Field):
                 yield from _below(name, [("", "is required")])
 
     def _shape(self) -> Json:
+        # JavaScript sorts the keys that are numbers, so `x-order` says how the host wrote them.
         return {
             "type": "object",
             "properties": {name: schema_of(field) for name, field in self.fields.items()},
             "required": [name for name in self.fields if name not in self.optional],
-        }
+        } | ({"x-order": list(self.fields)} if any(map(str.isdecimal, self.fields)) else {})
 
 
 class Allocation(Group):

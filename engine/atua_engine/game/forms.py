@@ -30,6 +30,12 @@ _KEPT = (
     *("minLength", "maxLength", "minItems", "maxItems"),
 )
 
+# Each form that takes a pasted table has these optional fields.
+TABLE_TICKS = {
+    "add": Tick("Add the amounts, instead of setting them"),
+    "again": Tick("Even if the same amounts were added before"),
+}
+
 
 @dataclass(frozen=True)
 class Form:

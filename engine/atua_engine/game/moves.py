@@ -30,6 +30,8 @@ class Position(Generic[SettingsT, StateT]):
     """The players who are out of the match's season. They win nothing."""
     plain_names: Mapping[PlayerId, str] = field(default_factory=dict)
     """The names as they were typed, where `names` are ready to stand in a sentence."""
+    match_id: str = ""
+    """A replay does not know it."""
     look_up: Callable[[str], str] = str
     """It turns another id of a player, such as their member's, into their id in the match."""
 

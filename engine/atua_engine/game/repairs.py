@@ -23,6 +23,10 @@ class Repairs(Generic[SettingsT, StateT]):
         """Goes back to the moment `before` a close. `since` is the state that is given up."""
         return Move(before.state)
 
+    def resume(self, at: Position[SettingsT, StateT]) -> Move[StateT] | None:
+        """Returns a move that ends the match if it cannot go on after a pause, or else None."""
+        return None
+
     def bar_to_reopening(self, state: StateT) -> str | None:
         """Says why the last closed round cannot be played again, or gives None if it can."""
         return None

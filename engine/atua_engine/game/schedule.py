@@ -11,14 +11,18 @@ from pydantic import AwareDatetime, BeforeValidator, Field, StrictInt, field_val
 
 from atua_engine.model import Input, omitted_when_none
 
-_TIME_OF_DAY = re.compile(r"([01]?[0-9]|2[0-3]):[0-5][0-9]")
+_TIME_OF_DAY = re.compile(r"([0-9]{1,2})(?:[:.h]([0-5][0-9]))? ?(?:([ap])\.?m\.?)?")
+# Python reads 20.30 as 20:00 and three tenths of a second.
+_FRACTION_OF_NO_SECOND = re.compile(r"(?<![:\d])\d\d(:\d\d)?[.,]\d")
+_REGIONS = r"Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific"
 SHORTEST_DAY = timedelta(hours=12)
 LONGEST_INTERVAL = 30 * 24 * 3600
 
 
 def _written_out(typed: object) -> datetime:
+    is_clear = isinstance(typed, str) and not _FRACTION_OF_NO_SECOND.search(typed)
     try:  # pydantic alone would also take a number, and guess its unit.
-        return datetime.fromisoformat(typed.strip().upper() if isinstance(typed, str) else "")
+        return datetime.fromisoformat(str(typed).strip().upper() if is_clear else "")
     except ValueError:
         raise ValueError("must be a time such as 2027-01-05T20:00:00+01:00") from None
 
@@ -32,8 +36,13 @@ Moment = Annotated[
 
 @cache
 def _zones() -> dict[str, str]:
-    """The names come from tzdata, since a machine's own zones include some that others lack."""
-    return {name.lower(): name for name in (files("tzdata") / "zones").read_text().split()}
+    """Maps each zone's name in lower case, and each city that has a zone, to that zone.
+
+    The names come from tzdata, since a machine's own zones include some that others lack.
+    """
+    names = (files("tzdata") / "zones").read_text().split()
+    cities = (re.fullmatch(rf"(?:{_REGIONS})/(?!(?:North|South|West)$)([^/]+)", n) for n in names)
+    return {city[1].lower(): city[0] for city in cities if city} | {n.lower(): n for n in names}
 
 
 class DailySchedule(Input):
@@ -41,7 +50,7 @@ class DailySchedule(Input):
 
     type: Literal["daily"]
     at: str | None = Field(None, description="HH:MM. It defaults to the time of day of the start.")
-    time_zone: str = Field("UTC", max_length=64, description="An IANA name, such as Europe/Paris.")
+    time_zone: str = Field("UTC", max_length=64, description="An IANA name, or its city.")
 
     every_days: StrictInt | None = omitted_when_none(
         "The days that a round lasts. It defaults to one.", ge=1, le=30
@@ -50,14 +59,20 @@ class DailySchedule(Input):
     @field_validator("at")
     @classmethod
     def _time_of_day(cls, at: str | None) -> str | None:
-        if at is not None and not _TIME_OF_DAY.fullmatch(at):
-            raise ValueError("must be HH:MM on the 24-hour clock, such as 20:00")
-        return at and at.zfill(5)
+        if at is None:
+            return None
+        if parts := _TIME_OF_DAY.fullmatch(at.strip(" ").lower()):
+            hour, minutes, half = int(parts[1]), parts[2], parts[3]
+            if half and 1 <= hour <= 12:
+                return f"{hour % 12 + 12 * (half == 'p'):02}:{minutes or '00'}"
+            if minutes and not half and hour < 24:
+                return f"{hour:02}:{minutes}"
+        raise ValueError("must be HH:MM on the 24-hour clock, such as 20:00")
 
     @field_validator("time_zone")
     @classmethod
     def _known(cls, typed: str) -> str:
-        if name := _zones().get(typed.strip().replace(" ", "_").lower()):
+        if name := _zones().get("_".join(typed.split()).lower()):
             return name
         raise ValueError("must be an IANA time zone, such as Europe/Paris")
 

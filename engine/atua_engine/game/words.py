@@ -63,6 +63,24 @@ class Sight(Scene[SettingsT], Generic[SettingsT, ViewT]):
     """Whether the match is paused for the host to judge the last round."""
 
 
+@dataclass(frozen=True)
+class RoundSheet(Generic[SettingsT, ViewT]):
+    """Everything that one round's spreadsheet is made from. Only hosts get that spreadsheet."""
+
+    match_id: str
+    settings: SettingsT
+    """The settings that the match started with."""
+    names: Mapping[PlayerId, str]
+    """The players' names as they were typed."""
+    record: Any
+    outcome: Any
+    """It is None while the round is open."""
+    earlier_records: Iterable[Any]
+    """The records of the rounds before, newest first. Each is read only when it is reached."""
+    view: ViewT
+    """The host's view of the match as it is now."""
+
+
 class Words(Generic[SettingsT, ViewT]):
     round_name: str = "round"
     how_to_play: Sequence[str] = ()
@@ -145,6 +163,10 @@ class Words(Generic[SettingsT, ViewT]):
         """Warns a host of what else a close does now. It can use only what everybody knows."""
         return "It may end the match."
 
+    def what_resuming_does(self, scene: Scene[SettingsT], view: ViewT) -> str:
+        """Warns a host that `Repairs.resume` will end the match. `view` is a spectator's."""
+        return "That ends the match."
+
     def not_done(self, action: Action) -> str:
         """Says what did not happen. It follows the word "so" in a refusal."""
         return f"this was not taken as your {_plain(action.type).lower()}"
@@ -162,18 +184,9 @@ class Words(Generic[SettingsT, ViewT]):
         """Gives False for a round that only ended the match, and so has no spreadsheet."""
         return True
 
-    def round_sheet(self, record: Any) -> Sequence[Json]:
-        """Gives the rows of one round's spreadsheet, from its record. Each has a `player_id`."""
+    def round_sheet(self, sheet: RoundSheet[SettingsT, ViewT]) -> Sequence[Json]:
+        """Returns the rows of one round's spreadsheet. Each has a `player_id`."""
         return ()
-
-    def more_columns(
-        self, record: Any, outcome: Any, view: ViewT, names: Mapping[PlayerId, str]
-    ) -> Mapping[PlayerId, Json]:
-        """Adds to each player's row.
-
-        An open round has no `outcome`, and `view` is the host's now.
-        """
-        return {}
 
 
 def action_in_words(scene: Scene[Any], player: PlayerId, action: Json) -> str:

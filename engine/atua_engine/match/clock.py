@@ -80,6 +80,8 @@ def check_resume(match: Match) -> None:
 @refusal_suffix("nothing was resumed")
 def resume(match: Match, now: datetime) -> Step:
     check_resume(match)
+    if last_move := match.rules.repairs.resume(match.position):
+        return rounds.make_move(Step(match).noting(MatchResumed(deadline=None)), last_move, now)
     step, clock = Step(match).with_clock(paused=False), match.clock
     left = clock.countdown.deadline - now if clock.countdown else timedelta(0)
     if left <= timedelta(0) or left < min(ENOUGH_AFTER_A_PAUSE, clock.left_at_pause / 2):

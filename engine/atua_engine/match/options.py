@@ -74,7 +74,8 @@ class MatchChanges(Input):
     )
     blind_host: StrictBool | None = Field(
         None,
-        description="In the lobby. It cannot be turned on once a host has had a seat's token.",
+        description="In the lobby. It cannot be turned on once a host has had a seat's token, nor"
+        " off once anybody has a seat.",
     )
 
 
@@ -114,9 +115,9 @@ def check_sight(match: Match, blind: bool, *, host_had_a_token: bool) -> None:
         raise Invalid({"/blind_host": "must be true, since this game's host sees no secrets"})
     if blind:
         check_blind_host(match.rules, in_season=match.season is not None)
-    else:
-        for player in match.players:
-            match.hosts.check_player(player.name, player.external_id)
+    elif match.players:  # H4
+        stays = "Somebody has a seat and may be the host, so the host stays blind."
+        raise Refusal(Code.NOT_ALLOWED, stays)
     if blind and host_had_a_token:
         raise Refusal(Code.NOT_ALLOWED, "The host has had a seat's token, and could look with it.")
 

@@ -122,7 +122,10 @@ def open_next(step: Step, now: datetime) -> Step:
 
 
 def entering(step: Step, round: int, now: datetime) -> Step:
-    return countdowns.with_fresh_deadline(step.changing(round=round, so_far=RoundSoFar()), now)
+    if step.match.round and step.match.is_a_long_round(now):  # H3
+        step = step.with_usage(had_long_rounds=True)
+    step = step.changing(round=round, so_far=RoundSoFar(opened_at=now))
+    return countdowns.with_fresh_deadline(step, now)
 
 
 def check_preview(match: Match) -> None:

@@ -3,17 +3,29 @@
 from collections.abc import Iterable
 
 from atua_engine.errors import Code, Refusal
+from atua_engine.game import GARNETS, RoundSheet
 from atua_engine.match import records
 from atua_engine.match.state import Match
 from atua_engine.model import Json, Model, PlayerId
 
 
 def standings(match: Match, *, for_host: bool) -> list[Json]:
+    """Returns a row for each player. In a season, closing garnets come with a stamp (S13)."""
     match.require("finished")
     assert match.result is not None
     view = match.rules.view(match.state, None, secrets=True, over=True)
     rows = _for_each_player(match, match.rules.words.sheet(view, match.result), for_host=for_host)
-    return [row | {"winner": row["player_id"] in match.result.winners} for row in rows]
+    rows = [row | {"winner": row["player_id"] in match.result.winners} for row in rows]
+    if (season := match.season) and all("closing_garnets" in row for row in rows):
+        from atua_engine.tables import stamped  # Few cold starts need the reader of tables.
+
+        return [
+            stamped(
+                row, season.id, season.members[row["player_id"]], {GARNETS: row["closing_garnets"]}
+            )
+            for row in rows
+        ]
+    return rows
 
 
 def check_round_sheet(match: Match) -> None:
@@ -22,17 +34,24 @@ def check_round_sheet(match: Match) -> None:
         raise Refusal(Code.NOT_ALLOWED, "This game has no spreadsheet of a round.")
 
 
-def of_round(match: Match, record: Model, outcome: Model | None) -> list[Json]:
-    """A game with no sheet of its own has a row for each action. An open round has no outcome."""
+def of_round(
+    match: Match, record: Model, outcome: Model | None, earlier_records: Iterable[Model]
+) -> list[Json]:
+    """Returns a round's rows. A game with no sheet of its own has a row for each action."""
     rules = match.rules
-    if rules.words.has_round_sheet:
-        given = rules.words.round_sheet(record)
-    else:
-        given = list(map(_action_as_row, records.players_actions(record)))
-    view = rules.view(match.state, None, secrets=True, over=match.status == "finished")
-    more = rules.words.more_columns(record, outcome, view, match.roster.plain_names)
-    rows = _for_each_player(match, given, for_host=True)
-    return [row | more.get(row["player_id"], {}) for row in rows]
+    if not rules.words.has_round_sheet:
+        actions = map(_action_as_row, records.players_actions(record))
+        return _for_each_player(match, actions, for_host=True)
+    sheet = RoundSheet(
+        match_id=match.id,
+        settings=match.settings,
+        names=match.roster.plain_names,
+        record=record,
+        outcome=outcome,
+        earlier_records=earlier_records,
+        view=rules.view(match.state, None, secrets=True, over=match.status == "finished"),
+    )
+    return _for_each_player(match, rules.words.round_sheet(sheet), for_host=True)
 
 
 def _action_as_row(played: records.PlayedAction) -> Json:

@@ -1,9 +1,10 @@
 """A match as it stands."""
 
 from datetime import datetime, timedelta
-from typing import Literal
+from typing import Literal, Self
 
 from atua_engine.allowances import ByteAllowance
+from atua_engine.claims import LONG_ROUND, has_long_rounds
 from atua_engine.errors import Code, Refusal
 from atua_engine.game import AnyGame, Position
 from atua_engine.game.chance import THROWAWAY_SEED
@@ -74,6 +75,8 @@ class Clock(Model):
 class RoundSoFar(Model):
     """What is known of the open round. It starts afresh with the next."""
 
+    opened_at: datetime | None = omitted_when_none()
+    """It is None in the lobby, and for a round that opened before version 0.4."""
     actions_taken: dict[PlayerId, int] = {}
     played: tuple[PlayedAction, ...] = ()
     """Only a game with no recorder of its own keeps these."""
@@ -115,7 +118,7 @@ class Usage(Model):
     interventions: int = 0
     tokens_replaced: int = 0
     had_long_rounds: bool = omitted_when_empty(False)
-    """The host has changed a schedule of long rounds during play (H3)."""
+    """Whether a round has lasted an hour or more, or an earlier schedule would have let it (H3)."""
     allowance: ByteAllowance | None = None
     """Only a match from a publishable key has one."""
 
@@ -128,6 +131,12 @@ class SeasonTie(Model):
     """Its secrets include the members' balances, so no reveal or export opens them to players."""
     eliminated: tuple[PlayerId, ...] = ()
     """The seats whose members have gone out of the season since this match ended."""
+    substitutions: dict[MemberId, int] = omitted_when_empty({})
+    """How often each member had been substituted when their seat got its present holder."""
+
+    def held_by(self, member: MemberId, substitutions: int) -> Self:
+        changed = self.but(substitutions={**self.substitutions, member: substitutions})
+        return changed if substitutions else self
 
 
 class Match(Model):
@@ -180,6 +189,7 @@ class Match(Model):
             seed=self.seed,
             jury=self.roster.jury,
             plain_names=self.roster.plain_names,
+            match_id=self.id,
             look_up=self._seat_of_member,
         )
 
@@ -241,6 +251,16 @@ class Match(Model):
         """Gives whether it should have started by now, or closed its round, or been settled."""
         moment = self.deadline if self.status == "active" else self.due
         return moment is not None and moment <= now
+
+    def has_been_slow(self, now: datetime) -> bool:  # H3
+        """Returns whether any round so far has lasted an hour, or may yet."""
+        if self.usage.had_long_rounds or has_long_rounds(self.options.schedule):
+            return True
+        closes_at = self.deadline if self.status == "active" else now
+        return self.has_begun and (closes_at is None or self.is_a_long_round(max(now, closes_at)))
+
+    def is_a_long_round(self, closed_at: datetime) -> bool:
+        return closed_at - (self.so_far.opened_at or self.created_at) >= LONG_ROUND
 
     def fresh_deadline(self, now: datetime) -> datetime | None:
         return (self.so_far.outgoing_schedule or self.options.schedule).deadline(now)

@@ -80,6 +80,17 @@ def ending(rules: AnyGame, scene: Scene[Any], result: Any, *, by_host: bool) -> 
     return lines(*said, scene.who(losers, "loses.", "lose."), *prizes)
 
 
+def what_resuming_does(match: Match) -> str | None:
+    """Warns a host that resuming will end the match, or may close the round."""
+    rules = match.rules
+    if rules.repairs.resume(match.position) is None:
+        return what_running_does(match)
+    view = rules.view(match.state, None, secrets=False, over=False)
+    return rules.words.what_resuming_does(
+        Scene(match.public_settings, match.round, match.names), view
+    )
+
+
 def what_running_does(match: Match) -> str | None:
     """Warns a host who ends a pause that the round may close with it."""
     if match.paused and match.options.close_early and not match.so_far.reopenings:

@@ -3,7 +3,7 @@
 from pydantic import Field, StrictInt, field_validator
 
 from atua_engine import allowances
-from atua_engine.assets import Asset, amount_of
+from atua_engine.assets import Asset, amount_of, require_no_twin
 from atua_engine.errors import Code, Refusal
 from atua_engine.events import public, secret
 from atua_engine.model import Input, MemberId
@@ -86,11 +86,16 @@ def check_entering(season: Season) -> None:
 
 
 def check_assets(season: Season, *new: str) -> None:
-    """Refuses a season that would have too many assets, counting those that matches will pay.
+    """Refuses new assets that are twins of others, or that would be too many.
 
     The limit is the season's and not a member's, so that no gift fails on what its receiver has.
+    Prizes that a match has yet to pay count too.
     """
-    if len({*season.assets, *new}) > MAX_ASSETS:
+    assets = season.assets
+    for name in new:
+        require_no_twin(name, assets)
+        assets.append(name)
+    if len(set(assets)) > MAX_ASSETS:
         raise Refusal(Code.NOT_ALLOWED, f"A season can have {MAX_ASSETS} assets at a time.")
 
 
@@ -100,6 +105,8 @@ def enter_for_the_host(
     check_entering(step.season)
     if amount > 0:
         check_assets(step.season, asset)
+    elif amount < 0:
+        require_no_twin(asset, step.season.assets)
     step = step.changing(host_entries=step.season.host_entries + bool(amount))
     return enter(step, member_id, asset, amount, reason)
 
@@ -124,6 +131,7 @@ def give(season: Season, giver_id: MemberId, gift: Gift) -> SeasonStep:
         raise Refusal(Code.NOT_ALLOWED, "Nobody can give to themselves.")
     check_giving(season, giver)
     _require_in(season, receiver)
+    require_no_twin(gift.asset, giver.holdings)  # What the others hold may be secret.
     step = SeasonStep(season).charging(giver.id, gift)
     step = step.with_member(giver.but(gifts_made=giver.gifts_made + 1))
     step = enter(step, giver.id, gift.asset, -gift.amount, f"A gift to {receiver.called}")

@@ -1,5 +1,6 @@
 """Making a season's match, seating its members, and taking their garnets in (L3 and L6)."""
 
+from collections.abc import Collection
 from datetime import datetime
 
 from pydantic import Field
@@ -12,7 +13,7 @@ from atua_engine.match.lobby import MatchOptions
 from atua_engine.match.parts import rules_of
 from atua_engine.match.state import Match, SeasonTie
 from atua_engine.match.step import Step
-from atua_engine.model import Input, MatchId
+from atua_engine.model import Input, MatchId, MemberId
 from atua_engine.people import MemberRef
 from atua_engine.season.state import Member, Season, SeasonStep
 
@@ -72,7 +73,10 @@ def create(season: Season, match_id: MatchId, wanted: NewSeasonMatch, now: datet
     )
     seated = {seat.id: member.id for seat, member in zip(step.match.players, members, strict=True)}
     step = step.with_options(room=wanted.room or season.room)
-    return step.changing(season=SeasonTie(id=season.id, members=seated), hosts=season.hosts)
+    tie = SeasonTie(id=season.id, members=seated)
+    for member in members:
+        tie = tie.held_by(member.id, member.substitutions)
+    return step.changing(season=tie, hosts=season.hosts)
 
 
 def check_seating(season: Season, match: Match, member: Member) -> None:
@@ -100,7 +104,9 @@ def seat(season: Season, match: Match, member: Member) -> Step:
     assert match.season is not None
     step = seats.add_player(_with_one_more_seat(match), _entry(match.rules, member))
     members = {**match.season.members, step.match.players[-1].id: member.id}
-    return step.changing(season=match.season.but(members=members))
+    return step.changing(
+        season=match.season.but(members=members).held_by(member.id, member.substitutions)
+    )
 
 
 def check_start(season: Season, match: Match) -> None:
@@ -115,13 +121,27 @@ def check_start(season: Season, match: Match) -> None:
 
 
 def to_settle_before(season: Season, match: Match) -> list[MatchId]:  # L4
-    """Gives the finished matches that this one's start settles: those with one of its players."""
-    starting = set(match.seats_of_members) if match.most_staked else set()
-    return [
-        other.id
-        for other in season.unsettled
-        if other.status == "finished" and starting.intersection(other.seats.values())
-    ]
+    """Returns the finished matches that starting this one settles, to free its players' garnets."""
+    return finished_with(season, match.seats_of_members) if match.most_staked else []
+
+
+def finished_with(season: Season, members: Collection[MemberId]) -> list[MatchId]:
+    """Returns the finished matches of any of these members that are not yet settled."""
+    finished = (match for match in season.unsettled if match.status == "finished")
+    return [match.id for match in finished if any(m in members for m in match.seats.values())]
+
+
+def require_same_holder(match: Match, member: Member) -> None:  # H5
+    """Refuses if the person who played a member's seat in this match has since been replaced.
+
+    A substitute takes over only the matches that are not yet settled, so older ones still know the
+    member by the predecessor's name and external id.
+    """
+    assert match.season is not None
+    seat = match.roster.player(match.seats_of_members[member.id])
+    holder = seat.external_id, match.season.substitutions.get(member.id, 0)
+    if holder != (member.external_id, member.substitutions):
+        raise Refusal(Code.FORBIDDEN, "The host has given this player's place to somebody else.")
 
 
 def stake(season: Season, match: Match) -> tuple[SeasonStep, Match]:

@@ -1,5 +1,7 @@
 """A host's table of names and holdings, applied to a season in one step."""
 
+from datetime import datetime, timedelta
+
 from pydantic import Field, StrictBool, TypeAdapter
 
 from atua_engine import allowances, tables
@@ -15,6 +17,9 @@ from atua_engine.tables import Pasted
 from atua_engine.text import Sentence
 from atua_engine.validation import validated
 
+# The same amounts cannot be added again for this long, and so many tables are remembered.
+_REPEATS_REFUSED_FOR, _MOST_REMEMBERED = timedelta(days=1), 500
+
 
 class SeasonTable(Pasted):
     reason: Sentence = Field("From the host's table", description="The ledger shows it.")
@@ -25,7 +30,7 @@ def check_pasting(season: Season) -> None:
     allowances.check_room(season.allowance, allowances.HOST)
 
 
-def paste(season: Season, given: SeasonTable) -> SeasonStep:
+def paste(season: Season, given: SeasonTable, now: datetime) -> SeasonStep:
     # A column can bring a new asset only if the host has said that it is one.
     named = (meaning for meaning in (given.columns or {}).values() if not tables.is_role(meaning))
     new_assets = [validated(TypeAdapter(Asset).validate_python, name, "/columns") for name in named]
@@ -40,22 +45,41 @@ def paste(season: Season, given: SeasonTable) -> SeasonStep:
             ],
             usual=GARNETS,
             passed_over={column for game in GAMES.values() for column in game.words.sheet_columns},
+            stream_id=season.id,
+            held={m.id: {GARNETS: m.holdings.get(GARNETS, 0)} for m in season.members},
             takes_new_people=given.new_members,
             takes_new_columns=True,
         ),
     )
     read = SeasonTableRead(columns=table.columns, rows=len(table.rows), add=given.add)
     step = SeasonStep(season).charging(allowances.HOST, given).telling(secret(read))
+    rows = []
     for row in table.rows:
         if row.person is None:
             step = roster.add(step, NewMember(name=row.name))
-        member = step.season.member(row.person) if row.person else step.season.members[-1]
+        rows.append((row.person or step.season.members[-1].id, row))
+    if given.add and (amounts := tables.fingerprint(rows)):
+        step = _remembering(step, amounts, now, again=bool(given.again))
+    for member_id, row in rows:
+        member = step.season.member(member_id)
+        for asset, amount in row.unchanged.items():  # The host may think that this pays a match.
+            _change_to(season, member, asset, amount)
         for asset, amount in row.numbers.items():
             change = amount if given.add else _change_to(season, member, asset, amount)
             step = ledger.enter_for_the_host(step, member.id, asset, change, given.reason)
         if row.message:
             step = announcing.tell(step, row.message, [member.id])
     return step
+
+
+def _remembering(step: SeasonStep, amounts: str, now: datetime, *, again: bool) -> SeasonStep:
+    """Notes that a table has added these amounts, or refuses if another has within a day."""
+    recent = {
+        k: at for k, at in step.season.tables_added.items() if now - at < _REPEATS_REFUSED_FOR
+    }
+    if recent.pop(amounts, None) and not again:
+        raise tables.already_applied("within the last day")
+    return step.changing(tables_added=dict([*recent.items(), (amounts, now)][-_MOST_REMEMBERED:]))
 
 
 def _change_to(season: Season, member: Member, asset: str, amount: int) -> int:

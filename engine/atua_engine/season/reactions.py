@@ -99,7 +99,8 @@ def of_match(match: Match, season: Season, told: events.AboutMember, now: dateti
             return seats.rename(match, seat, member.name)
         case events.MemberSubstituted():
             successor = Person(name=member.name, external_id=member.external_id)
-            return seats.give_seat(match, seat, successor)
+            step = seats.give_seat(match, seat, successor)
+            return step.changing(season=tie.held_by(member.id, member.substitutions))
         case events.MemberTokenReplaced():
             return seats.replace_token(match, seat)
         case events.MemberEliminated() if match.status == "lobby":  # L5

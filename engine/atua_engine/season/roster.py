@@ -135,7 +135,8 @@ def substitute(season: Season, member: Member, person: Person) -> SeasonStep:
     told = events.MemberSubstituted(
         member_id=member.id, name=person.name, previous_name=member.name
     )
-    return _changed(_handing_over(season, member).with_member(member.but(**dict(person))), told)
+    successor = member.but(**dict(person), substitutions=member.substitutions + 1)
+    return _changed(_handing_over(season, member).with_member(successor), told)
 
 
 def replace_token(season: Season, member: Member) -> SeasonStep:
@@ -164,13 +165,13 @@ def check_elimination(season: Season, member: Member) -> None:  # L5
 
 
 def check_heir(season: Season, member: Member) -> None:
-    """Refuses to pass on a member's garnets while a match may yet change them."""
+    """Refuses to pass on a member's garnets while a match that they were in is still running."""
     for match in season.unsettled:
-        if match.status != "lobby" and member.id in match.seats.values():
+        if match.status == "active" and member.id in match.seats.values():
             raise Refusal(
                 Code.GARNETS_IN_PLAY,
-                f"What {member.called} leaves depends on a match.",
-                hint="Settle that first.",
+                f"What {member.called} leaves depends on a match that is under way.",
+                hint="Name their heir when it is over.",
             )
 
 

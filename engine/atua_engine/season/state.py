@@ -34,6 +34,8 @@ class Member(Model):
     """Garnets that are in a match count as they went in."""
     gifts_made: int = 0
     has_played: bool = False
+    substitutions: int = omitted_when_empty(0)
+    """How often this place has been given to somebody else."""
     label: str | None = omitted_when_none("A few public words from the host.")
     tied: bool = omitted_when_false("They share the place of whoever went out before them.")
 
@@ -96,6 +98,8 @@ class Season(Model):
     roster_changes: int = 0
     announcements: int = 0
     edits: int = 0
+    tables_added: dict[str, datetime] = omitted_when_empty({})
+    """When each recent table with `add` was applied, by the hash of its amounts."""
     today: DailyCounts = DailyCounts.model_construct()
     allowance: ByteAllowance | None = None
     """Only a season from a publishable key has one."""

@@ -8,8 +8,8 @@ from atua_engine.errors import passes
 from atua_engine.match import ending, lobby
 from atua_engine.match.state import Match
 from atua_engine.match.step import Step
-from atua_engine.model import MatchId
-from atua_engine.season import matches, reactions
+from atua_engine.model import MatchId, MemberId
+from atua_engine.season import matches, reactions, roster
 from atua_engine.season.state import Season, SeasonStep
 
 
@@ -48,11 +48,19 @@ class Together:
         """Settles what holds the players' garnets, takes the garnets in, and starts the match."""
         match.require("lobby")
         matches.check_start(self.season, match)
-        for match_id in matches.to_settle_before(self.season, match):
-            self.change_match(ending.settle(self._load(match_id)))
+        self._settle(matches.to_settle_before(self.season, match))
         staking, staked = matches.stake(self.season, match)
         self.change_season(staking)
         self.change_match(lobby.start(staked, fewer_seats, rng, self._now))
+
+    def eliminate(self, member_id: MemberId, heir_id: MemberId | None, *, tied: bool) -> None:  # L5
+        """Puts a member out. For an heir, it first settles their matches that have ended."""
+        if heir_id:
+            self._settle(matches.finished_with(self.season, [member_id]))
+        member, heir = self.season.member(member_id), heir_id and self.season.member(heir_id)
+        self.change_season(
+            roster.eliminate(self.season, member, heir or None, self._now, tied=tied)
+        )
 
     def delete(self, match: Match) -> None:
         step = self._season_step
@@ -71,6 +79,10 @@ class Together:
             untouched = [match_id for match_id in lobbies if match_id not in self._match_steps]
             steps += map(Step, self._readable(untouched))
         return steps
+
+    def _settle(self, match_ids: list[MatchId]) -> None:
+        for match_id in match_ids:
+            self.change_match(ending.settle(self._load(match_id)))
 
     def _readable(self, match_ids: list[MatchId]) -> list[Match]:
         return list(filter(_has_rules, map(self._load, match_ids)))

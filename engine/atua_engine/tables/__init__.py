@@ -6,7 +6,10 @@ It gives the right result, or refuses with `UnclearTable`. It never drops or gue
 
 from atua_engine.errors import UnclearTable
 from atua_engine.tables import columns, layout, rows
+from atua_engine.tables.repeats import already_applied, fingerprint
+from atua_engine.tables.stamps import STAMP, StaleSheet, stamped
 from atua_engine.tables.terms import (
+    ANSWER,
     MAX_TABLE,
     ROLES,
     Expected,
@@ -18,15 +21,20 @@ from atua_engine.tables.terms import (
 )
 
 __all__ = [
+    "ANSWER",
     "MAX_TABLE",
     "ROLES",
+    "STAMP",
     "Expected",
     "Pasted",
     "Row",
     "Table",
     "TableRead",
+    "already_applied",
+    "fingerprint",
     "is_role",
     "read",
+    "stamped",
 ]
 
 
@@ -36,5 +44,5 @@ def read(pasted: Pasted, expected: Expected) -> Table:
     try:
         return Table(meanings, rows.read(sheet, meanings, expected, add=pasted.add))
     except UnclearTable as unclear:
-        unclear.columns = meanings
+        unclear.columns = {} if isinstance(unclear, StaleSheet) else meanings
         raise

@@ -49,6 +49,8 @@ def _certain(sheet: Sheet, expected: Expected) -> dict[str, str]:
         for key in sheet.keys
         if sheet.has_header and not key.isdecimal()
     }
+    if sheet.stamps:
+        found[sheet.keys[sheet.stamps]] = IGNORE
     first, names = sheet.keys[0], sheet.column(0)
     has_only_words = all(number_in(cell) is None for cell in names)
     is_plainly_names = has_only_words or all(person_in(cell, expected) for cell in names)

@@ -3,7 +3,7 @@
 import re
 
 from atua_engine.assets import GARNETS
-from atua_engine.tables.terms import IGNORE, MESSAGE, NAME, Expected
+from atua_engine.tables.terms import ANSWER, IGNORE, MESSAGE, NAME, Expected
 from atua_engine.text import folded
 
 _NAMES = re.compile(
@@ -36,13 +36,12 @@ def words_of(header: str) -> str:
 
 def meaning_of(header: str, expected: Expected, *, in_own_sheet: bool = False) -> str | None:
     """Gives what a header certainly means, or else None."""
-    words, passed_over = words_of(header), set(expected.passed_over)
+    words = words_of(header)
     for same in (folded, words_of):
         for value in expected.values:
             if same(value) == same(header):
                 return value
-    # An allocation has a column for each option, such as "troops: North".
-    if in_own_sheet and (words in _OWN or {header, header.partition(": ")[0]} & passed_over):
+    if in_own_sheet and (words in _OWN or _has_answers(header, expected)):
         return IGNORE
     if _NAMES.fullmatch(words):
         return NAME
@@ -52,6 +51,13 @@ def meaning_of(header: str, expected: Expected, *, in_own_sheet: bool = False) -
     if not _stems(header) and "balance" in words.split() and GARNETS in expected.values:
         return GARNETS
     return fitting[0] if len(fitting) == 1 else None
+
+
+def _has_answers(header: str, expected: Expected) -> bool:
+    """A field can have several columns, such as "rank 2" or "troops: North"."""
+    return ANSWER in header or any(
+        re.fullmatch(rf"{re.escape(name)}( \d+|: .*)?", header) for name in expected.passed_over
+    )
 
 
 def resembled_value(header: str, expected: Expected) -> str | None:

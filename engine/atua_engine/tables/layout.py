@@ -5,10 +5,12 @@ import io
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from atua_engine.errors import UnclearTable
-from atua_engine.tables import headers
+from atua_engine.spreadsheets import PLAYER_ID
+from atua_engine.tables import headers, stamps
 from atua_engine.tables.cells import number_in, person_in
 from atua_engine.tables.terms import (
     MAX_COLUMNS,
@@ -26,6 +28,7 @@ _TITLE_WORDS = re.compile(
     r"\d|\w \w|:$|roster|season|cast|list|table|scores|results|standings|ledger", re.IGNORECASE
 )
 _AROUND_A_TABLE = re.compile(r"\A\s*```\w*$(.*)```\s*\Z", re.MULTILINE | re.DOTALL)
+_CELL_BETWEEN_TABS = re.compile(r'(?P<quoted> *"(?:[^"]|"")*+"(?![^\t\r\n]))|[^\t\r\n]+')
 
 
 class Line(NamedTuple):
@@ -49,6 +52,15 @@ class Sheet:
     def is_own(self) -> bool:
         """Whether Atua wrote it."""
         return headers.OWN_ID in map(headers.words_of, self.keys)
+
+    @cached_property
+    def stamps(self) -> int | None:
+        """The index of the column that has the stamps, if there is one. It is never the first."""
+        from_the_right = reversed(range(1, len(self.keys)))
+        return next(
+            (n for n in from_the_right if stamps.is_column_of_stamps(self.keys[n], self.column(n))),
+            None,
+        )
 
     def column(self, index: int) -> list[str]:
         """Gives the cells of a column that are not empty."""
@@ -90,8 +102,9 @@ def of(pasted: Pasted, expected: Expected) -> Sheet:
     if not lines:
         raise UnclearTable("The table has no rows.")
     sheet = _sheet(header, lines)
-    if not sheet.is_own:
-        _require_closed_quotes(sheet, separator, expected)
+    _require_no_swallowed_row(sheet, separator, expected)
+    if header and separator == "\t":
+        _require_no_swallowed_cell(header, lines)
     if not header and expected.takes_new_people:
         _require_no_title(lines, expected)
     has_comma_in_a_number = re.search(r", +[-+]?\d{1,3},\d{3}\b", text)
@@ -102,6 +115,8 @@ def of(pasted: Pasted, expected: Expected) -> Sheet:
 
 
 def _split(text: str, separator: str, pasted: Pasted, expected: Expected) -> _Reading:
+    if separator == "\t":
+        text = _CELL_BETWEEN_TABS.sub(_quoted_properly, text)
     source = io.StringIO(text, newline=None)
     reader = csv.reader(source, delimiter=separator, skipinitialspace=True, strict=True)
     lines, start, broken_at = [], 1, None
@@ -118,6 +133,13 @@ def _split(text: str, separator: str, pasted: Pasted, expected: Expected) -> _Re
     candidates = lines[: _MOST_TITLE_LINES + 1]
     header = next((line for line in candidates if _is_header(line, pasted, expected)), None)
     return _Reading(separator, lines, header, broken_at)
+
+
+def _quoted_properly(cell: re.Match[str]) -> str:
+    """A spreadsheet copies a cell as it is, even one that starts with a quotation mark."""
+    if cell["quoted"] or not cell[0].lstrip(" ").startswith('"'):
+        return cell[0]
+    return '"{}"'.format(cell[0].replace('"', '""'))
 
 
 def _given_headers(pasted: Pasted) -> set[str]:
@@ -173,14 +195,34 @@ def _require_no_title(lines: list[Line], expected: Expected) -> None:
         )
 
 
-def _require_closed_quotes(sheet: Sheet, separator: str, expected: Expected) -> None:
-    """Refuses a cell that has swallowed somebody's row, and so their private message."""
+def _require_no_swallowed_row(sheet: Sheet, separator: str, expected: Expected) -> None:  # S14
+    """Refuses a quoted cell that runs over what could be somebody's row."""
+    words = [headers.words_of(key) for key in sheet.keys]
+    meanings = [headers.meaning_of(key, expected) for key in sheet.keys]
+
+    def could_be_a_row(cells: list[str]) -> bool:
+        # In our own sheets a row begins with an id, and no line of a player's text can.
+        if words[0] == headers.OWN_ID:
+            return bool(PLAYER_ID.fullmatch(cells[0].strip()))
+        names = {0, *(n for n, meaning in enumerate(meanings) if meaning == NAME)}
+        searched = cells if NAME not in meanings else [cells[n] for n in names if n < len(cells)]
+        return any(person_in(cell.strip(), expected) for cell in searched)
+
     for line in sheet.lines:
-        inner_lines = (inner for cell in line.cells for inner in cell.split("\n")[1:])
-        starts = (inner.partition(separator)[0] for inner in inner_lines if separator in inner)
-        if any(person_in(start, expected) for start in starts):
+        inner_lines = {inner for cell in line.cells for inner in cell.split("\n")[1:]}
+        if any(
+            could_be_a_row(inner.split(separator)) for inner in inner_lines if separator in inner
+        ):
             hint = "Close the quotation mark, or do not begin a line of the text with a name."
             raise UnclearTable(f"A quoted cell in line {line.number} runs into another row.", hint)
+
+
+def _require_no_swallowed_cell(header: Line, lines: list[Line]) -> None:  # S14
+    """Refuses a short line with a tab in a quoted cell, since its later cells may have shifted."""
+    for line in lines:
+        if len(line.cells) < len(header.cells) and any("\t" in cell for cell in line.cells):
+            hint = "Close the quotation mark, or delete it."
+            raise UnclearTable(f"A quoted cell in line {line.number} runs into another cell.", hint)
 
 
 def _header_or_name(header: Line) -> UnclearTable:

@@ -11,6 +11,7 @@ from atua_engine.look_alikes import look_alike
 from atua_engine.spreadsheets import as_typed
 from atua_engine.tables.cells import name_in, number_in, person_in
 from atua_engine.tables.layout import Sheet
+from atua_engine.tables.stamps import changed_cells
 from atua_engine.tables.terms import MAX_NUMBER, MESSAGE, NAME, Expected, Row, shown
 from atua_engine.text import Message, Name, folded
 
@@ -29,34 +30,40 @@ def read(sheet: Sheet, meanings: dict[str, str], expected: Expected, *, add: boo
     rows: list[Row] = []
     for number, cells in sheet.lines:
         filled = {meanings[key]: cell for key, cell in zip(sheet.keys, cells, strict=True) if cell}
+        stamp = cells[sheet.stamps] if sheet.stamps and not add else ""
         try:
-            rows.append(_row(filled, expected, add=add))
+            rows.append(_row(filled, stamp, expected, add=add))
             _require_new(rows[-1], rows[:-1])
             if rows[-1].person is None and not sheet.is_own:
                 _require_a_name(rows[-1], rows[:-1], filled[NAME])
         except UnclearTable as unclear:
-            raise UnclearTable(f"Line {number}: {unclear.reason}", unclear.hint) from None
+            raise type(unclear)(f"Line {number}: {unclear.reason}", unclear.hint) from None
     _require_numbers_apart(rows)
     return rows
 
 
-def _row(cells: dict[str, str], expected: Expected, *, add: bool) -> Row:
-    if NAME not in cells:
+def _row(given: dict[str, str], stamp: str, expected: Expected, *, add: bool) -> Row:
+    if NAME not in given:
         raise UnclearTable("The name is missing.")
-    person = person_in(cells[NAME], expected)
+    person = person_in(given[NAME], expected)
     if person is None and not expected.takes_new_people:
-        raise UnclearTable(f"Nobody here is called {shown(cells[NAME])}.")
+        raise UnclearTable(f"Nobody here is called {shown(given[NAME])}.")
+    cells = changed_cells(given, stamp, person, expected) if stamp and person else given
+    unchanged = (value for value in expected.numbers if value in given and value not in cells)
     return Row(
         person,
         expected.people[person] if person else _checked(Name, name_in(cells[NAME])),
-        numbers={v: _number(cells[v], add=add) for v in expected.numbers if v in cells},
+        numbers={v: _number(cells[v], v, add=add) for v in expected.numbers if v in cells},
         cards={v: _cards(as_typed(cells[v])) for v in expected.cards if v in cells},
         message=_checked(Message, as_typed(cells[MESSAGE])) if MESSAGE in cells else None,
+        unchanged={value: _number(given[value], value, add=False) for value in unchanged},
     )
 
 
-def _number(cell: str, *, add: bool) -> int:
-    number = number_in(cell)
+def _number(cell: str, value: str, *, add: bool) -> int:
+    number = number_in(cell, unit=value)
+    if number is None and number_in(cell) is not None:
+        raise UnclearTable(f"{shown(cell)} stands in the column of {shown(value)}.")
     if number is None or abs(number) > MAX_NUMBER:
         raise UnclearTable(f"{shown(cell)} is no whole number of at most {MAX_NUMBER:,}.")
     if cell.removeprefix("'").startswith("+") and not add:

@@ -14,6 +14,8 @@ from atua_engine.text import Name, folded
 MAX_TABLE, MAX_ROWS, MAX_COLUMNS, MAX_NUMBER = 60_000, 200, 250, 1_000_000
 # A column that holds no value or asset has one of these roles.
 NAME, MESSAGE, IGNORE = ROLES = ("name", "message", "ignore")
+# In one of our own sheets, this marks an answer's header that could be taken for something else.
+ANSWER = " (answer)"
 
 
 def is_role(meaning: str) -> bool:
@@ -29,6 +31,9 @@ class Pasted(Input):
         " `ignore`, or the name of a value or an asset.",
     )
     add: StrictBool = Field(False, description="Add the amounts, instead of setting them.")
+    again: StrictBool | None = Field(
+        None, description="With `add`: do so even if a table has just added the same amounts."
+    )
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,10 @@ class Expected:
     passed_over: Collection[str] = ()
     """The columns of Atua's own spreadsheets that say nothing here, besides those of all of them.
     """
+    stream_id: str = ""
+    """The id of the match or season, which the stamps of its own sheets name."""
+    held: Mapping[Any, Mapping[str, object]] = field(default_factory=dict)
+    """What each person has now, of the values that a stamp covers."""
     takes_new_people: bool = False
     takes_new_columns: bool = False
     """Whether a header that is not known may be the name of something new."""
@@ -65,6 +74,8 @@ class Row:
     numbers: dict[str, int] = field(default_factory=dict)
     cards: dict[str, tuple[str, ...]] = field(default_factory=dict)
     message: str | None = None
+    unchanged: dict[str, int] = field(default_factory=dict)
+    """In one of our own sheets, the numbers that the host left as they were. They set nothing."""
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,8 @@ from atua_api.contract.schemas import Schemas, reference
 from atua_api.http import problems
 from atua_api.http.routes import OPERATIONS
 from atua_api.live import messages
-from atua_api.operations.commands import DryRun
 from atua_api.operations.declaring import PARAMETER, Operation, View
+from atua_api.operations.dry_runs import DryRun
 from atua_api.service.kinds import kind_named
 from atua_api.service.visits import Who
 from atua_api.subscriptions.events import WebhookEvent
@@ -146,7 +146,7 @@ def _parameters(operation: Operation) -> list[Json]:
     if operation.has_minimal_answer:
         names.append("Prefer")
     if operation.has_dry_run:
-        names.append("dry_run")
+        names += ["dry_run", "preview"]
     parameters = [{"$ref": f"#/components/parameters/{name}"} for name in names]
     return [*parameters, *_query(operation.parameters.get("query"))]
 
@@ -234,6 +234,8 @@ def _failures(operation: Operation, schemas: Schemas) -> Json:
     if re.search("{match_id}|{code}|{member_id}|/hosts", operation.path) and operation.needs_game:
         codes.add(Code.GAME_MISSING)
     codes.add(Code.INVALID_REQUEST)  # Any operation refuses a `dry_run` that it does not have.
+    if operation.has_dry_run:
+        codes.add(Code.CHANGED_SINCE_PREVIEW)
     if operation.has_body:
         codes |= {Code.MALFORMED_JSON, Code.TOO_LARGE, Code.IDEMPOTENCY_KEY_REUSED}
     if any("token" in model.model_fields for model in _answer_models(operation)):

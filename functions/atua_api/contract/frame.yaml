@@ -171,6 +171,13 @@ components:
       in: header
       description: With `return=minimal` the answer is 204, for a caller who follows live anyway.
       schema: { type: string }
+    preview:
+      name: preview
+      in: query
+      description: >-
+        The `preview` of a dry run of this command. If the command, or anything that its effect
+        depends on, has changed since then, it is refused as `changed_since_preview`.
+      schema: { type: string }
     dry_run:
       name: dry_run
       in: query

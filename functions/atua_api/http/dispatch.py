@@ -8,12 +8,13 @@ from urllib.parse import unquote
 from aws_lambda_powertools.event_handler import Response
 from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2
 
-from atua_api.http.parsing import bearer_of, json_body
-from atua_api.operations import commands
+from atua_api.http.parsing import address_of, bearer_of, json_body
+from atua_api.operations import commands, dry_runs
 from atua_api.operations.declaring import Operation, Request, call
 from atua_api.service import access, cycle, receipts
 from atua_api.service.runtime import Runtime
 from atua_api.service.visits import Ticket, Visit, Who
+from atua_api.service.work import Work
 from atua_engine.errors import Code, Invalid, Refusal
 from atua_engine.model import Input, Json, Model
 from atua_engine.validation import validated
@@ -28,6 +29,10 @@ class NoBody(Input):
 
 class Rehearsal(Input):
     dry_run: bool = False
+    preview: str | None = None
+
+
+_FOR_REAL = Rehearsal.model_construct()
 
 
 def dispatch(
@@ -37,9 +42,10 @@ def dispatch(
     headers, query = event.get("headers") or {}, event.query_string_parameters
     key = headers.get("idempotency-key") if operation.has_body else None
     given: Json = {name: unquote(part) for name, part in path.items()}
-    given["request"] = Request(runtime, headers, key, bearer_of(headers))
+    address = address_of(event["requestContext"]["http"].get("sourceIp", ""))
+    given["request"] = Request(runtime, headers, key, bearer_of(headers), address)
     visit = _admit(runtime, operation, headers, given)
-    is_dry_run = bool(query) and _is_dry_run(operation, query)
+    rehearsal = _rehearsal(operation, query) if query else _FOR_REAL
     if model := operation.parameters.get("query"):
         meant = {
             name: text for name, text in query.items() if text or name not in _BLANK_IS_DEFAULT
@@ -52,8 +58,8 @@ def dispatch(
         answer = call(operation.handler, None, given)
     elif not operation.is_command:
         answer = cycle.read(visit, lambda current: commands.ask(operation, current, given))
-    elif is_dry_run:
-        answer = cycle.read(visit, lambda current: commands.rehearse(operation, current, given))
+    elif rehearsal.dry_run:
+        answer = cycle.read(visit, lambda current: dry_runs.rehearse(operation, current, given))
     else:
         assert visit.ticket
         aim = (
@@ -64,7 +70,13 @@ def dispatch(
         )
         body = given.get("body") or NoBody()
         request_key = receipts.request_key(runtime, visit.ticket.credential, key, body, *aim)
-        done = cycle.execute(visit, lambda now: commands.plan(operation, now, given), request_key)
+
+        def plan(current: Visit) -> Work:
+            if rehearsal.preview is not None:
+                dry_runs.require_as_previewed(operation, current, given, rehearsal.preview)
+            return commands.plan(operation, current, given)
+
+        done = cycle.execute(visit, plan, request_key)
         if operation.has_minimal_answer and _prefers_minimal(headers):
             return Response(204, body="", headers={"Preference-Applied": "return=minimal"})
         answer = operation.answer(done)
@@ -95,13 +107,14 @@ def _admit(
     return cycle.enter(runtime, ticket._replace(needs_game=operation.needs_game))
 
 
-def _is_dry_run(operation: Operation, query: Mapping[str, str]) -> bool:
+def _rehearsal(operation: Operation, query: Mapping[str, str]) -> Rehearsal:
     if operation.has_dry_run:
         # A misspelt parameter is refused here, since the command would otherwise be carried out.
-        return validated(Rehearsal.model_validate, query).dry_run
-    if "dry_run" in query:
-        raise Invalid({"/dry_run": "must be left out, since this operation has no dry run"})
-    return False
+        return validated(Rehearsal.model_validate, query)
+    for name in Rehearsal.model_fields:
+        if name in query:
+            raise Invalid({f"/{name}": "must be left out, since this operation has no dry run"})
+    return _FOR_REAL
 
 
 def _body(operation: Operation, visit: Visit | None, document: object) -> Input:

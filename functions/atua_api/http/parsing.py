@@ -7,6 +7,8 @@ not choose a body's model by the match's game.
 import base64
 import codecs
 from collections.abc import Mapping
+from contextlib import suppress
+from ipaddress import ip_network
 from typing import Any
 
 from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2
@@ -20,6 +22,18 @@ MAX_BODY = 64 * 1024
 def bearer_of(headers: Mapping[str, str]) -> str | None:
     scheme, _, bearer = headers.get("authorization", "").strip().partition(" ")
     return bearer.strip() if scheme.lower() == "bearer" else None
+
+
+def address_of(ip: str) -> str:
+    """Returns the name under which an IP address is counted against limits.
+
+    One home or machine has a whole network of IPv6 addresses, so those count as one.
+    """
+    address = ip.removeprefix("::ffff:")
+    if ":" in address:
+        with suppress(ValueError):
+            return str(ip_network((address.partition("%")[0], 64), strict=False))
+    return address
 
 
 def json_body(event: APIGatewayProxyEventV2) -> Any:

@@ -29,6 +29,8 @@ CODES: dict[str, tuple[int, str]] = {
     Code.NOT_ENOUGH: (409, "The member does not hold that much."),
     Code.NOT_ENOUGH_GARNETS: (409, "The player cannot pay for this."),
     Code.GARNETS_IN_PLAY: (409, "The garnets are in a match that is not yet settled."),
+    Code.CHANGED_SINCE_PREVIEW: (409, "The command would no longer do what its `preview` showed."),
+    Code.ALREADY_APPLIED: (409, "A table has added the same amounts already; see `again`."),
     Code.GAME_MISSING: (409, "The match's game is missing, or cannot read it. It can be deleted."),
     Code.TOO_LARGE: (413, "The body is over 64 KiB."),
     Code.INVALID_REQUEST: (422, "The request has the wrong shape; `errors` says where."),

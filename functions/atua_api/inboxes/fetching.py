@@ -22,7 +22,6 @@ from atua_engine.errors import Invalid, passes
 from atua_engine.model import StreamId
 
 STREAMS_IN_A_PAGE, _PAGE_BYTES = 25, 1_000_000
-_WATCHED = 200
 
 
 def page(runtime: Runtime, inbox: StoredInbox, limit: int) -> tuple[list[WebhookEvent], bool]:
@@ -33,8 +32,8 @@ def page(runtime: Runtime, inbox: StoredInbox, limit: int) -> tuple[list[Webhook
 
 def _page(runtime: Runtime, inbox: StoredInbox, limit: int) -> tuple[list[WebhookEvent], bool]:
     most = min(limit, STREAMS_IN_A_PAGE)
-    waiting = list(islice(_in_turn(runtime, inbox, most + 1), most + 1))
-    turns = deque((item, _events(runtime, inbox, item, limit)) for item in waiting[:most])
+    waiting = list(islice(_with_events(runtime, inbox, most + 1, limit), most + 1))
+    turns = deque(waiting[:most])
     events: list[WebhookEvent] = []
     size, last = 0, None
     while turns and len(events) < limit and size < _PAGE_BYTES:
@@ -46,11 +45,25 @@ def _page(runtime: Runtime, inbox: StoredInbox, limit: int) -> tuple[list[Webhoo
     has_more = len(waiting) > most or any(next(remaining, None) for _, remaining in turns)
     if has_more and last and len(waiting) > 1:
         # If every stream here had its turn, the next page begins with those that had none.
-        last = waiting[most - 1] if len(waiting) > most and size < _PAGE_BYTES else last
+        last = waiting[most - 1][0] if len(waiting) > most and size < _PAGE_BYTES else last
         runtime.store.write(
             [put(Key(inbox.id, items.LAST_SERVED), Pointer(stream_id=_stream_of(last)))]
         )
     return events, has_more
+
+
+def _with_events(
+    runtime: Runtime, inbox: StoredInbox, streams: int, events_each: int
+) -> Iterator[tuple[Item, Iterator[WebhookEvent]]]:
+    """Yields each delivery with its events. The numbers say how many will probably be wanted.
+
+    It passes over a stream that has been deleted or has lost its game, so that a page is empty only
+    if nothing can be fetched.
+    """
+    for item in _in_turn(runtime, inbox, streams):
+        events = _events(runtime, inbox, item, events_each)
+        if first := next(events, None):
+            yield item, chain([first], events)
 
 
 def _in_turn(runtime: Runtime, inbox: StoredInbox, expected: int) -> Iterator[Item]:
@@ -111,9 +124,11 @@ def _is_waiting(
 
 def digest(runtime: Runtime, inbox: StoredInbox) -> str:
     """Gives a text that changes when the inbox gains events. It is empty while it has none."""
-    waiting = islice(runtime.store.scan(inbox.id, items.WAITING, items.WAITING + END), _WATCHED)
-    ends = [(item.key.sk, parse(item, Delivery).until) for item in waiting]
-    return hashlib.sha256(repr(ends).encode()).hexdigest()[:24] if ends else ""
+    store = runtime.store
+    if not any(store.scan(inbox.id, items.WAITING, items.WAITING + END, expected=1)):
+        return ""
+    gains = [item.version for item in store.scan(inbox.id, items.GAINED, items.GAINED + END)]
+    return hashlib.sha256(repr(gains).encode()).hexdigest()[:24]
 
 
 def _stream_of(item: Item) -> StreamId:

@@ -31,7 +31,12 @@ class LocalContext(LambdaContext):
 
 
 def event(
-    method: str, path: str, query: str, headers: Iterable[tuple[str, str]], body: bytes
+    method: str,
+    path: str,
+    query: str,
+    headers: Iterable[tuple[str, str]],
+    body: bytes,
+    ip: str = "",
 ) -> dict[str, Any]:
     """Gives a request as an event in API Gateway's payload format 2.0."""
     return {
@@ -41,7 +46,10 @@ def event(
         "rawQueryString": query,
         "headers": _joined((name.lower(), value) for name, value in headers),
         "queryStringParameters": _joined(parse_qsl(query, keep_blank_values=True)),
-        "requestContext": {"http": {"method": method, "path": path}, "stage": "$default"},
+        "requestContext": {
+            "http": {"method": method, "path": path, "sourceIp": ip},
+            "stage": "$default",
+        },
         "body": base64.b64encode(body).decode(),
         "isBase64Encoded": True,
     }
@@ -72,7 +80,8 @@ async def application(
         return await _respond(send, 408, {"Connection": "close"}, b"")
 
     path, query = _text(scope["raw_path"]), _text(scope["query_string"])
-    request = event(scope["method"], path, query, sent.items(), body)
+    ip = scope["client"][0] if scope["client"] else ""
+    request = event(scope["method"], path, query, sent.items(), body, ip)
     with suppress(ConnectionError):
         answer = await connection.in_turn(
             connection.caller, lambda: http.handler(request, LocalContext())

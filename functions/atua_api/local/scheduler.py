@@ -6,11 +6,13 @@ import threading
 import time
 from collections import deque
 from collections.abc import Sequence
+from concurrent.futures import CancelledError
 
 from atua_api.handlers import queue, sweep
 from atua_api.local.gateway import LocalContext
 from atua_api.local.sockets import LocalBoard
-from atua_api.service.jobs import Job
+from atua_api.local.turns import SubAccount, Turns
+from atua_api.service.jobs import Deliver, Job
 from atua_api.service.runtime import Runtime
 from atua_api.store.sqlite import SqliteTable
 from atua_api.telemetry import log_failure
@@ -34,6 +36,7 @@ class LocalQueue:
         self._barred_until: dict[Job, float] = {}
         self._waiting: dict[str, deque[Job]] = {}
         self._workers: dict[str, int] = {}
+        self.turns: Turns | None = None
 
     def send(self, jobs: Sequence[Job], delay: int = 0, *, slow: bool = False) -> None:
         if delay:  # The sweep will find these in time.
@@ -50,13 +53,27 @@ class LocalQueue:
 
     def _work(self, lane: str) -> None:
         while job := self._next(lane):
-            record = {"messageId": job.key.pk, "body": json.dumps(job.key)}
-            failed = queue.slow_handler({"Records": [record]}, LocalContext())["batchItemFailures"]
+            failed = not self._succeeds(job)
             with self._lock:
                 if failed:
                     self._barred_until[job] = time.monotonic() + _PAUSE_AFTER_FAILURE
                 else:
                     del self._barred_until[job]
+
+    def _succeeds(self, job: Job) -> bool:
+        record = {"messageId": job.key.pk, "body": json.dumps(job.key)}
+
+        def work() -> bool:
+            return not queue.slow_handler({"Records": [record]}, LocalContext())[
+                "batchItemFailures"
+            ]
+
+        if self.turns is None or isinstance(job, Deliver):  # A delivery waits for the network.
+            return work()
+        try:
+            return self.turns.take_from_a_thread(SubAccount("schedule", job.key), work)
+        except (RuntimeError, CancelledError):  # The server is stopping.
+            return False
 
     def _next(self, lane: str) -> Job | None:
         with self._lock:

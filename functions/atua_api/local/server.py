@@ -15,6 +15,7 @@ from atua_api.live.messages import MAX_FRAME
 from atua_api.local import gateway
 from atua_api.local.connection import Connection
 from atua_api.local.memory import Memory
+from atua_api.local.preemption import Preemption
 from atua_api.local.scheduler import LocalQueue, run_schedule
 from atua_api.local.sockets import LocalBoard
 from atua_api.local.turns import Turns
@@ -53,6 +54,9 @@ def serve(
 ) -> None:
     """Returns after SIGINT or SIGTERM, once the requests under way are answered."""
     turns = Turns()
+    turns.interrupt_after = Preemption(turns.give_way).after
+    if isinstance(runtime.queue, LocalQueue):
+        runtime.queue.turns = turns
     runtime.store.timer = Timer(sleep=turns.sleep, give_way=turns.give_way)
     board = LocalBoard(runtime, turns)
     connection: Any = partial(Connection, turns, Memory())

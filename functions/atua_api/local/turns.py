@@ -1,8 +1,8 @@
 """Sharing the server's time: whoever has had least of it is served first, a slice at a time.
 
-A caller's work runs in the order in which it came. Long work calls `give_way` between its steps,
-and is put aside there once its slice is over. A greenlet keeps its place, so the handlers stay the
-plain functions that Lambda calls.
+A caller's work runs in the order in which it came. Once its slice is over it is put aside, at the
+next call of `give_way` or wherever `preemption` interrupts it. A greenlet keeps its place, so the
+handlers stay the plain functions that Lambda calls.
 """
 
 import asyncio
@@ -10,13 +10,24 @@ import time
 from collections import deque
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from greenlet import getcurrent, greenlet
 
 T = TypeVar("T")
 # A caller's time and memory are counted on their account.
 Account = Hashable
+
+
+class SubAccount(NamedTuple):
+    """One of several callers who share an account, such as the players behind one API key.
+
+    The account takes its turns as one caller does, and these take turns within those.
+    """
+
+    shared: Account
+    own: Hashable
+
 
 SLICE = 0.001
 # A caller who was idle starts this far ahead of the busy ones, and no further.
@@ -50,18 +61,36 @@ class Turns:
         self._running: _Job | None = None
         self._slice_ends = 0.0
         self._idle_workers: list[greenlet] = []
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self.interrupt_after: Callable[[float], None] = lambda _: None
+        """Sets a timer that calls `give_way` after so many seconds, or with 0 stops it."""
 
     def take(
         self, caller: Account, work: Callable[[], T], *, holds_much: bool = True
     ) -> "asyncio.Future[T]":
         """Runs `work` in the caller's turn. Cancelling the future drops it, unless it has begun."""
-        job = _Job(work, asyncio.get_running_loop().create_future(), holds_much)
+        self._loop = asyncio.get_running_loop()
+        job = _Job(work, self._loop.create_future(), holds_much)
         if caller not in self._waiting:
-            self._had[caller] = max(self._had.get(caller, 0), self._newcomers_standing)
+            for account in _accounts_of(caller):
+                self._had[account] = max(self._had.get(account, 0), self._newcomers_standing)
         self._waiting.setdefault(caller, deque()).append(job)
         if not self._is_serving:
             self._serve()
         return job.done
+
+    def take_from_a_thread(self, caller: Account, work: Callable[[], T]) -> T:
+        """Runs another thread's work in the caller's turn, and waits for its result.
+
+        Run on that thread, it would keep the interpreter from the requests for much longer.
+        """
+        if self._loop is None:
+            return work()  # Nobody has called yet.
+
+        async def in_turn() -> T:
+            return await self.take(caller, work)
+
+        return asyncio.run_coroutine_threadsafe(in_turn(), self._loop).result()
 
     def give_way(self) -> None:
         """Lets others have their turn if the slice is over. On another thread it does nothing."""
@@ -95,7 +124,7 @@ class Turns:
         ready = [caller for caller, jobs in self._waiting.items() if self._may_run(jobs[0])]
         self._is_serving = bool(ready)
         if ready:
-            self._run_slice(min(ready, key=self._had.__getitem__))
+            self._run_slice(min(ready, key=lambda each: [self._had[a] for a in _accounts_of(each)]))
             asyncio.get_running_loop().call_soon(self._serve_after, _LAPS_BETWEEN_SLICES)
 
     def _serve_after(self, laps: int) -> None:
@@ -115,7 +144,9 @@ class Turns:
         if _is_long(job):
             self._long.add(job)
         self._running, self._slice_ends = job, started + SLICE
+        self.interrupt_after(SLICE)
         is_over = self._go_on_with(job)
+        self.interrupt_after(0)
         self._running = None
         seconds = time.perf_counter() - started
         job.seconds += seconds
@@ -138,17 +169,26 @@ class Turns:
         return True
 
     def _charge(self, caller: Account, seconds: float) -> None:
+        accounts = _accounts_of(caller)
         self._newcomers_standing = max(
-            self._newcomers_standing + seconds * _NEWCOMERS_SHARE, self._had[caller] - _HEAD_START
+            self._newcomers_standing + seconds * _NEWCOMERS_SHARE,
+            self._had[accounts[0]] - _HEAD_START,
         )
         # Work that had to wait for its place among the long ones has saved nothing up meanwhile.
-        self._had[caller] = max(self._had[caller], self._newcomers_standing) + seconds
-        if len(self._had) > 2 * len(self._waiting) + 1000:
+        for account in accounts:
+            self._had[account] = max(self._had[account], self._newcomers_standing) + seconds
+        if len(self._had) > 4 * len(self._waiting) + 1000:
+            busy = {account for each in self._waiting for account in _accounts_of(each)}
             self._had = {
-                caller: had
-                for caller, had in self._had.items()
-                if caller in self._waiting or had > self._newcomers_standing
+                account: had
+                for account, had in self._had.items()
+                if account in busy or had > self._newcomers_standing
             }
+
+
+def _accounts_of(caller: Account) -> tuple[Account, ...]:
+    """Returns the accounts that a caller's time is counted on, the widest first."""
+    return (caller.shared, caller) if isinstance(caller, SubAccount) else (caller,)
 
 
 def _is_long(job: _Job) -> bool:

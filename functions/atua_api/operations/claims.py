@@ -2,6 +2,7 @@
 
 import hmac
 import re
+from datetime import datetime
 from typing import Any, Literal
 
 from pydantic import Field
@@ -18,11 +19,12 @@ from atua_engine.callers import SPECTATOR
 from atua_engine.claims import Claim, ClaimInfo
 from atua_engine.errors import Code, Refusal
 from atua_engine.game import Form, as_name
-from atua_engine.model import Input, Model, StreamId
+from atua_engine.model import Input, Model, StreamId, omitted_when_none
 from atua_engine.text import Name
 
 routes = Routes("Claims")
 _CLAIMS = "/v1/invitations/{code}/claims"
+_APPROVABLE = "A host can approve it from then on. A pause or a later deadline can put that off."
 
 
 class Claimable(Model):
@@ -44,6 +46,7 @@ class MadeClaim(Model):
     claim_id: str
     secret: str = Field(description="The credential with which to ask what has become of it.")
     check: str = Field(description="Four digits to tell the host, who sees them too.")
+    approvable_at: datetime = Field(description=_APPROVABLE)
 
 
 @routes.add(
@@ -77,7 +80,6 @@ def make_claim(request: Request, code: str, body: NewClaim) -> MadeClaim:
         names = stream.kind.plain_names(head)
         person = rules.claimed(((each, names[each]) for each in head.people), body.name)
         stream.kind.hand_over(head, person, body.new_name)  # It refuses what no host could approve.
-        rules.check_room(claims.waiting(head, now), person)
         work = Work(stream, SPECTATOR)
         work.made = claim_id = runtime.random_id("c")
         claim = Claim(
@@ -88,19 +90,26 @@ def make_claim(request: Request, code: str, body: NewClaim) -> MadeClaim:
             made_at=now,
             generation=head.generation(person) or 0,
             code_generation=head.generation(items.GUESTS) or 0,
+            address=vault.keyed_hash("address", head.id, request.address)[:12],
+            was_slow=stream.kind.is_slow(head, now),
         )
-        most = rules.A_DAY_FOR_A_SEAT
-        too_many = f"A seat can be claimed {most} times a day."
-        today = head.replaced_today.plus_one(f"claim {person}", now, limit=most, refusal=too_many)
+        rules.check_room(claims.waiting(head, now), claim)
+        today = rules.counted(head.replaced_today, claim)
         work.note(claims=(*claims.holding(head, now), claim), replaced_today=today)
         work.take(stream.kind.empty_step(head).telling(rules.telling_of(claim, names[person])))
         return work
 
     key = receipts.request_key(runtime, None, request.idempotency_key, body, vault.invitation(code))
     done = cycle.execute_from_outside(runtime, plan, key, lambda *_: SPECTATOR)
-    claim_id = done.made or ""
-    secret = vault.claim_secret(done.visit.head.id, claim_id, code)
-    return MadeClaim(claim_id=claim_id, secret=secret, check=check_of(claim_id))
+    head, now, claim_id = done.visit.head, done.visit.now, done.made or ""
+    # A request that is repeated may find its claim refused since.
+    claim = next((each for each in head.claims if each.id == claim_id), None)
+    return MadeClaim(
+        claim_id=claim_id,
+        secret=vault.claim_secret(head.id, claim_id, code),
+        check=check_of(claim_id),
+        approvable_at=claims.approvable_at(head, claim, SPECTATOR, now) if claim else now,
+    )
 
 
 class ClaimStatus(Model):
@@ -108,6 +117,7 @@ class ClaimStatus(Model):
     token: str | None = Field(
         default=None, description="It can be had for a day after the approval."
     )
+    approvable_at: datetime | None = omitted_when_none(f"It is there while it waits. {_APPROVABLE}")
 
 
 @routes.add(f"GET {_CLAIMS}/{{claim_id}}", Who.CLAIMANT)
@@ -129,7 +139,8 @@ def get_claim(request: Request, code: str, claim_id: str) -> ClaimStatus:
     if head is None or claim is None:
         return ClaimStatus(status="refused")
     if claim.approved_at is None:
-        return ClaimStatus(status="waiting")
+        approvable_at = claims.approvable_at(head, claim, SPECTATOR, runtime.now())
+        return ClaimStatus(status="waiting", approvable_at=approvable_at)
     return ClaimStatus(status="approved", token=credentials.of(runtime, head, claim.person_id))
 
 

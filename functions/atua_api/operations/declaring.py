@@ -47,6 +47,8 @@ class Request(NamedTuple):
     headers: Mapping[str, str]
     idempotency_key: str | None
     bearer: str | None
+    address: str
+    """Where the request came from, as `parsing.address_of` gives it."""
 
 
 def view_after(done: Done) -> View:

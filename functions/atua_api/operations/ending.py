@@ -217,5 +217,6 @@ def export_round(visit: Visit, query: WhichRound) -> Response[str]:
     It works in games that the host judges, and in those that keep every action.
     """
     match, round = visit.match, query.round or history.last_played(visit)
-    rows = sheets.of_round(match, *history.record_of_round(visit, round))
+    earlier = (history.record_of_round(visit, before)[0] for before in range(round - 1, 0, -1))
+    rows = sheets.of_round(match, *history.record_of_round(visit, round), earlier)
     return csv_download(rows, f"{match.id}-round-{round}")

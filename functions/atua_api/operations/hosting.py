@@ -123,7 +123,7 @@ def _any_host_action(visit: Visit, _: object) -> Callable[[object], RoundAction]
     offered=host_actions.offers,
     body_for=_any_host_action,
     has_dry_run=True,
-    refusals=(*OF_AN_ACTION, Code.UNCLEAR_TABLE),
+    refusals=(*OF_AN_ACTION, Code.UNCLEAR_TABLE, Code.ALREADY_APPLIED),
 )
 def act_as_host(visit: Visit, body: HostAction) -> Step:
     """Take one of the game's host actions
@@ -149,7 +149,10 @@ class PlayersForms(Model):
     permit=views.check_sight,
     bar=lambda match: match.require("lobby", "active"),
     only_reads=True,
-    refusals=(*OF_AN_ACTION, Code.UNCLEAR_TABLE, Code.NOT_ENOUGH_PLAYERS, Code.MATCH_FULL),
+    refusals=(
+        *OF_AN_ACTION,
+        *(Code.UNCLEAR_TABLE, Code.ALREADY_APPLIED, Code.NOT_ENOUGH_PLAYERS, Code.MATCH_FULL),
+    ),
 )
 def show_players_forms(visit: Visit, body: Trial) -> PlayersForms:
     """See what players would be asked
@@ -193,7 +196,8 @@ def resume_match(match: Match, now: datetime) -> Step:
     """Start the clock again
 
     The paused deadline stands if an hour remains, or half of what was left at the pause.
-    Otherwise the schedule gives a fresh one.
+    Otherwise the schedule gives a fresh one. If the game cannot go on, resuming may end the match,
+    and the control says so.
     """
     return clock.resume(match, now)
 

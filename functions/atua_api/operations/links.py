@@ -18,6 +18,7 @@ class OwnLink(Model):
 def _not_for_another(visit: Visit) -> None:
     if visit.caller.entered_by == "host":
         raise Refusal(Code.FORBIDDEN, "A host cannot get a player's link.")
+    visit.require_own_credential()
 
 
 @routes.add(f"GET {SEASON}/link", Who.ANYONE, "get_season_link", "Seasons", permit=_not_for_another)

@@ -68,16 +68,15 @@ def _check_elimination(season: Season, member: Member, now: datetime) -> None:
     form=forms.eliminate,
     refusals=(Code.NOT_ALLOWED, Code.GARNETS_IN_PLAY, Code.RATE_LIMITED),
 )
-def eliminate_member(
-    season: Season, member: Member, now: datetime, body: Elimination
-) -> SeasonStep:
+def eliminate_member(season: Season, work: Work, member: Member, body: Elimination) -> None:
     """Put a member out
 
     They stay on as a watcher, and lose any seat in a lobby. Neither the winner nor a player of a
-    match that is under way can be put out.
+    match that is under way can be put out. Naming an heir first settles their matches that have
+    ended.
     """
-    heir = None if body.heir is None else season.member(body.heir)
-    return roster.eliminate(season, member, heir, now, tied=body.tied)
+    heir = None if body.heir is None else season.member(body.heir).id
+    work.season.eliminate(member.id, heir, tied=body.tied)
 
 
 @routes.add(

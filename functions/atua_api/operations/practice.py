@@ -1,6 +1,7 @@
 """Practising, which uses up nobody's allowance of real matches."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from pydantic import Field
 
@@ -12,7 +13,7 @@ from atua_api.service.vault import Token
 from atua_api.service.visits import Snapshot, Ticket, Who
 from atua_api.service.work import Work
 from atua_api.store.heads import Head
-from atua_api.store.items import Owner
+from atua_api.store.items import SPECTATOR, Owner
 from atua_api.store.matches import MatchHead
 from atua_engine.callers import HOST, Caller
 from atua_engine.errors import Code, Refusal
@@ -21,7 +22,8 @@ from atua_engine.match.parts import InstalledGame, rules_of
 from atua_engine.model import Input
 
 routes = Routes("Matches")
-PRACTICES_A_DAY = 100
+# Each token and each address has a share of the whole, so that no one guest can use it up (H6).
+PRACTICES_A_DAY, _FROM_AN_ADDRESS, _IN_ALL = 100, 300, 1000
 
 
 class NewPractice(Input):
@@ -29,6 +31,17 @@ class NewPractice(Input):
     code: str | None = Field(
         None, max_length=100, description="A join code, in place of a credential."
     )
+
+
+class _Sponsor(NamedTuple):
+    """What a practice is counted against."""
+
+    owner: Owner
+    source: str
+    """The id of the key, match or season whose credential was given."""
+    holder: str | None = None
+    """The holder of the token, if it is one person's own."""
+    is_api_key: bool = False
 
 
 @routes.add(
@@ -41,47 +54,61 @@ def create_practice(request: Request, body: NewPractice) -> CreatedMatch:
     """Start a practice
 
     It is a short match that is under way at once. The first seat is the newcomer's, and your front
-    end plays the others. Any key, token or join code will do, for 100 practices a day for each key,
-    match or season. A practice is in no list, reaches no webhook, and has no rematch. Its people
-    and its options cannot be changed.
+    end plays the others. Any key, token or join code will do, for 100 practices a day. With a join
+    code or a publishable key, that is for each address. A practice is in no list, reaches no
+    webhook, and has no rematch. Its people and its options cannot be changed.
     """
-    runtime, (owner, source) = request.runtime, _sponsor(request, body.code)
+    runtime, sponsor = request.runtime, _sponsor(request, body.code)
 
     def plan() -> Work:
         now, match_id = runtime.now(), runtime.new_match_id()
-        too_many = f"This link is good for {PRACTICES_A_DAY} practices a day."
-        counted = allowances.use_one(
-            runtime.store, f"practice#{source}", PRACTICES_A_DAY, now, too_many
-        )
+        counted = [
+            allowances.use_one(runtime.store, f"practice#{name}", limit, now, refusal)
+            for name, limit, refusal in _limits(request, sponsor)
+        ]
         step = practice.begin(match_id, rules_of(body.game), runtime.rng, now)
         head = MatchHead(
             match=step.match,
             invitation=credentials.first_invitation(runtime, match_id),
-            owner=Owner(f"practice with {owner}"),
+            owner=Owner(f"practice with {sponsor.owner}"),
             from_publishable_key=True,
             expires_when_idle=True,
         )
         work = Work(Snapshot(runtime, head, now), HOST)
         work.take(step)
-        work.also.append(counted)
+        work.also += counted
         return work
 
     def maker(head: Head, _: Sequence[str]) -> Caller:
         return kind_of(head).host(head)
 
-    key = receipts.request_key(runtime, None, request.idempotency_key, body, source)
+    key = receipts.request_key(runtime, None, request.idempotency_key, body, sponsor.source)
     return created(cycle.execute_from_outside(runtime, plan, key, maker))
 
 
-def _sponsor(request: Request, code: str | None) -> tuple[Owner, str]:
-    """Gives the owner, and the id of the key, match or season that the practice counts against."""
-    runtime = request.runtime
+def _limits(request: Request, sponsor: _Sponsor) -> list[tuple[str, int, str]]:
+    """Returns each daily count that a practice adds to, with its limit and the refusal's words."""
+    yours = f"You can start {PRACTICES_A_DAY} practices a day."
+    if sponsor.is_api_key:
+        return [(sponsor.source, PRACTICES_A_DAY, yours)]
+    address = request.runtime.vault.keyed_hash("address", sponsor.source, request.address)
+    return [
+        (f"{sponsor.source}#{sponsor.holder or address}", PRACTICES_A_DAY, yours),
+        (address, _FROM_AN_ADDRESS, f"One address can start {_FROM_AN_ADDRESS} practices a day."),
+        (sponsor.source, _IN_ALL, f"This link is good for {_IN_ALL:,} practices a day."),
+    ]
+
+
+def _sponsor(request: Request, code: str | None) -> _Sponsor:
+    runtime, holder = request.runtime, None
     if code is not None:
         head = credentials.invited(runtime, code)
     elif isinstance(credential := access.authenticate(runtime, request.bearer), Token):
         head = access.admit(runtime, Ticket(credential, credential.stream_id)).head
+        # All spectators share one token, so they are told apart by their addresses.
+        holder = None if credential.holder == SPECTATOR else credential.holder
     else:
-        return credential.owner, credential.id
+        return _Sponsor(credential.owner, credential.id, is_api_key=not credential.publishable)
     if isinstance(head, MatchHead) and head.match.options.is_practice:
         raise Refusal(Code.NOT_ALLOWED, "One practice gives no right to another.")
-    return head.owner, head.id
+    return _Sponsor(head.owner, head.id, holder)

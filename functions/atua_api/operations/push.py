@@ -16,7 +16,6 @@ from atua_api.service.work import Work
 from atua_api.store.items import PushSubscription
 from atua_api.subscriptions import fan_out
 from atua_api.webhooks.addresses import check_url
-from atua_engine.callers import Caller
 from atua_engine.errors import Code, Invalid, Refusal
 from atua_engine.model import Input, Model
 
@@ -52,9 +51,10 @@ class PushSubscriptionId(Model):
     id: str
 
 
-def _in_person(caller: Caller) -> None:
-    if caller.entered_by == "host":
+def _in_person(visit: Visit) -> None:
+    if visit.caller.entered_by == "host":
         raise Refusal(Code.FORBIDDEN, "A host cannot ask for a player's notifications.")
+    visit.require_own_credential()
 
 
 def _subscribed(done: Done) -> PushSubscriptionId:

@@ -196,15 +196,15 @@ def _pasted(done: Done) -> PastedTable:
     form=forms.paste,
     answer=_pasted,
     has_dry_run=True,
-    refusals=(*_SHORT_OF, *TAKEN, Code.MATCH_FULL, Code.UNCLEAR_TABLE),
+    refusals=(*_SHORT_OF, *TAKEN, Code.MATCH_FULL, Code.UNCLEAR_TABLE, Code.ALREADY_APPLIED),
 )
-def paste_table(season: Season, body: SeasonTable) -> SeasonStep:
+def paste_table(season: Season, now: datetime, body: SeasonTable) -> SeasonStep:
     """Set or add to holdings from a pasted table
 
     It is applied whole or not at all. With `new_members` it also adds the names that are new, and
     answers with their tokens.
     """
-    return pasting.paste(season, body)
+    return pasting.paste(season, body, now)
 
 
 class LedgerEntry(Model):

@@ -6,7 +6,7 @@ from atua_api.service.kinds import kind_of
 from atua_api.store import items
 from atua_api.store.heads import Head
 from atua_engine.callers import Caller
-from atua_engine.claims import Claim, ClaimInfo
+from atua_engine.claims import Claim, ClaimInfo, wait_for_a_blind_host
 
 
 def holding(head: Head, now: datetime) -> list[Claim]:
@@ -20,14 +20,20 @@ def waiting(head: Head, now: datetime) -> list[Claim]:
     return [claim for claim in holding(head, now) if claim.approved_at is None]
 
 
-def shown_to(head: Head, viewer: Caller, now: datetime) -> list[ClaimInfo]:
+def approvable_at(head: Head, claim: Claim, viewer: Caller, now: datetime) -> datetime:
+    """Returns when this viewer can approve a claim, or else when the host token can."""
     kind = kind_of(head)
-    wait = kind.wait_before_approving(head, viewer if viewer.is_host else kind.host(head))
+    if not kind.must_wait_to_approve(head, viewer if viewer.is_host else kind.host(head)):
+        return claim.made_at
+    return claim.made_at + wait_for_a_blind_host(claim, is_slow=kind.is_slow(head, now))
+
+
+def shown_to(head: Head, viewer: Caller, now: datetime) -> list[ClaimInfo]:
     return [
         ClaimInfo(
             **claim.model_dump(include={"id", "person_id", "new_name", "check", "made_at"}),
-            name=kind.plain_names(head)[claim.person_id],
-            approvable_at=claim.made_at + wait,
+            name=kind_of(head).plain_names(head)[claim.person_id],
+            approvable_at=approvable_at(head, claim, viewer, now),
         )
         for claim in waiting(head, now)
         if viewer.is_host or claim.person_id == viewer.person

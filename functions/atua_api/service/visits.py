@@ -6,6 +6,7 @@ from datetime import datetime
 from enum import Enum, auto
 from functools import cached_property
 from typing import Any, NamedTuple, cast
+from urllib.parse import unquote
 
 from atua_api.service import claims, credentials
 from atua_api.service.kinds import NOUNS, AnyKind, kind_of
@@ -21,7 +22,7 @@ from atua_engine.claims import ClaimInfo
 from atua_engine.errors import Code, Refusal
 from atua_engine.hosts import Hosts
 from atua_engine.match.state import Match
-from atua_engine.model import PersonId, PlayerId, StreamId
+from atua_engine.model import MemberId, PlayerId, StreamId
 from atua_engine.people import EXTERNAL
 from atua_engine.season.state import Season
 
@@ -149,16 +150,26 @@ class Visit(Snapshot):
 
     @property
     def holder(self) -> str:
-        """Whose credential stands for this caller.
-
-        In a season's match it is one of the season's.
-        """
+        """The holder of this caller's credential. In a season's match it is one of the season's."""
         ticket = self.ticket
         if ticket and isinstance(ticket.credential, Token) and ticket.as_person is None:
             return ticket.credential.holder
-        members = {seat: member for member, seat in self.kind.aliases(self.head).items()}
-        holder = credentials.holder_of(self.caller)
-        return members.get(cast("PersonId", holder), holder)
+        self.require_own_credential()
+        return self._member_id or credentials.holder_of(self.caller)
+
+    def require_own_credential(self) -> None:  # H5
+        """Refuses to act for a player whose place in the season, and token, are now another's."""
+        acting_for = self.ticket.as_person if self.ticket else None
+        # A member's id stands for whoever holds that place now.
+        if acting_for and self._member_id and unquote(acting_for).strip() != self._member_id:
+            from atua_engine.season import matches  # Most cold starts need no season.
+
+            matches.require_same_holder(self.match, self.season.member(self._member_id))
+
+    @property
+    def _member_id(self) -> MemberId | None:
+        seat, tie = self.caller.player_id, self.match.season if self.head.parent_id else None
+        return tie.members[seat] if tie and seat else None
 
     def credential_of(self, holder: str) -> str:
         return credentials.of(self.runtime, self.head, holder)

@@ -4,6 +4,7 @@ import * as clock from "./clock.js";
 import { changed } from "./state.js";
 
 const BASE = new URL(".", location.href);
+const FILES = /^(text\/csv|image\/svg)/;
 
 /** The requests that have failed, and are to be tried again. */
 export const failing = new Set();
@@ -71,6 +72,9 @@ export async function tryOnce(
     const file = await response.blob();
     // A gateway may label even an empty answer as JSON.
     const data = file.size && file.type.includes("json") ? JSON.parse(await file.text()) : null;
+    // Any other answer is not Atua's. It may be a proxy's error, or a hotel's sign-in page.
+    const isAtuas = data || [204, 304].includes(response.status) || FILES.test(file.type);
+    if (!isAtuas) return null;
     clock.correct(response.headers.get("Date"));
     if (response.status < 400) return { data, file, etag: response.headers.get("ETag") ?? "" };
     if (response.status < 500 && data?.code) throw new Problem(data);

@@ -5,11 +5,11 @@ import { inWords } from "./schema.js";
 import { ask, paragraphs } from "./ui.js";
 
 /**
- * Gives the body to send, or null if the answer was no.
- * @type {(offer: {label: string, schema: Schema, confirm?: string | null}, request: ApiRequest, holds: () => boolean, about?: string[]) => Promise<Json>}
+ * Gives the request to send, or null if the answer was no.
+ * @type {(offer: {label: string, schema: Schema, confirm?: string | null}, request: ApiRequest, holds: () => boolean, about?: string[]) => Promise<ApiRequest | null>}
  */
 export async function agreed({ label, schema, confirm }, request, holds, about = []) {
   if (takesTable(schema)) return agreedTable(request, label);
   const details = paragraphs([...about, ...inWords(schema, request.body)]);
-  return !confirm || (await ask(confirm, label, holds, details)) ? request.body : null;
+  return !confirm || (await ask(confirm, label, holds, details)) ? request : null;
 }

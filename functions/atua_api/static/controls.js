@@ -6,6 +6,7 @@ import * as drafts from "./drafts.js";
 import { draftOf, drawForm } from "./forms.js";
 import { showLink } from "./links.js";
 import { drawFirstClose, scheduleField } from "./pace.js";
+import { boundTo } from "./pasting.js";
 import { moveOn } from "./rematch.js";
 import { fieldsOf, fixedPart, initial, isFixed } from "./schema.js";
 import * as seats from "./seats.js";
@@ -81,11 +82,13 @@ export async function give(table, follower, control, name, value) {
   )?.name;
   const path = [table.path, control.path.replace(`{${target}}`, person)].filter(Boolean).join("/");
   const request = { method, path, body: fields, ...follower?.access };
-  const body = await agreed(control, request, holds, whom ? [whom] : []);
-  if (!body) return false;
+  const sent = await agreed(control, request, holds, whom ? [whom] : []);
+  if (!sent) return false;
+  const previewed = operation === "close_round" && table.previewed;
+  if (previewed) table.previewed = undefined; // If it is refused, the host has been warned.
   const answer = await table.change(name, {
-    ...request,
-    body: method === "DELETE" ? undefined : body,
+    ...(previewed && previewed.round === fields.round ? boundTo(previewed.dryRun, sent) : sent),
+    body: method === "DELETE" ? undefined : sent.body,
     draft: name,
     purpose: "hand over",
   });

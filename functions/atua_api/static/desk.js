@@ -73,6 +73,7 @@ async function preview(table) {
   const [close] = hostsControls(table, "close_round");
   const request = { method: "POST", path: `${table.path}/${close.path}?dry_run=true` };
   const { data } = await call({ ...request, body: initial(close.schema), ...table.host?.access });
+  table.previewed = { round: table.host?.view.round, dryRun: data };
   const texts = data.events.map((/** @type {FeedEvent} */ { text }) => text);
   await showDialog("If it closed now", () => paragraphs(texts));
 }

@@ -3,6 +3,9 @@
 
 const SVG = new Set(["svg", "polyline", "line", "text", "circle"]);
 const LIVE_PROPERTIES = ["value", "checked", "defaultValue"];
+// `means` says whether what is typed in a box already stands for its `value`, and so must stay.
+// `validity` is a reason for the browser to refuse the box, or empty.
+const NO_ATTRIBUTES = [...LIVE_PROPERTIES, "means", "validity"];
 // Longer than the gap in a double tap, and shorter than reading a new button takes.
 const STEADYING_MS = 500;
 
@@ -135,17 +138,19 @@ function patch(element, tag) {
   for (const name of Object.keys({ ...old, ...tag.attributes })) {
     const value = tag.attributes[name];
     if (name.startsWith("on")) Reflect.set(element, name, value);
-    else if (value === old[name] || LIVE_PROPERTIES.includes(name)) continue;
+    else if (value === old[name] || NO_ATTRIBUTES.includes(name)) continue;
     else if (value === false || value == null) element.removeAttribute(name);
     else element.setAttribute(name, value === true ? "" : value);
   }
   patchChildren(element, tag.children);
   for (const name of LIVE_PROPERTIES) {
     const value = tag.attributes[name];
-    if (name in tag.attributes && Reflect.get(element, name) !== value) {
+    const present = Reflect.get(element, name);
+    if (name in tag.attributes && present !== value && !tag.attributes.means?.(present)) {
       Reflect.set(element, name, value);
     }
   }
+  if (element instanceof HTMLInputElement) element.setCustomValidity(tag.attributes.validity ?? "");
   if (tag.attributes["aria-invalid"] && !old["aria-invalid"]) {
     unfold(element);
     element.focus();

@@ -1,5 +1,6 @@
 // Drawing the fields of a form's schema.
 
+import { numberBox } from "./numbers.js";
 import { chosen, fieldsOf, initial, isFixed } from "./schema.js";
 import { button, h } from "./ui.js";
 import { allocation, squares } from "./widgets.js";
@@ -160,15 +161,12 @@ function tick({ title }, { value, set, pointer }) {
 
 /** @type {(schema: Schema, place: Place) => Child} */
 function input(schema, place) {
-  const isNumber = schema.type !== "string";
-  /** @param {{target: HTMLInputElement}} event */
-  const oninput = ({ target }) =>
-    place.set(target.value === "" ? undefined : isNumber ? Number(target.value) : target.value);
-  const shared = { value: String(place.value ?? ""), oninput, autocomplete: "off", dir: "auto" };
-  if (isNumber) {
-    const bounds = { type: "number", min: schema.minimum, max: schema.maximum };
-    return labelled(schema, place, "input", { ...shared, ...bounds });
+  if (schema.type !== "string") {
+    return labelled(schema, place, "input", numberBox(schema, place.value, place.set));
   }
+  /** @param {{target: HTMLInputElement}} event */
+  const oninput = ({ target }) => place.set(target.value || undefined);
+  const shared = { value: String(place.value ?? ""), oninput, autocomplete: "off", dir: "auto" };
   const idea = schema.examples?.[0];
   const hints = { ...shared, placeholder: idea && `Such as: ${idea}` };
   if ((schema.maxLength ?? 0) > LONGEST_LINE) {

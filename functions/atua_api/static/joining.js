@@ -1,6 +1,6 @@
 // Getting into a match: by a code, an invitation, or a link with tokens.
 
-import { gameInfo, get, Problem } from "./api.js";
+import { gameInfo, get, Problem, tryOnce } from "./api.js";
 import { awaitApproval, drawClaiming, made } from "./claims.js";
 import { drawForm } from "./forms.js";
 import { send } from "./outbox.js";
@@ -9,7 +9,11 @@ import { drawPractising } from "./practice.js";
 import { catchUpWith } from "./rematch.js";
 import { group, text } from "./schema.js";
 import * as seats from "./seats.js";
+import { changed } from "./state.js";
 import { ask, card, counted, h, paragraphs } from "./ui.js";
+
+const LOOK_AGAIN_MS = 4000;
+const CHANGED = "The host has changed this since you opened the page.";
 
 /** @param {string} code */
 const plain = (code) => code.toUpperCase().replace(/[^\p{L}\p{N}]/gu, "");
@@ -27,12 +31,12 @@ export function fragmentFor(pasted) {
   return `join=${encodeURIComponent(code)}`;
 }
 
-/** @type {(code: string, hostSeat?: Seat, question?: string) => Child} */
-export function drawJoinForm(code, hostSeat, question) {
+/** @type {(code: string, hostSeat?: Seat, mayJoin?: () => Promise<boolean>) => Child} */
+export function drawJoinForm(code, hostSeat, mayJoin) {
   const name = `join/${plain(code)}`;
   /** @param {Json} body */
   const submit = async (body) => {
-    if (question && !(await ask(question, "Join anyway"))) return false;
+    if (mayJoin && !(await mayJoin())) return false;
     const path = `v1/invitations/${encodeURIComponent(code)}/join`;
     return send(name, { path, body, draft: name, purpose: "join", hostSeat: hostSeat?.id, code });
   };
@@ -81,18 +85,36 @@ export async function joinScreen(code, signal) {
   const game = isSeason ? undefined : await gameInfo(invitation.game);
   const title = game?.title ?? "A season";
   const unfair = "You are the host and see every secret, so playing too is not fair.";
-  const question = hostSeat && (isSeason || !invitation.blind_host) ? unfair : undefined;
+  let shown = invitation;
+  const told = () => smallPrint(shown, "schedule" in shown && shown.schedule);
+  const toldAtFirst = told();
+  const news = () => told().filter((line) => !toldAtFirst.includes(line));
+  // The host can change the lobby while this page is open.
+  const lookAgain = async () => {
+    shown = (await tryOnce({ path }, LOOK_AGAIN_MS).catch(() => null))?.data ?? shown;
+    changed();
+  };
+  const looking = setInterval(() => document.hidden || lookAgain(), LOOK_AGAIN_MS);
+  signal.addEventListener("abort", () => clearInterval(looking));
+  const mayJoin = async () => {
+    await lookAgain();
+    if (news().length && !(await ask(CHANGED, "Join anyway", undefined, paragraphs(news())))) {
+      return false;
+    }
+    const isFair = !hostSeat || ("blind_host" in shown && shown.blind_host);
+    return isFair || ask(unfair, "Join anyway");
+  };
   return {
     draw: () => [
-      h("h1", { dir: "auto" }, invitation.name ?? title),
+      h("h1", { dir: "auto" }, shown.name ?? title),
       card(
         title,
         game && h("p", {}, game.summary),
-        paragraphs(smallPrint(invitation, !isSeason && invitation.schedule)),
-        h("p.hint", {}, `${counted(invitation.free_seats, "seat")} free.`),
+        paragraphs(told()),
+        h("p.hint", {}, `${counted(shown.free_seats, "seat")} free.`),
       ),
       (made.get(claimedBy)?.isRefused ?? !made.get(claimedBy)) &&
-        card(null, drawJoinForm(code, isSeason ? undefined : hostSeat, question)),
+        card(null, drawJoinForm(code, isSeason ? undefined : hostSeat, mayJoin)),
       game && drawPractising(game, "Practise first", { code }, "plain"),
       drawClaiming(claimedBy),
     ],

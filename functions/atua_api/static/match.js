@@ -55,7 +55,9 @@ function drawMatch(sight) {
   return [
     h("div.title", {}, h("h1", { dir: "auto" }, title), drawChips(sight)),
     drawHeadline(table, (isLobby && hosts?.briefing) || briefing),
-    isLobby ? [drawClaims(table), drawLobby(sight, hosts)] : drawWhatMatters(sight),
+    isLobby
+      ? [drawClaims(table), !hosts && table.story.drawNews(view), drawLobby(sight, hosts)]
+      : drawWhatMatters(sight),
     view.state && table.board.draw?.(view, table.own.events, (file) => save(table, file)),
     !table.actingFor && [drawKeeping(seat), drawReminderOffer(seat, view)],
     !isLobby && drawSections(briefing.sections.filter((s) => ![WAITING, RESULT].includes(s.title))),

@@ -7,8 +7,8 @@ import { ask, h, paragraphs } from "./ui.js";
 export const takesTable = (schema) => schema.properties?.table?.format === "table";
 
 /**
- * Gives the body to send once the host has agreed to it, or else null.
- * @type {(request: ApiRequest, label: string) => Promise<Json>}
+ * Gives the request to send once the host has agreed to it, or else null.
+ * @type {(request: ApiRequest, label: string) => Promise<ApiRequest | null>}
  */
 export async function agreedTable(request, label) {
   try {
@@ -19,7 +19,7 @@ export async function agreedTable(request, label) {
     });
     const effects = data.events.map((/** @type {FeedEvent} */ { text }) => text);
     return (await ask("Apply this table?", label, undefined, paragraphs(effects)))
-      ? request.body
+      ? boundTo(data, request)
       : null;
   } catch (error) {
     const isNew = error instanceof Problem && !sameColumns(error.columns, request.body.columns);
@@ -28,6 +28,12 @@ export async function agreedTable(request, label) {
     return columns && agreedTable({ ...request, body: { ...request.body, columns } }, label);
   }
 }
+
+/** @type {(dryRun: Schemas["DryRun"], request: ApiRequest) => ApiRequest} It then does what was shown, or nothing. */
+export const boundTo = ({ preview }, request) => ({
+  ...request,
+  path: `${request.path}?preview=${preview}`,
+});
 
 /** @type {(guessed: Json, given: Json) => boolean} */
 const sameColumns = (guessed, given) =>

@@ -6,7 +6,10 @@ import { dayAndTime } from "./clock.js";
 export const isFixed = (schema) => "const" in schema;
 
 /** @param {Schema} schema */
-export const fieldsOf = (schema) => Object.entries(schema.properties ?? {});
+export function fieldsOf({ properties = {}, "x-order": order = [] }) {
+  const fields = Object.entries(properties);
+  return fields.sort(([one], [other]) => order.indexOf(one) - order.indexOf(other));
+}
 
 /** @type {(schema: Schema) => Record<string, Json>} */
 export const fixedPart = (schema) =>

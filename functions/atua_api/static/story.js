@@ -33,8 +33,10 @@ export class Story {
   /**
    * @param {string} name The name under which this browser stores what the viewer has seen.
    * @param {() => FeedEvent[]} events
+   * @param {() => string | undefined} me Gives the viewer's id as a player.
    */
-  constructor(name, events) {
+  constructor(name, events, me) {
+    this.me = me;
     this.name = name;
     this.events = events;
   }
@@ -69,6 +71,17 @@ export class Story {
     return undone;
   }
 
+  /** Gives the changes that the host has made to the lobby since this viewer took their seat. */
+  #changesOfTheLobby() {
+    const ofTheLobby = this.events().filter(({ round }) => !round);
+    const joined = ofTheLobby.findIndex(
+      ({ type, data }) => type === "player_joined" && Reflect.get(data, "player_id") === this.me(),
+    );
+    return joined < 0
+      ? []
+      : ofTheLobby.slice(joined).filter(({ type }) => type === "match_changed");
+  }
+
   /**
    * @param {{round?: number, paused?: boolean, awaited?: boolean}} now
    * @param {string[]} shown The types of event that the screen shows in another way.
@@ -76,11 +89,13 @@ export class Story {
   drawNews({ round, paused, awaited }, shown = []) {
     const [all, undone, seen] = [this.events(), this.#undone(), lastSeen.get(this.name)];
     const unseen = all.slice(all.findIndex(({ id }) => id === seen) + 1);
+    const changes = this.#changesOfTheLobby();
     /** @type {(event: FeedEvent) => Json} */
     const whose = ({ data }) => Reflect.get(data, "player_id");
     /** @type {(event: FeedEvent, index: number) => boolean | undefined} */
     const stillHolds = (event, index) => {
-      if (round && !event.round) return false; // The lobby is over.
+      // Of a lobby, only its changes are news, also once the match has begun.
+      if (round !== undefined && !event.round) return changes.includes(event);
       if (event.type === "match_paused") return paused;
       if (event.type === "deadline_near") return event.round === round && awaited;
       if (OF_THE_MOMENT.includes(event.type)) return event.round === round && !paused;

@@ -27,6 +27,8 @@ export class Table {
   board = {};
   /** @type {{text: string, round: number}[]} What the player can no longer send, or sent too late. */
   dropped = [];
+  /** @type {{round: number, dryRun: Schemas["DryRun"]} | undefined} The close that was previewed. */
+  previewed;
 
   /**
    * @param {Seat} seat
@@ -49,7 +51,11 @@ export class Table {
       (!token && this.host) ||
       follow(actingFor ? { token: hostToken, player: actingFor } : { token });
     this.name = `${seat.id}/${within ?? ""}:${actingFor ?? ""}`;
-    this.story = new Story(this.name, () => this.own.events);
+    this.story = new Story(
+      this.name,
+      () => this.own.events,
+      () => this.own.view?.viewer.player_id,
+    );
     const looked = () => document.hidden && this.story.markRead();
     addEventListener("visibilitychange", looked, { signal });
     changes.addEventListener("change", () => this.#keepUp(), { signal });
@@ -70,15 +76,15 @@ export class Table {
     /** @param {Json} value */
     const submit = async (value) => {
       const request = { path: `${this.path}/${path}`, body: value, ...follower.access };
-      const body = await agreed({ label, schema, confirm }, request, () =>
+      const sent = await agreed({ label, schema, confirm }, request, () =>
         this.#isOffered(name, value),
       );
-      if (!body) return false;
+      if (!sent) return false;
       const looked = this.story.lookedAt;
       this.dropped = [];
       const minimal = path === "actions" && follower.isLive;
       try {
-        await this.change(name, { ...request, body, draft: name, minimal });
+        await this.change(name, { ...sent, draft: name, minimal });
       } catch (error) {
         if (!(error instanceof Problem && error.code === "wrong_round")) throw error;
         const earlier =

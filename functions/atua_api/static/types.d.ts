@@ -32,6 +32,7 @@ interface Schema {
   uniqueItems?: boolean;
   format?: string;
   "x-total"?: { most: number; exact: boolean };
+  "x-order"?: string[];
   "x-grid"?: { columns: number; rows: number };
   folded?: boolean;
 }

@@ -1,5 +1,6 @@
 // The two fields that need more than a menu or a box: the squares of a grid, and an allocation.
 
+import { numberBox } from "./numbers.js";
 import { fieldsOf } from "./schema.js";
 import { h } from "./ui.js";
 
@@ -45,6 +46,7 @@ export function squares(schema, place) {
       { role: "status" },
       picked.length ? `Chosen: ${picked.join(", ")}` : "Tap a square.",
     ),
+    schema.description && h("small", {}, schema.description),
     drawFault(place),
   );
 }
@@ -52,16 +54,15 @@ export function squares(schema, place) {
 /** @type {(schema: Schema, place: Place) => Child} */
 export function allocation(schema, place) {
   const { most = 0, exact = false } = schema["x-total"] ?? {};
-  /** @type {Record<string, number | undefined>} */
+  /** @type {Record<string, Json>} */
   const shares = place.value ?? {};
-  const left = Object.values(shares).reduce(
-    (/** @type {number} */ rest, share) => rest - (share ?? 0),
-    most,
-  );
-  const rows = fieldsOf(schema).map(([key, { title }]) => {
-    const share = shares[key] ?? 0;
-    /** @param {number} amount */
-    const set = (amount) => place.set({ ...shares, [key]: amount || undefined });
+  /** @param {string} key What is typed but is no number counts as nothing. */
+  const shareOf = (key) => (typeof shares[key] === "number" ? shares[key] : 0);
+  const left = Object.keys(shares).reduce((rest, key) => rest - shareOf(key), most);
+  const rows = fieldsOf(schema).map(([key, field]) => {
+    const [share, { title }] = [shareOf(key), field];
+    /** @param {Json} amount */
+    const set = (amount) => place.set({ ...shares, [key]: amount });
     /** @type {(sign: string, word: string, by: number, disabled: boolean) => Tag} */
     const step = (sign, word, by, disabled) =>
       h(
@@ -71,20 +72,11 @@ export function allocation(schema, place) {
           type: "button",
           "aria-label": `${word} for ${title}`,
           disabled,
-          onclick: () => set(share + by),
+          onclick: () => set(share + by || undefined),
         },
         sign,
       );
-    /** @param {{target: HTMLInputElement}} event */
-    const oninput = ({ target }) => set(Number(target.value));
-    const box = {
-      type: "number",
-      min: 0,
-      max: most,
-      placeholder: "0",
-      value: String(shares[key] ?? ""),
-      oninput,
-    };
+    const box = { ...numberBox(field, shares[key], set), placeholder: "0" };
     return h(
       "div.share",
       { key },
@@ -103,6 +95,7 @@ export function allocation(schema, place) {
     { key: place.pointer },
     h("legend", {}, schema.title),
     rows,
+    schema.description && h("small", {}, schema.description),
     h(left < 0 ? "strong.fault" : "small", { key: "left", role: "status" }, state),
     drawFault(place),
   );

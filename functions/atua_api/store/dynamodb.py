@@ -1,7 +1,13 @@
-"""The table on DynamoDB."""
+"""The table on DynamoDB.
 
+An item holds 400 KB, which the limits of one match can pass together. So a long body is compressed,
+and one that is still too long is written beforehand, in parts. Its item then only names them.
+"""
+
+import secrets
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from botocore.exceptions import BotoCoreError, ClientError, HTTPClientError
@@ -12,10 +18,10 @@ from atua_api.store.table import (
     Broken,
     ConditionFailed,
     Contended,
-    Delete,
     Item,
     Key,
     NoAnswer,
+    Put,
     TableError,
     Write,
 )
@@ -24,8 +30,11 @@ if TYPE_CHECKING:
     from mypy_boto3_dynamodb import DynamoDBClient
 
 DUE_INDEX = "due"
-# An item holds 400 KB, and the reveal of the largest match is ten times that as plain text.
 _COMPRESS_ABOVE = 16_000
+# A transaction holds 4 MB, and can have a season with ten matches in it.
+_PART_BYTES = 340_000
+# This sorts after every other kind of item, so an erasure removes an item before its parts.
+_PARTS = "z-parts#"
 _THROTTLED = {
     "ProvisionedThroughputExceededException",
     "RequestLimitExceeded",
@@ -45,23 +54,13 @@ class DynamoTable:
         found = _call(
             self._client.get_item, TableName=self._name, Key=_key(key), ConsistentRead=True
         )
-        return _item(found["Item"]) if "Item" in found else None
+        return self._item(found["Item"]) if "Item" in found else None
 
     def query(
         self, pk: str, first: str, last: str, *, limit: int, reverse: bool = False
     ) -> list[Item]:
-        rows = self._rows(
-            KeyConditionExpression="pk = :pk AND sk BETWEEN :first AND :last",
-            ExpressionAttributeValues={
-                ":pk": {"S": pk},
-                ":first": {"S": first},
-                ":last": {"S": last},
-            },
-            ConsistentRead=True,
-            ScanIndexForward=not reverse,
-            Limit=limit,
-        )
-        return [_item(row) for _, row in zip(range(limit), rows, strict=False)]
+        rows = self._range(pk, first, last, ScanIndexForward=not reverse, Limit=limit)
+        return [self._item(row) for _, row in zip(range(limit), rows, strict=False)]
 
     def due(self, shard: int, until: int) -> Iterator[Key]:
         rows = self._rows(
@@ -73,7 +72,58 @@ class DynamoTable:
         return (Key(row["pk"]["S"], row["sk"]["S"]) for row in rows)
 
     def transact(self, writes: Sequence[Write]) -> None:
-        _call(self._client.transact_write_items, TransactItems=list(map(self._action, writes)))
+        rows = {write.key: attributes(write.item) for write in writes if isinstance(write, Put)}
+        parts = [part for row in rows.values() for part in _split_off(row)]
+        for part in parts:
+            _call(self._client.put_item, TableName=self._name, Item=part)
+        actions = [self._action(write, rows.get(write.key)) for write in writes]
+        try:
+            _call(self._client.transact_write_items, TransactItems=actions)
+        except (ConditionFailed, Contended):
+            self._discard(parts)
+            raise
+        for write in writes:
+            # A body that has just shrunk below the limit has left parts behind too.
+            if write.expect and isinstance(write, Put) and len(write.item.body) > _PART_BYTES // 8:
+                self._discard(self._earlier_parts(write.item))
+
+    def _earlier_parts(self, item: Item) -> Iterator[dict[str, Any]]:
+        first, last = (_parts_of(item.key.sk, version) for version in (0, item.version))
+        return self._range(item.key.pk, first, last, ProjectionExpression="pk, sk")
+
+    def _discard(self, parts: Iterable[dict[str, Any]]) -> None:
+        with suppress(TableError):  # Any that stay are erased with their stream.
+            for part in parts:
+                key = {"pk": part["pk"], "sk": part["sk"]}
+                _call(self._client.delete_item, TableName=self._name, Key=key)
+
+    def _item(self, row: dict[str, Any]) -> Item:
+        key, body = Key(row["pk"]["S"], row["sk"]["S"]), row["body"]
+        if "parts" in row:
+            parts = list(self._range(key.pk, body["S"], f"{body['S']}~"))
+            if len(parts) < int(row["parts"]["N"]):
+                raise Contended("an item was replaced while its parts were being read")
+            body = {"B": b"".join(part["part"]["B"] for part in parts)}
+        return Item(
+            key,
+            body["S"] if "S" in body else zlib.decompress(body["B"]).decode(),
+            version=int(row["version"]["N"]),
+            due=int(row["due_at"]["N"]) if "due_at" in row else None,
+            expires=int(row["expires"]["N"]) if "expires" in row else None,
+            format=int(row["format"]["N"]),
+        )
+
+    def _range(self, pk: str, first: str, last: str, **more: Any) -> Iterator[dict[str, Any]]:
+        return self._rows(
+            KeyConditionExpression="pk = :pk AND sk BETWEEN :first AND :last",
+            ExpressionAttributeValues={
+                ":pk": {"S": pk},
+                ":first": {"S": first},
+                ":last": {"S": last},
+            },
+            ConsistentRead=True,
+            **more,
+        )
 
     def _rows(self, **query: Any) -> Iterator[dict[str, Any]]:
         while True:
@@ -83,16 +133,16 @@ class DynamoTable:
                 return
             query["ExclusiveStartKey"] = page["LastEvaluatedKey"]
 
-    def _action(self, write: Write) -> dict[str, Any]:
+    def _action(self, write: Write, row: dict[str, Any] | None) -> dict[str, Any]:
         action: dict[str, Any] = {"TableName": self._name}
         if write.expect == ABSENT:
             action["ConditionExpression"] = "attribute_not_exists(pk)"
         elif write.expect is not None:
             action["ConditionExpression"] = "version = :version"
             action["ExpressionAttributeValues"] = {":version": {"N": str(write.expect)}}
-        if isinstance(write, Delete):
+        if row is None:
             return {"Delete": action | {"Key": _key(write.key)}}
-        return {"Put": action | {"Item": attributes(write.item)}}
+        return {"Put": action | {"Item": row}}
 
 
 def _key(key: Key) -> dict[str, Any]:
@@ -113,16 +163,24 @@ def attributes(item: Item) -> dict[str, Any]:
     return row
 
 
-def _item(row: dict[str, Any]) -> Item:
-    body = row["body"]
-    return Item(
-        Key(row["pk"]["S"], row["sk"]["S"]),
-        body["S"] if "S" in body else zlib.decompress(body["B"]).decode(),
-        version=int(row["version"]["N"]),
-        due=int(row["due_at"]["N"]) if "due_at" in row else None,
-        expires=int(row["expires"]["N"]) if "expires" in row else None,
-        format=int(row["format"]["N"]),
-    )
+def _split_off(row: dict[str, Any]) -> list[dict[str, Any]]:
+    """Moves a body that is too long out of its row, and returns the rows of its parts."""
+    body = row["body"].get("B", b"")
+    if len(body) <= _PART_BYTES:
+        return []
+    # The random name keeps apart the parts of writers who race, and of attempts that are repeated.
+    name = f"{_parts_of(row['sk']['S'], int(row['version']['N']))}{secrets.token_hex(8)}#"
+    parts = [
+        attributes(Item(Key(row["pk"]["S"], f"{name}{number:03}"), "{}"))
+        | {"part": {"B": body[start : start + _PART_BYTES]}}
+        for number, start in enumerate(range(0, len(body), _PART_BYTES))
+    ]
+    row |= {"body": {"S": name}, "parts": {"N": str(len(parts))}}
+    return parts
+
+
+def _parts_of(sort_key: str, version: int) -> str:
+    return f"{_PARTS}{sort_key}#{version:015}#"
 
 
 def _call(operation: Callable[..., Any], **parameters: Any) -> Any:

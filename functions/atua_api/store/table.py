@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 from zlib import crc32
 
-FORMAT = 3
+FORMAT = 4
 # The due index has this many partitions. Raising it is safe, but lowering it hides items.
 SHARDS = 16
 # As a write's `expect`, this says that there must be no such item yet.

@@ -6,18 +6,18 @@ from dataclasses import replace
 
 from atua_api import subscriptions
 from atua_api.service import subscribers
-from atua_api.service.jobs import job_for
+from atua_api.service.jobs import Announce, job_for
 from atua_api.service.runtime import Runtime
 from atua_api.store import feed, items
 from atua_api.store.heads import EventCounts
 from atua_api.store.items import Announced, Delivery, EventId
 from atua_api.store.store import LostRace, parse, replacing
-from atua_api.store.table import ABSENT, Key, Put
+from atua_api.store.table import ABSENT, Item, Key, Put
 from atua_api.subscriptions import Subscription
 from atua_engine.callers import Caller
 from atua_engine.model import StreamId
 
-_IN_A_COMMIT = 90
+_IN_A_COMMIT = 80
 
 
 def wake(runtime: Runtime, stream_id: StreamId) -> None:
@@ -47,7 +47,8 @@ def wake(runtime: Runtime, stream_id: StreamId) -> None:
         for start in range(_IN_A_COMMIT, len(wanted), _IN_A_COMMIT):
             store.commit(wanted[start : start + _IN_A_COMMIT])
         after = Announced(cursors=head.cursors, counts=head.counts.model_dump())
-        store.commit([replacing(where, after, marker.version), *wanted[:_IN_A_COMMIT]])
+        gains = (_gain(write.key.pk, stream_id) for write in wanted if write.item.due is None)
+        store.commit([replacing(where, after, marker.version), *wanted[:_IN_A_COMMIT], *gains])
         return wanted
 
     written = store.retry_races(attempt)
@@ -62,7 +63,20 @@ def catch_up(runtime: Runtime) -> None:
     """Announces all that is waiting, so that a subscription that begins next gets none of it."""
     for stream_id in subscribers.unannounced(runtime):
         with suppress(Exception):  # Its outbox stays due, and that worker reports the failure.
-            wake(runtime, stream_id)
+            subscribers.announce(runtime, [wake], Announce(stream_id))
+
+
+def _gain(inbox_id: str, stream_id: StreamId) -> Put:
+    """Returns a write whose new version tells an inbox's followers that it has gained events.
+
+    An inbox has one such item for each shard, so that its streams seldom contend for one.
+    """
+    key = Key(inbox_id, f"{items.GAINED}{Key(stream_id, items.HEAD).shard:02}")
+    return Put(Item(key, "{}", _random_version()))
+
+
+def _random_version() -> int:
+    return 1 + secrets.randbits(48)
 
 
 def _cursor(announced: Announced, viewer: Caller) -> EventId:
@@ -90,4 +104,4 @@ def _extended(
     if version != ABSENT:
         return write
     # A slow worker may still hold a version of an earlier item with this key.
-    return replace(write, item=replace(write.item, version=1 + secrets.randbits(48)))
+    return replace(write, item=replace(write.item, version=_random_version()))

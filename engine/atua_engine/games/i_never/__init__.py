@@ -71,7 +71,8 @@ class INever(Game[NeverSettings, NeverState, actions.NeverAction]):
     words, repairs, recorder = NeverWords(), NeverRepairs(), NeverRecorder()
     hosting = turns.NeverHosting()
     # In version 1, no number of vetoes passed the turn. Before version 3, nobody was ever away.
-    version, earlier_versions = 3, (1, 2)
+    # Before version 4, silence cost nothing in the ranking, and resuming never ended the game.
+    version, earlier_versions = 4, (1, 2, 3)
     opening_is_public = True
     players = range(2, MAX_PLAYERS + 1)
     host_is_always_blind = True

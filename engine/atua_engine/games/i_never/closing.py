@@ -11,7 +11,7 @@ from atua_engine.games.i_never.state import (
 )
 from atua_engine.games.i_never.track import advance, all_on_ace, movable, moves_made, next_tile
 from atua_engine.games.i_never.turns import Round
-from atua_engine.model import CloseCause, Model, PlayerId, omitted_when_false
+from atua_engine.model import CloseCause, Model, PlayerId, omitted_when_empty, omitted_when_false
 
 
 class NeverStanding(Model):
@@ -19,6 +19,9 @@ class NeverStanding(Model):
     place: int
     moves: int
     away: bool = omitted_when_false("They were away at the end.")
+    silences: int = omitted_when_empty(
+        0, description="The statements that they left unanswered. Each counts as a move."
+    )
 
 
 class NeverResult(Result):
@@ -40,10 +43,17 @@ def close(at: Round, cause: CloseCause) -> Closing[NeverState]:
 
     if at.rules_version >= 3:
         after = after.but(missed=_missed(before, cause))
+    if at.rules_version >= 4:
+        silences = {player: before.silences.get(player, 0) + 1 for player in before.unanswered}
+        after = after.but(silences=before.silences | silences)
     timed_out = outcome == "skipped" and cause == "deadline"
     silent = (*before.silent, before.announcer) if timed_out else ()
     abandoned = set(after.present) <= set(silent) or len(after.present) < 2  # N9, N14
-    one_outlasts_the_rest = before.won_by_default or (bool(went_out) and len(after.present) == 1)
+    one_outlasts_the_rest = (
+        before.won_by_default
+        or before.resumed_alone
+        or (bool(went_out) and len(after.present) == 1)
+    )
     tries_again = before.vetoed and (before.vetoes + 1 < MAX_VETOES or at.rules_version < 2)  # N7
     summary = NeverSummary(
         round=at.round,
@@ -56,6 +66,7 @@ def close(at: Round, cause: CloseCause) -> Closing[NeverState]:
         left=before.left,
         went_away=tuple(player for player in after.away if player not in before.away),
         place=after.places[went_out[0]] if went_out else None,
+        resumed_alone=before.resumed_alone,
         last_try=before.vetoed and not tries_again,
         statement_by=before.statement_by,
     )
@@ -83,13 +94,17 @@ def rank(state: NeverState) -> NeverResult:
     moves = {player: moves_made(track) for player, track in state.tracks.items()}
     still_in, away = state.still_in, state.away
     # N11 and N14. After a full game only one is in and present, and this puts them first.
-    behind = {player: (player in away, moves[player]) for player in still_in}
+    behind = {player: (player in away, state.moves_counted(player)) for player in still_in}
     places = state.places | {p: 1 + sum(behind[q] < behind[p] for q in still_in) for p in still_in}
     return NeverResult(
         winners=tuple(player for player in still_in if places[player] == 1),
         standings=tuple(
             NeverStanding(
-                player_id=player, place=places[player], moves=moves[player], away=player in away
+                player_id=player,
+                place=places[player],
+                moves=moves[player],
+                away=player in away,
+                silences=state.silences.get(player, 0) if player in still_in else 0,
             )
             for player in sorted(state.tracks, key=places.__getitem__)
         ),
@@ -104,7 +119,7 @@ def _missed(state: NeverState, cause: CloseCause) -> dict[PlayerId, int]:  # N14
     missed = {
         player: count for player, count in state.missed.items() if player not in state.excused
     }
-    if state.won_by_default or state.announcer in state.left:
+    if state.won_by_default or state.resumed_alone or state.announcer in state.left:
         return missed
     absent = [] if state.vetoed or cause == "players" else state.awaited
     acted = {state.announcer, *state.answers}.intersection(state.present)

@@ -1,5 +1,7 @@
 """The host's repairs, and the record of a round, which keeps nothing that was vetoed."""
 
+from dataclasses import replace
+
 from atua_engine.game import Code, Move, Recorder, Refusal, Repairs
 from atua_engine.games.i_never import turns
 from atua_engine.games.i_never.settings import NeverSettings
@@ -12,10 +14,17 @@ class NeverRepairs(Repairs[NeverSettings, NeverState]):
     def cut_short(self, state: NeverState) -> NeverState:
         return state.without_statement()
 
+    def resume(self, at: Round) -> Move[NeverState] | None:  # N14
+        if at.rules_version < 4 or len(at.state.present) != 1:
+            return None
+        state = at.state.without_statement().but(resumed_alone=True)
+        return Move(state, closes_round=True, cause="host")
+
     def reopen(self, before: Round, since: NeverState) -> Move[NeverState]:
         """The statement, arrivals, returns and departures stay. The answers are asked for again."""
         author = since.last_round.statement_by if since.last_round else None
-        state = before.state.but(answers={}, statement_by=author).excusing(*since.excused)
+        state = before.state.but(answers={}, statement_by=author, resumed_alone=False)
+        state = state.excusing(*since.excused)
         for arrival in since.arrivals:
             if not arrival.returns:
                 state = self.seat_late(state, arrival.player_id)
@@ -71,6 +80,7 @@ class NeverRecorder(Recorder[NeverSettings, NeverState, NeverStood]):
             vetoed=state.vetoed,
             arrivals=state.arrivals,
             excused=state.excused,
+            resumed_alone=state.resumed_alone,
         )
 
     def replay(self, at: Round, record: NeverStood) -> NeverState:
@@ -91,7 +101,11 @@ class NeverRecorder(Recorder[NeverSettings, NeverState, NeverStood]):
         for player, given in record.answers.items():
             _require_in(state, player)
             state = turns.answer(state, player, given, None).state
-        return state
+        if not record.resumed_alone:
+            return state
+        if won := NeverRepairs().resume(replace(at, state=state)):
+            return won.state
+        raise Refusal(Code.NOT_ALLOWED, "Resuming could not have ended the match in this round.")
 
 
 def _with_arrivals(state: NeverState, record: NeverStood) -> NeverState:

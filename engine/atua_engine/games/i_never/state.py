@@ -44,6 +44,7 @@ class NeverSummary(NeverOutcome):
     left: tuple[PlayerId, ...] = ()
     went_away: tuple[PlayerId, ...] = omitted_when_empty()
     place: int | None = omitted_when_none("The place that those who went out share.")
+    resumed_alone: bool = omitted_when_false("The host resumed with one player present, who wins.")
     last_try: bool = Field(False, description="Whether this veto passed the turn.")
     statement_by: str | None = omitted_when_none("Who made it, if their seat has changed hands.")
 
@@ -75,6 +76,10 @@ class NeverState(Model):
     vetoes: int = 0
     # How many rounds in a row each player has missed, of those that waited for them.
     missed: dict[PlayerId, int] = {}
+    # How many statements have waited in vain for each player's answer. Each counts as a move (N11).
+    silences: dict[PlayerId, int] = omitted_when_empty({})
+    # The host has resumed the match with only one player present, who wins (N14).
+    resumed_alone: bool = omitted_when_empty(False)
     # Somebody's leaving has left one player who is in and not away, which ends the game.
     won_by_default: bool = False
     last_round: NeverSummary | None = None
@@ -123,10 +128,15 @@ class NeverState(Model):
     def sitting_out(self) -> list[PlayerId]:
         return [arrival.player_id for arrival in self.arrivals if arrival.sits_out]
 
+    def moves_counted(self, player: PlayerId) -> int:  # N11
+        return moves_made(self.tracks[player]) + self.silences.get(player, 0)
+
     def with_latecomer(self, player: PlayerId, *, sits_out: bool) -> Self:  # N13
         arrival = Arrival(player_id=player, after_leavers=len(self.left), sits_out=sits_out)
+        behind = max(map(self.moves_counted, self.still_in)) - moves_made(self._furthest_track)
         return self.but(
             tracks={**self.tracks, player: self._furthest_track},
+            silences={**self.silences, player: behind} if behind else self.silences,
             announcer=self._announcer_with(player),
             places={other: place + 1 for other, place in self.places.items()},
             arrivals=(*self.arrivals, arrival),
@@ -176,3 +186,4 @@ class NeverStood(Model):
     vetoed: bool
     arrivals: tuple[Arrival, ...] = omitted_when_empty()
     excused: tuple[PlayerId, ...] = omitted_when_empty()
+    resumed_alone: bool = omitted_when_false("The host resumed with one player present, who won.")

@@ -66,6 +66,7 @@ class NeverWords(Words[NeverSettings, NeverView]):
         " five, ace.",
         "With all your coins on the ace, you are out. The last one in wins.",
         "Anybody can veto a statement, and nobody learns who did.",
+        "If the host ends the match early, each statement that you left unanswered is a move.",
         f"If you miss {MISSES_UNTIL_AWAY} rounds in a row, the game goes on without you until you"
         " return.",
     )
@@ -96,12 +97,16 @@ class NeverWords(Words[NeverSettings, NeverView]):
     def closed(self, scene: NeverScene, cause: CloseCause, summary: NeverSummary | None) -> str:
         if summary is None:
             return f"Round {scene.round} closed. It was reopened later, and its statement vetoed."
+        if summary.resumed_alone:
+            return sentences(*_outcome(scene, summary))
         cut_short = {"deadline": "Time is up.", "host": "The host has closed the round."}.get(cause)
         return sentences(cut_short, *_outcome(scene, summary))
 
     def ended(self, scene: NeverScene, result: NeverResult, *, by_host: bool) -> list[str]:
         some_are_away = any(row.away and row.place > 1 for row in result.standings)
         how = "with the fewest moves" + (" of those who are here" if some_are_away else "")
+        if any(row.silences for row in result.standings):
+            how += ", counting each unanswered statement as a move"
         if by_host:
             why = "The host has ended the match."
         elif scene.round >= MAX_ROUNDS:
@@ -112,7 +117,8 @@ class NeverWords(Words[NeverSettings, NeverView]):
         won = sentences(scene.who(result.winners, "wins", "win"), how)
         places = (
             f"{ordinal(row.place)} place: {scene.name(row.player_id)},"
-            f" {'away ' if row.away else ''}after {counted(row.moves, 'move')}."
+            f" {'away ' if row.away else ''}after {counted(row.moves, 'move')}"
+            + (f" and {counted(row.silences, 'unanswered statement')}." if row.silences else ".")
             for row in result.standings
         )
         return [why, f"{won}.", *places]
@@ -201,13 +207,17 @@ class NeverWords(Words[NeverSettings, NeverView]):
 
     def sheet(self, view: NeverView, result: Result) -> list[Json]:
         assert isinstance(result, NeverResult)
-        return [row.model_dump(exclude={"away"}) for row in result.standings]
+        return [row.model_dump(exclude={"away", "silences"}) for row in result.standings]
 
     def host_form(self, sight: NeverSight, type: str, action: object) -> Form:
         return _veto_form(sight.view.statement or "")
 
     def what_closing_does(self, scene: NeverScene) -> str:
         return "Whoever is awaited misses it. Any answers are shown, and may end the game."
+
+    def what_resuming_does(self, scene: NeverScene, view: NeverView) -> str:
+        [present] = set(view.tracks) - {*view.out, *view.away}
+        return f"Only {scene.name(present)} is here, so that ends the match, and they win."
 
     def not_done(self, action: Action) -> str:
         return _NOT_DONE[action.type]
@@ -262,6 +272,8 @@ def _outcome(scene: NeverScene, summary: NeverSummary) -> list[str]:
 
 def _what_happened(scene: NeverScene, summary: NeverSummary) -> list[str]:
     announcer = scene.name(summary.announcer)
+    if summary.resumed_alone:
+        return ["The host resumed the match while only one player was here."]
     if summary.outcome == "vetoed":
         last = f"That makes {MAX_VETOES} in a row, so the turn passes."
         return [

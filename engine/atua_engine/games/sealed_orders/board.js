@@ -71,8 +71,17 @@ function drawClosedRounds({ players, round, status, viewer }, events, download) 
   }
   /** @param {string} id */
   const nameOf = (id) => players.find((player) => player.id === id)?.name ?? id;
+  /** @type {(field: Schemas["Label"], totals?: Json, places?: Record<string, number[]>) => string} */
+  const counts = ({ of_players: ofPlayers }, totals, places) => {
+    const named = ofPlayers ? nameOf : String;
+    if (!places) return cell(totals, named);
+    const ranked = Object.entries(places).map(
+      ([key, times]) => `${named(key)}: ${times.join("/")}`,
+    );
+    return `${ranked.join(", ")} (times first, second and so on)`;
+  };
   const folds = [...closed].reverse().map(([number, { questions, answers, silent }]) => {
-    const tables = questions.map(({ text, fields, asked, totals }) => {
+    const tables = questions.map(({ text, fields, asked, totals, places = {} }) => {
       /** @type {(answers: Json) => string[]} */
       const cells = (given) =>
         fields.map((f) => cell(given?.[f.name], f.of_players ? nameOf : String));
@@ -85,7 +94,7 @@ function drawClosedRounds({ players, round, status, viewer }, events, download) 
         table(
           `Round ${number}`,
           ["Player", ...fields.map((f) => f.label)],
-          [...rows, ["Totals", ...cells(totals)]],
+          [...rows, ["Totals", ...fields.map((f) => counts(f, totals[f.name], places[f.name]))]],
         ),
       ];
     });

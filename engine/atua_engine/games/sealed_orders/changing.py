@@ -4,7 +4,7 @@ from atua_engine import tables
 from atua_engine.game import GARNETS, Code, Refusal, counted, in_quotes
 from atua_engine.games.sealed_orders import faults, limits, play, sheets
 from atua_engine.games.sealed_orders.state import Adjustment, Dealing, Round, SealedState
-from atua_engine.games.sealed_orders.values import Amount, Deal
+from atua_engine.games.sealed_orders.values import Amount, Deal, without_cards
 from atua_engine.model import PlayerId
 
 
@@ -39,6 +39,8 @@ def read(at: Round, pasted: tables.Pasted) -> tables.Table:
         cards=[name for name in values if name not in numbers],
         usual=numbers[0] if len(values) == len(numbers) == 1 else None,
         passed_over=sheets.passed_over(at.state, values),
+        stream_id=at.match_id,
+        held={player: at.state.values_of(player) for player in at.state.players},
     )
     return tables.read(pasted, expected)
 
@@ -59,7 +61,38 @@ def adjustment(at: Round, table: tables.Table, *, add: bool) -> Adjustment:
                 own |= {name: cards} if cards != old else {}
         if own:
             changes[row.person] = own
-    return Adjustment(changes=changes)
+    adds = tables.fingerprint((row.person, row) for row in table.rows) if add else None
+    return Adjustment(changes=changes, adds=adds)
+
+
+def require_first_time(state: SealedState, table: tables.Table, new: Adjustment) -> None:
+    """Refuses a table whose amounts were added earlier in this round, unless that was undone."""
+    updates = [change for change in state.open.changes if isinstance(change, Adjustment)]
+    same = [n for n, update in enumerate(updates) if new.adds and update.adds == new.adds]
+    if same and not _is_undone(state, table, updates[same[-1]], updates[same[-1] + 1 :]):
+        raise tables.already_applied("in this round")
+
+
+def _is_undone(
+    state: SealedState, table: tables.Table, update: Adjustment, later: list[Adjustment]
+) -> bool:
+    """Returns whether `later` updates have taken back every number and card that `update` added."""
+    for row in table.rows:
+        for name, added in row.numbers.items():
+            changes = (each.changes.get(row.person, {}).get(name, 0) for each in later)
+            taken_back = sum(abs(n) for n in changes if isinstance(n, int) and n * added < 0)
+            if taken_back < abs(added):
+                return False
+        for name, cards in row.cards.items():
+            then, now = update.changes.get(row.person, {}).get(name), state.values[row.person][name]
+            lost = (
+                without_cards(then, now)
+                if isinstance(then, tuple) and isinstance(now, tuple)
+                else ()
+            )
+            if without_cards(cards, lost):
+                return False
+    return True
 
 
 def adjusted(at: Round, state: SealedState, adjustment: Adjustment) -> SealedState:

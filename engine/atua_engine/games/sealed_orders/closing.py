@@ -4,9 +4,10 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from atua_engine.game import Closing, EventData, Notice, public, secret
-from atua_engine.games.sealed_orders import answers, events, limits, news, play, questions
+from atua_engine.games.sealed_orders import answers, counting, events, limits, news, play
 from atua_engine.games.sealed_orders.questions import Question
 from atua_engine.games.sealed_orders.state import (
     Round,
@@ -23,6 +24,14 @@ from atua_engine.model import Json, PlayerId
 Given = dict[PlayerId, SealedAnswer]
 
 
+class _Answered(NamedTuple):
+    """A question, with the answer of each player who was asked it."""
+
+    question: Question
+    answers: dict[PlayerId, Json]
+    counts: counting.Counts
+
+
 def close(at: Round) -> Closing[SealedState]:
     before, unplayed = at.state, at.state.open.unplayed
     silent = () if unplayed else tuple(play.awaited(before))  # S5
@@ -32,20 +41,21 @@ def close(at: Round) -> Closing[SealedState]:
     outcome = SealedOutcome(
         silent=silent,
         defaults={player: each.answers for player, each in defaults.items() if each.answers},
-        fields={f.name: questions.names_players(f) for each in asked for f in each.fields},
+        fields={f.name: f.names_players for each in asked for f in each.fields},
     )
     after = _counting(_spending(before, given), outcome)
     verdict = before.open.verdict
     if verdict is None and after.recorded > limits.BYTES_OF_THE_RECORD:
         verdict = SealedResult(winners=(), out_of_room=True)
-    notices = [*_of_defaults(before, defaults), *_shown(before, given if asked else {})]
+    answered = list(_by_question(at, given if asked else {}))
+    notices = [*_of_defaults(before, defaults), *_shown(before, answered)]
     closed = after.but(open=SealedRound(), verdict=verdict, last_fields=tuple(outcome.fields))
     return Closing(
         closed,
         ends_match=verdict is not None or at.round >= limits.MAX_ROUNDS,
         outcome=outcome,
         summary=SealedSummary(played=False) if unplayed else None,
-        explanation=_opened(before, given, silent) if asked else _texts(before, silent),
+        explanation=_opened(answered, given, silent) if asked else _texts(before, silent),
         notices=[*notices, *news.between(before, after, "close")],
         unplayed=unplayed,
         awaits_host=at.settings.wait_for_host,
@@ -68,11 +78,11 @@ def _defaults(at: Round, silent: Iterable[PlayerId]) -> Given:
 
 def _spending(state: SealedState, given: Given) -> SealedState:
     for player, each in given.items():
-        for field in filter(questions.is_spent, state.questions[each.question].fields):
-            if field.name not in each.answers:
+        for field in state.questions[each.question].fields:
+            if not field.is_spent or field.name not in each.answers:
                 continue
-            name = questions.source_of(field) or ""
-            held, cost = state.values_of(player)[name], answers.cost(each.answers[field.name])
+            name = field.value_used or ""
+            held, cost = state.values_of(player)[name], field.cost(each.answers[field.name])
             if isinstance(held, int) and isinstance(cost, int):
                 state = state.with_value(player, name, held - cost)
             elif isinstance(held, tuple) and isinstance(cost, tuple):
@@ -84,7 +94,8 @@ def _counting(state: SealedState, outcome: SealedOutcome) -> SealedState:
     """Counts a round against the limits on texts, and on the size of the export."""
     written = Counter({player: len(each.text) for player, each in state.open.texts.items()})
     for player, each in state.open.answers.items():
-        written[player] += answers.characters(state.questions[each.question], each.answers)
+        texts = state.questions[each.question].texts
+        written[player] += sum(len(each.answers.get(field.name, "")) for field in texts)
     record = state.open.but(messages=(), gifts=state.purse.gifts).stored() + outcome.stored()
     # Lambda wraps an answer in JSON once more, which doubles its quotation marks.
     size = len(json.dumps(record, ensure_ascii=False).encode())
@@ -102,64 +113,45 @@ def _of_defaults(state: SealedState, defaults: Given) -> Iterator[Notice]:
             yield secret(told, player)
 
 
-def _to_each_question(
-    state: SealedState, given: Given
-) -> Iterator[tuple[Question, dict[PlayerId, Json]]]:
-    for place, question in enumerate(state.questions):
+def _by_question(at: Round, given: Given) -> Iterator[_Answered]:
+    for place, question in enumerate(at.state.questions):
         if own := {p: each.answers for p, each in given.items() if each.question == place}:
-            yield question, own
+            seats = [play.seat_of(at, at.state, player) for player in own]
+            yield _Answered(question, own, counting.of_question(question, [*own.values()], seats))
 
 
-def _shown(state: SealedState, given: Given) -> Iterator[Notice]:
-    for question, own in _to_each_question(state, given):
+def _shown(state: SealedState, answered: Iterable[_Answered]) -> Iterator[Notice]:
+    for question, own, counts in answered:
         if question.shows == "nothing":
             continue
-        answered = {player: each for player, each in own.items() if each}
+        not_empty = {player: each for player, each in own.items() if each}
         shown = events.AnswersShown(
             text=question.text,
             fields=events.labels(question),
-            totals=totals(question, own.values()),
-            answers=answered if question.shows == "answers" else None,
+            answers=not_empty if question.shows == "answers" else None,
+            **counts._asdict(),
         )
         is_for_all = question.public or (len(state.questions) == 1 and question.of is None)
         yield public(shown) if is_for_all else secret(shown, *own)
 
 
-def _opened(state: SealedState, given: Given, silent: tuple[PlayerId, ...]) -> EventData:
-    opened = [
-        events.OpenedQuestion(
-            text=question.text,
-            fields=events.labels(question),
-            asked=tuple(own),
-            totals=totals(question, own.values()),
-        )
-        for question, own in _to_each_question(state, given)
-    ]
-    together: dict[str, Counter[str]] = {}
-    for each in opened:
-        for name, counts in each.totals.items():
-            together.setdefault(name, Counter()).update(counts)
+def _opened(answered: list[_Answered], given: Given, silent: tuple[PlayerId, ...]) -> EventData:
     return events.AnswersOpened(
         answers={player: each.answers for player, each in given.items() if each.answers},
         silent=silent,
-        totals={name: dict(counts) for name, counts in together.items()},
-        questions=tuple(opened),
+        questions=tuple(
+            events.OpenedQuestion(
+                text=question.text,
+                fields=events.labels(question),
+                asked=tuple(own),
+                **counts._asdict(),
+            )
+            for question, own, counts in answered
+        ),
+        **counting.together(each.counts for each in answered)._asdict(),
     )
 
 
 def _texts(state: SealedState, silent: tuple[PlayerId, ...]) -> EventData | None:
     texts = state.open.texts
     return events.TextsOpened(texts=texts, silent=silent) if texts or silent else None
-
-
-def totals(question: Question, given: Iterable[Json]) -> events.Totals:
-    """The order depends only on the totals themselves, so that it shows nobody's answer."""
-    counts = {field.name: Counter[str]() for field in question.fields if field.kind != "text"}
-    for each in given:
-        for name, answer in each.items():
-            if name in counts:
-                counts[name].update(answer if isinstance(answer, dict | list) else [str(answer)])
-    return {
-        name: dict(sorted((+count).items(), key=lambda pair: (-pair[1], len(pair[0]), pair[0])))
-        for name, count in counts.items()
-    }

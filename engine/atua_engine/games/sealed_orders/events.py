@@ -5,14 +5,26 @@ from typing import Literal
 from pydantic import Field
 
 from atua_engine.game import EventData
-from atua_engine.games.sealed_orders.questions import Question, names_players
+from atua_engine.games.sealed_orders.questions import Question
 from atua_engine.games.sealed_orders.state import SealedText
 from atua_engine.games.sealed_orders.values import Amount
-from atua_engine.model import Json, Model, PlayerId, Proxy, omitted_when_false, omitted_when_none
+from atua_engine.model import (
+    Json,
+    Model,
+    PlayerId,
+    Proxy,
+    omitted_when_empty,
+    omitted_when_false,
+    omitted_when_none,
+)
 
 Reason = Literal["close", "deal", "gift", "update", "reopening"]
 # This maps each field to each option that was chosen, and to how often or how much.
 Totals = dict[str, dict[str, int]]
+# This maps each ranked field to each option that was chosen, and to how often it came first,
+# second and so on.
+Places = dict[str, dict[str, list[int]]]
+_PLACES = "For each ranked field: how often each option came first, second and so on."
 
 
 class Label(Model):
@@ -20,12 +32,13 @@ class Label(Model):
 
     name: str
     label: str
+    kind: str | None = omitted_when_none("The field's kind. Events from before 0.4 lack it.")
     of_players: bool = omitted_when_false("Its answers name players.")
 
 
 def labels(question: Question) -> tuple[Label, ...]:
     return tuple(
-        Label(name=field.name, label=field.title, of_players=names_players(field))
+        Label(name=field.name, label=field.title, kind=field.kind, of_players=field.names_players)
         for field in question.fields
     )
 
@@ -79,6 +92,7 @@ class OpenedQuestion(Model):
     fields: tuple[Label, ...]
     asked: tuple[PlayerId, ...]
     totals: Totals
+    places: Places = omitted_when_empty({}, description=_PLACES)
 
 
 class AnswersOpened(EventData):
@@ -88,6 +102,7 @@ class AnswersOpened(EventData):
     answers: dict[PlayerId, Json] = Field(description="It has the defaults of the silent too.")
     silent: tuple[PlayerId, ...]
     totals: Totals = Field(description="Fields of one name count together, in any question.")
+    places: Places = omitted_when_empty({}, description=_PLACES)
     questions: tuple[OpenedQuestion, ...]
 
 
@@ -98,6 +113,7 @@ class AnswersShown(EventData):
     text: str
     fields: tuple[Label, ...]
     totals: Totals
+    places: Places = omitted_when_empty({}, description=_PLACES)
     answers: dict[PlayerId, Json] | None = omitted_when_none("They are here if it shows `answers`.")
 
 

@@ -11,10 +11,12 @@ from atua_engine.game import (
     Notice,
     Refusal,
     addressed,
+    faults_below,
     public,
     secret,
 )
 from atua_engine.games.sealed_orders import actions, changing, events, faults, limits, news, play
+from atua_engine.games.sealed_orders.host_inputs import as_filled
 from atua_engine.games.sealed_orders.questions import Question
 from atua_engine.games.sealed_orders.settings import SealedSettings
 from atua_engine.games.sealed_orders.state import HostMessage, Round, SealedResult, SealedState
@@ -88,9 +90,10 @@ def ask(at: Round, questions: tuple[Question, ...] | None, rules: str | None) ->
     if rules is not None and rules != (state.rules or at.settings.rules):  # S1
         state = state.but(rules=rules).with_open(rules=rules)
         notices.append(public(events.RulesChanged(rules=rules)))
+    questions = questions and tuple(_unless_asked_already(each, state) for each in questions)
     if questions is not None and questions != state.questions:  # S7
         faults.refuse(
-            faults.below("questions", faults.of_questions(questions, at.settings.all_values))
+            faults_below("questions", faults.of_questions(questions, at.settings.all_values))
         )
         state = _keeping_answers(
             state, state.but(questions=questions).with_open(questions=questions)
@@ -101,6 +104,12 @@ def ask(at: Round, questions: tuple[Question, ...] | None, rules: str | None) ->
         if player not in (*state.open.texts, *state.open.answers)
     )
     return Move(state, [*notices, *voided, *news.of_questions(at.state, state)])
+
+
+def _unless_asked_already(question: Question, state: SealedState) -> Question:
+    """Returns the standing question instead, if a form shows both alike, as it does 7 and "7"."""
+    filled = as_filled(question)
+    return next((asked for asked in state.questions if as_filled(asked) == filled), question)
 
 
 def _keeping_answers(before: SealedState, after: SealedState) -> SealedState:
@@ -121,6 +130,8 @@ def deal(at: Round, wanted: Deal) -> Move[SealedState]:  # S12
 def _update(at: Round, action: actions.Update) -> Move[SealedState]:
     table = changing.read(at, action)
     adjustment = changing.adjustment(at, table, add=action.add)
+    if not action.again:
+        changing.require_first_time(at.state, table, adjustment)
     state = changing.adjusted(at, at.state, adjustment)
     state = state.but(purse=state.purse.with_totals({}, changing.garnets_of(adjustment)))
     read = tables.TableRead(columns=table.columns, rows=len(table.rows), add=action.add)

@@ -1,6 +1,7 @@
 """What players do while a round is open: hand in a text or an answer, and give garnets away."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import TypeVar
 
 from atua_engine.game import (
@@ -17,7 +18,7 @@ from atua_engine.game import (
 )
 from atua_engine.games.sealed_orders import answers, events, limits, news
 from atua_engine.games.sealed_orders.actions import Submit, SubmitOffer
-from atua_engine.games.sealed_orders.questions import source_of
+from atua_engine.games.sealed_orders.field_kinds import Seat
 from atua_engine.games.sealed_orders.settings import SealedSettings
 from atua_engine.games.sealed_orders.state import Round, SealedAnswer, SealedState, SealedText
 from atua_engine.model import PlayerId, Proxy
@@ -37,11 +38,12 @@ def longest_text(state: SealedState, player: PlayerId) -> int:
     return min(limits.MAX_TEXT, max(left, limits.SHORT_TEXT))
 
 
-def seat_of(at: Round, state: SealedState, player: PlayerId) -> answers.Seat:
-    return answers.Seat(
+def seat_of(at: Round, state: SealedState, player: PlayerId) -> Seat:
+    return Seat(
         me=player,
         names={each: at.name(each) for each in state.written},
         values=state.values_of(player),
+        declared=at.settings.all_values,
         players_in=state.players_in,
         longest_text=longest_text(state, player),
         look_up=at.look_up,
@@ -100,7 +102,8 @@ def stands(at: Round, state: SealedState, player: PlayerId, given: SealedAnswer)
         return False
     question = state.questions[given.question]
     try:
-        answers.checked(question, given.answers, seat_of(at, state, player), standing=True)
+        seat = replace(seat_of(at, state, player), is_rechecking=True)
+        answers.checked(question, given.answers, seat)
     except Invalid:
         return False
     return state.is_for(question, player)
@@ -130,8 +133,12 @@ class SealedBanking(Banking[SealedSettings, SealedState]):  # S11
         if standing is None:
             return 0
         fields = at.state.questions[standing.question].fields
-        paid = (standing.answers.get(f.name, 0) for f in fields if source_of(f) == GARNETS)
-        return sum(cost for cost in map(answers.cost, paid) if isinstance(cost, int))
+        costs = (
+            field.cost(standing.answers[field.name])
+            for field in fields
+            if field.value_used == GARNETS and field.name in standing.answers
+        )
+        return sum(cost for cost in costs if isinstance(cost, int))
 
     def tell_of_gift(
         self, state: SealedState, giver: PlayerId, gift: TransferGarnets, by: Proxy | None

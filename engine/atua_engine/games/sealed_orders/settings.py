@@ -4,7 +4,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, StrictBool, model_validator
 
-from atua_engine.game import GARNETS, Name, keeping_lines, raise_faults
+from atua_engine.game import GARNETS, Faults, Name, faults_below, keeping_lines, raise_faults
 from atua_engine.games.sealed_orders import faults, limits
 from atua_engine.games.sealed_orders.questions import Questions
 from atua_engine.games.sealed_orders.values import Deal, Value
@@ -55,13 +55,13 @@ class SealedSettings(Input):
         raise_faults(self._faults())
         return self
 
-    def _faults(self) -> faults.Faults:
+    def _faults(self) -> Faults:
         if self.garnet_transfers and not self.takes_garnets:
             yield ("garnet_transfers",), "needs `takes_garnets`"
         of_values = faults.of_values(self.values, takes_garnets=self.takes_garnets)
-        yield from faults.below("values", of_values)
+        yield from faults_below("values", of_values)
         for index, deal in enumerate(self.deals):
-            yield from faults.below(
-                "deals", faults.below(index, faults.of_deal(deal, self.all_values))
+            yield from faults_below(
+                "deals", faults_below(index, faults.of_deal(deal, self.all_values))
             )
-        yield from faults.below("questions", faults.of_questions(self.questions, self.all_values))
+        yield from faults_below("questions", faults.of_questions(self.questions, self.all_values))

@@ -1,36 +1,27 @@
-"""The columns of this game's spreadsheets."""
+"""The rows of this game's spreadsheets: the standings, and each round's answers and values."""
 
-from collections.abc import Collection, Mapping
-from typing import Any
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain
 
-from atua_engine.game import GARNETS, folded
+from atua_engine import tables
+from atua_engine.game import GARNETS, RoundSheet, folded, passes
+from atua_engine.games.sealed_orders import answers
 from atua_engine.games.sealed_orders.faults import OTHER_COLUMNS
-from atua_engine.games.sealed_orders.questions import names_players
-from atua_engine.games.sealed_orders.state import (
-    SealedOutcome,
-    SealedResult,
-    SealedRound,
-    SealedState,
-)
+from atua_engine.games.sealed_orders.questions import Question
+from atua_engine.games.sealed_orders.settings import SealedSettings
+from atua_engine.games.sealed_orders.state import SealedResult, SealedState
 from atua_engine.games.sealed_orders.views import SealedView
 from atua_engine.model import Json, PlayerId
 
 OF_THE_STANDINGS = ("garnets_won", "loser", "prizes")
-
-
-def column_of(field: str, values: Collection[str]) -> str:
-    """Gives a field's header, which must not be taken for that of a value or a message."""
-    taken = {"".join(filter(str.isalnum, folded(name))) for name in (*values, *OTHER_COLUMNS)}
-    return f"{field} (answer)" if "".join(filter(str.isalnum, folded(field))) in taken else field
+Sheet = RoundSheet[SealedSettings, SealedView]
 
 
 def passed_over(state: SealedState, values: Collection[str]) -> set[str]:
-    """Gives the headers that mean nothing when a spreadsheet of ours is pasted back."""
-    fields = {
-        *state.last_fields,
-        *(f.name for question in state.questions for f in question.fields),
-    }
-    return {"text", *OF_THE_STANDINGS, *(column_of(field, values) for field in fields)}
+    """Returns the headers that are ignored when one of our own sheets is pasted back."""
+    asked = (field.name for question in state.questions for field in question.fields)
+    fields = {name for name in (*state.last_fields, *asked) if not _is_reserved(name, values)}
+    return {"text", *OF_THE_STANDINGS, *fields}
 
 
 def standings(view: SealedView, result: SealedResult) -> list[Json]:
@@ -45,34 +36,84 @@ def standings(view: SealedView, result: SealedResult) -> list[Json]:
     return rows
 
 
-def of_round(
-    record: SealedRound,
-    outcome: SealedOutcome | None,
-    view: SealedView,
-    names: Mapping[PlayerId, str],
-) -> dict[PlayerId, Json]:
-    """The values are those of now, so that pasting the sheet back undoes nothing."""
-    open_fields = {f.name: names_players(f) for each in view.questions for f in each.fields}
-    fields, rows = outcome.fields if outcome else open_fields, {}
-    for player in names:
-        given, values = record.answers.get(player), view.values.get(player, {})
-        answers = given.answers if given else outcome.defaults.get(player, {}) if outcome else {}
-        row: Json = {}
-        for field, has_players in fields.items():
-            column, answer = column_of(field, values), answers.get(field)
-            row[column] = _with_names(answer, names) if has_players else answer
-            if isinstance(row[column], dict):  # A sum needs each share in a cell of its own.
-                row |= {f"{column}: {option}": share for option, share in row[column].items()}
-        if fields:
-            row["silent"] = player in outcome.silent if outcome else None
-            row["entered_by"] = given.entered_by if given else None
-        rows[player] = row | values
-    return rows
+def of_round(sheet: Sheet) -> Iterator[Json]:
+    """Yields a row for each player, in seat order, with the values as they are now.
+
+    The columns follow from the questions alone, so that a host's formulas work in every round.
+    """
+    questions, values = _questions_of(sheet), sheet.settings.all_values
+    fields = [field for question in questions for field in question.fields]
+    columns = [(field.name, end) for field in fields for end in field.cells(None, sheet.names)]
+    headers = _headers(dict.fromkeys(columns), values)
+    for player in sheet.names:
+        text, answer = sheet.record.texts.get(player), sheet.record.answers.get(player)
+        row: Json = {"player_id": player}
+        if questions:
+            cells = _cells(sheet, questions, player)
+            row |= {header: cells.get(column) for column, header in headers.items()}
+            row["silent"] = player in sheet.outcome.silent if sheet.outcome else None
+        else:
+            row["text"] = text and text.text
+        row["entered_by"] = given.entered_by if (given := text or answer) else None
+        held = sheet.view.values.get(player, {})
+        yield tables.stamped(row | held, sheet.match_id, player, held)
 
 
-def _with_names(answer: Any, names: Mapping[Any, str]) -> Any:
-    if isinstance(answer, dict):
-        return {names.get(key, key): amount for key, amount in answer.items()}
-    if isinstance(answer, list):
-        return [names.get(pick, pick) for pick in answer]
-    return names.get(answer, answer)
+def _questions_of(sheet: Sheet) -> Sequence[Question]:
+    """Returns the round's questions. They stand until the host asks others, so it looks back."""
+    if sheet.record.unplayed:
+        return ()
+    records = chain([sheet.record], sheet.earlier_records)
+    asked = (record.questions for record in records if record.questions is not None)
+    return next(asked, sheet.settings.questions)
+
+
+def _headers(
+    columns: Iterable[tuple[str, str]], values: Collection[str]
+) -> dict[tuple[str, str], str]:
+    """Names the answers' columns, so that none can be taken for a value or for another column."""
+    headers, taken = {}, set()
+    for name, end in columns:
+        header = f"{name}{tables.ANSWER if _is_reserved(name, values) else ''}{end}"
+        while _is_reserved(header, values) or folded(header) in taken:
+            header += tables.ANSWER
+        headers[name, end] = header
+        taken.add(folded(header))
+    return headers
+
+
+def _is_reserved(header: str, values: Collection[str]) -> bool:
+    def letters(text: str) -> str:
+        return "".join(filter(str.isalnum, folded(text))) or folded(text)
+
+    return letters(header) in map(letters, (*values, *OTHER_COLUMNS, tables.STAMP))
+
+
+def _cells(sheet: Sheet, questions: Sequence[Question], player: PlayerId) -> dict[object, object]:
+    if given := sheet.record.answers.get(player):
+        answer, question = given.answers, questions[given.question]
+    elif answer := sheet.outcome and sheet.outcome.defaults.get(player):
+        question = _question_of_the_silent(sheet, questions, player)
+    else:
+        return {}
+    return {
+        (field.name, end): cell
+        for field in question.fields
+        for end, cell in field.cells(answer.get(field.name), sheet.names).items()
+    }
+
+
+def _question_of_the_silent(
+    sheet: Sheet, questions: Sequence[Question], player: PlayerId
+) -> Question:
+    """Finds a silent player's question from their defaults, since the record does not name it."""
+    defaults, values = sheet.outcome.defaults[player], sheet.settings.all_values
+
+    def fits(question: Question) -> bool:
+        fields = [field for field in question.fields if field.is_drawn or field.default is not None]
+        is_listed = not isinstance(question.of, tuple) or player in question.of
+        return is_listed and passes(
+            answers.check_for_anybody, fields, defaults, values, sheet.names
+        )
+
+    return min(filter(fits, questions), key=lambda question: question.of is None)

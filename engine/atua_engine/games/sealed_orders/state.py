@@ -48,6 +48,7 @@ class Adjustment(Model):
 
     type: Literal["update"] = "update"
     changes: dict[PlayerId, dict[str, Amount]]
+    adds: str | None = omitted_when_none("For a table with `add`, a hash of its amounts.")
 
 
 class SealedResult(Result):

@@ -1,6 +1,6 @@
 """What happened, in the third person: the texts of this game's events."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from atua_engine import tables
@@ -14,10 +14,12 @@ from atua_engine.game import (
     in_quotes,
     lines,
     listed,
+    ordinal,
     quoted,
     sentences,
 )
 from atua_engine.games.sealed_orders import events
+from atua_engine.games.sealed_orders.field_kinds import KINDS, QuestionField
 from atua_engine.games.sealed_orders.questions import Question
 from atua_engine.games.sealed_orders.settings import SealedSettings
 from atua_engine.games.sealed_orders.state import SealedText
@@ -133,14 +135,8 @@ def _handed_in(
 
 
 def _said(scene: SealedScene, field: events.Label, given: Any) -> str:
-    if isinstance(given, dict):
-        shares = [f"{n:,} for {_said(scene, field, key)}" for key, n in given.items() if n]
-        return listed(shares) if shares else "nothing"
-    if isinstance(given, list):
-        return ", ".join(_said(scene, field, pick) for pick in given) or "nothing"
-    if isinstance(given, int):
-        return f"{given:,}"
-    return scene.name(given) if field.of_players else as_value(given)
+    kind = KINDS.get(field.kind or "", QuestionField)
+    return kind.in_words(given, scene.name if field.of_players else as_value)
 
 
 def _change(scene: SealedScene, change: events.ValueChange) -> str:
@@ -155,19 +151,35 @@ def _change(scene: SealedScene, change: events.ValueChange) -> str:
     )
 
 
-def _totals(scene: SealedScene, fields: Sequence[events.Label], totals: events.Totals) -> list[str]:
-    def counts(field: events.Label) -> str:
-        each = (f"{_said(scene, field, key)} ({n:,})" for key, n in totals[field.name].items())
-        return ", ".join(each) or "nothing"
+def _counts(
+    scene: SealedScene, counted: events.AnswersShown | events.OpenedQuestion
+) -> Iterator[str]:
+    """Yields a line for each field that has totals or places."""
+    for field in counted.fields:
+        option: Callable[[Any], str] = scene.name if field.of_players else as_value
+        if field.name in counted.totals:
+            each = [f"{option(key)} ({n:,})" for key, n in counted.totals[field.name].items()]
+            yield f"Totals for {as_name(field.label)}: {', '.join(each) or 'nothing'}."
+        if field.name in counted.places:
+            each = [
+                f"{option(key)} ({_places(n)})" for key, n in counted.places[field.name].items()
+            ]
+            yield f"Places for {as_name(field.label)}: {', '.join(each) or 'nothing'}."
 
-    return [f"Totals for {as_name(f.label)}: {counts(f)}." for f in fields if f.name in totals]
+
+def _places(times: Sequence[int]) -> str:
+    """Turns [2, 0, 1] into "1st twice and 3rd once"."""
+    often = {1: "once", 2: "twice"}
+    return listed(
+        f"{ordinal(place)} {often.get(n, f'{n} times')}" for place, n in enumerate(times, 1) if n
+    )
 
 
 def _shown(scene: SealedScene, shown: events.AnswersShown) -> Iterator[str]:
     yield f"In round {scene.round} the host asked: {quoted(shown.text)}"
     for player, given in (shown.answers or {}).items():
         yield f"{scene.name(player)} answered: {answer(scene, shown.fields, given)}"
-    yield from _totals(scene, shown.fields, shown.totals)
+    yield from _counts(scene, shown)
 
 
 def _opened(scene: SealedScene, opened: events.AnswersOpened) -> Iterator[str]:
@@ -180,5 +192,5 @@ def _opened(scene: SealedScene, opened: events.AnswersOpened) -> Iterator[str]:
                 f"{scene.name(player)} {how}:"
                 f" {answer(scene, question.fields, opened.answers[player])}"
             )
-        yield from _totals(scene, question.fields, question.totals)
+        yield from _counts(scene, question)
     yield from lines(scene.who(opened.silent, "was silent.", "were silent."))

@@ -3,12 +3,16 @@
 A value is a number or a list of cards.
 """
 
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, StrictInt, Tag
 
-from atua_engine.game import Name, PlayerRef, folded
-from atua_engine.games.sealed_orders import limits
+from atua_engine.game import MAX_NAME, Faults, Name, PlayerRef, folded
+from atua_engine.game.fields import Field as FormField
+from atua_engine.game.fields import Text
+from atua_engine.games.sealed_orders import host_inputs, limits
+from atua_engine.games.sealed_orders.host_inputs import InForm, Nameable, group_in_form
 from atua_engine.model import Input, omitted_when_false, omitted_when_none
 
 # What a player has of one value.
@@ -92,15 +96,49 @@ class Value(Input):
         return isinstance(self.start, tuple)
 
 
+def _value_to_deal(title: str, nameable: Nameable) -> FormField:
+    """A lobby's deals can be written before its values, and then the name is typed."""
+    return host_inputs.card_value(title, nameable) or Text(title, MAX_NAME, ["hand"])
+
+
 class Deal(Input):
     """Cards are shuffled, and added to a value of each player's."""
 
-    value: Name
-    cards: Cards = Field(min_length=1, max_length=limits.CARDS_IN_A_DEAL)
-    rest: Card | None = omitted_when_none("The card that makes up for any that are lacking.")
-    each: StrictInt = Field(1, ge=1, le=limits.CARDS_IN_A_VALUE)
-    to: Group | None = omitted_when_none("Without it, everybody is dealt to.")
-    replaces: bool = omitted_when_false("They lose the cards that they had.", strict=True)
+    value: Annotated[Name, InForm("Into which value", _value_to_deal)]
+    cards: Annotated[Cards, InForm("Cards", host_inputs.cards, host_inputs.cards_as_filled)] = (
+        Field(min_length=1, max_length=limits.CARDS_IN_A_DEAL)
+    )
+    rest: Annotated[
+        Card | None, InForm("If there are too few, the rest get", example="Villager")
+    ] = omitted_when_none("The card that makes up for any that are lacking.")
+    each: Annotated[StrictInt, InForm("Cards for each, if not one")] = Field(
+        1, ge=1, le=limits.CARDS_IN_A_VALUE
+    )
+    to: Annotated[Group | None, group_in_form("To whom, if not to everybody")] = omitted_when_none(
+        "Without it, everybody is dealt to."
+    )
+    replaces: Annotated[bool, InForm("They lose the cards that they had")] = omitted_when_false(
+        "They lose the cards that they had.", strict=True
+    )
+
+
+def faults_of_value_name(name: str, values: Mapping[str, Value], *, cards: bool) -> Faults:
+    """Checks that `name` is one of the match's values, and holds cards or a number as needed."""
+    fitting = [each for each, value in values.items() if value.has_cards == cards]
+    if name not in fitting:
+        known = f": {', '.join(fitting)}" if fitting else ", and there is none"
+        yield (), f"must name a value that is a {'list of cards' if cards else 'number'}{known}"
+
+
+def faults_of_group(
+    group: Group | None, values: Mapping[str, Value], *, is_shown: bool = False
+) -> Faults:
+    """Checks the value that a group names. `is_shown` says that players will see who is in it."""
+    for name in group if isinstance(group, dict) else ():
+        if faults := list(faults_of_value_name(name, values, cards=True)):
+            yield from faults
+        elif is_shown and not values[name].public:
+            yield (), "must name a public value, since the form would show who holds the card"
 
 
 def holds(amount: Amount | None, card: str) -> bool:

@@ -21,6 +21,7 @@ from atua_engine.game import (
 from atua_engine.game.fields import Field, Text
 from atua_engine.games.sealed_orders import events, host_forms, limits, recipes, sheets, story
 from atua_engine.games.sealed_orders.actions import SubmitOffer
+from atua_engine.games.sealed_orders.field_kinds.text import EXAMPLE
 from atua_engine.games.sealed_orders.settings import SealedSettings
 from atua_engine.games.sealed_orders.state import SealedResult, SealedRound, SealedSummary
 from atua_engine.games.sealed_orders.story import SealedScene
@@ -144,8 +145,7 @@ class SealedWords(Words[SealedSettings, SealedView]):
             sight.view.your_answer,
         )
         if offer.answers is None or question is None:
-            examples = ["I vote for the red door."]
-            text = Text("Your text", offer.max_length, examples, default=own and own.text)
+            text = Text("Your text", offer.max_length, [EXAMPLE], default=own and own.text)
             return Form("Replace my text" if own else "Hand in", {"text": text})
         kept = (
             {k: v for k, v in standing.answers.items() if k in offer.answers["properties"]}
@@ -180,13 +180,8 @@ class SealedWords(Words[SealedSettings, SealedView]):
     def was_played(self, record: SealedRound) -> bool:
         return not record.unplayed
 
-    def round_sheet(self, record: SealedRound) -> list[Json]:
-        return [{"player_id": player, **dict(given)} for player, given in record.texts.items()]
-
-    def more_columns(
-        self, record: SealedRound, outcome: Any, view: SealedView, names: Mapping[PlayerId, str]
-    ) -> Mapping[PlayerId, Json]:
-        return sheets.of_round(record, outcome, view, names)
+    def round_sheet(self, sheet: sheets.Sheet) -> list[Json]:
+        return list(sheets.of_round(sheet))
 
 
 def _holdings(view: SealedView, who_has: Mapping[PlayerId, str]) -> list[str]:

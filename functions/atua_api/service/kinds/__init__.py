@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import cache
 from importlib import import_module
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -91,8 +91,13 @@ class Kind(ABC, Generic[H, V, S]):
     def hand_over(self, head: H, person: Any, new_name: str | None) -> S:
         """Gives the step by which a seat gets a new token, and with `new_name` a substitute."""
 
-    def wait_before_approving(self, head: H, host: Caller) -> timedelta:
-        return timedelta(0)
+    def is_slow(self, head: H, now: datetime) -> bool:
+        """Returns whether people may well be away for hours, and so not see a claim (H3)."""
+        return True
+
+    def must_wait_to_approve(self, head: H, host: Caller) -> bool:
+        """Returns whether this host has to give a seat time to refuse a claim."""
+        return False
 
     # Changing
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from atua_api.service.kinds import Kind, Told
 from atua_api.store import matches
@@ -10,7 +10,7 @@ from atua_api.store.heads import Commit, LoggedEvent
 from atua_api.store.matches import MatchHead
 from atua_api.store.store import Store
 from atua_api.store.streams import Change, Stamp
-from atua_engine import claims, hosts
+from atua_engine import hosts
 from atua_engine.briefings import Briefing
 from atua_engine.callers import BLIND_HOST, HOST, Caller
 from atua_engine.errors import passes
@@ -80,11 +80,11 @@ class MatchKind(Kind[MatchHead, MatchView, Step]):
             return seats.replace_token(head.match, person)
         return seats.substitute(head.match, person, Person(name=new_name))
 
-    def wait_before_approving(self, head: MatchHead, host: Caller) -> timedelta:
-        if passes(views.check_taking_a_token, head.match, host):
-            return timedelta(0)
-        schedule, usage = head.match.options.schedule, head.match.usage
-        return claims.wait_for_a_blind_host(schedule, had_long_rounds=usage.had_long_rounds)
+    def is_slow(self, head: MatchHead, now: datetime) -> bool:
+        return head.match.has_been_slow(now)
+
+    def must_wait_to_approve(self, head: MatchHead, host: Caller) -> bool:
+        return not passes(views.check_taking_a_token, head.match, host)
 
     def empty_step(self, head: MatchHead) -> Step:
         return Step(head.match)

@@ -1,0 +1,24 @@
+"""The kinds of field that a question can have. Each is one class, which extends `QuestionField`.
+
+To add a kind, write its class and add it to `AnyField`. Everything else follows from those two.
+"""
+
+from typing import get_args
+
+from atua_engine.games.sealed_orders.field_kinds import allocation, number, picks, text
+from atua_engine.games.sealed_orders.field_kinds.base import QuestionField, Seat
+
+__all__ = ["KINDS", "AnyField", "QuestionField", "Seat"]
+
+AnyField = (
+    picks.ChoiceField
+    | picks.PlayerField
+    | picks.SquareField
+    | number.NumberField
+    | allocation.AllocationField
+    | text.TextField
+)
+
+KINDS: dict[str, type[QuestionField]] = {
+    get_args(kind.model_fields["kind"].annotation)[0]: kind for kind in get_args(AnyField)
+}
