@@ -2,7 +2,7 @@
 openapi: 3.1.0
 info:
   title: Atua
-  version: 0.3.0
+  version: 0.4.0
   summary: A referee for social games with secrets and deadlines.
   description: |
     Create a match with an API key, give each player their token, and let them act. A season

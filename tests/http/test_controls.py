@@ -123,9 +123,11 @@ def undoing(api):
 
     def undo():
         if not saved:
-            saved.append(table._run("CREATE TEMP TABLE saved AS SELECT * FROM items"))
-        table._run("DELETE FROM items")
-        table._run("INSERT INTO items SELECT * FROM saved")
+            saved.append(
+                table._db.execute("CREATE TEMP TABLE saved AS SELECT * FROM items").fetchall()
+            )
+        table._db.execute("DELETE FROM items").fetchall()
+        table._db.execute("INSERT INTO items SELECT * FROM saved").fetchall()
 
     return undo
 

@@ -138,7 +138,7 @@ def test_no_credential_is_stored_or_logged_and_no_secret_is_logged(api, logs, mo
     assert api.call("POST", url, None, {"name": "Bo"}).code == "name_taken"
     assert never.started().act("p1", "announce", 1, statement=STATEMENT, once=key).ok
     assert stone.order("p1", 1, attack("p2"), once=key).ok
-    stored = repr(api.table.table._run("SELECT * FROM items"))
+    stored = repr(api.table.table._db.execute("SELECT * FROM items").fetchall())
 
     # The error paths: a wrong shape, a fault in the rules, and a damaged head.
     assert never.act("p2", "answer", 1, have=STATEMENT).status == 422

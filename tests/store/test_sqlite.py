@@ -37,4 +37,7 @@ def test_nobody_commits_or_checkpoints_while_another_connection_does_either(tmp_
 
 def test_a_sync_reaches_the_disk_on_macos_too(tmp_path):
     table = open_table(tmp_path)
-    assert table._run("PRAGMA fullfsync") + table._run("PRAGMA synchronous") == [(1,), (2,)]
+    assert [*table._db.execute("PRAGMA fullfsync"), *table._db.execute("PRAGMA synchronous")] == [
+        (1,),
+        (2,),
+    ]

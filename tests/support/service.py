@@ -122,7 +122,7 @@ class Service(Client):
 
     def dump(self):
         """Every stored item but the API keys and the heartbeat."""
-        rows = self.table.table._run("SELECT pk, sk, body FROM items")
+        rows = self.table.table._db.execute("SELECT pk, sk, body FROM items").fetchall()
         return [row for row in rows if row[0] not in ("keys", "heartbeat")]
 
     def at_once(self, requests):

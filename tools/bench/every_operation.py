@@ -132,6 +132,10 @@ class _Restorable:
             closing(sqlite3.connect(self._copy)) as copy,
         ):
             store.backup(copy)
+            copy.executescript(
+                "CREATE TABLE versions AS SELECT pk, sk, version FROM items;"
+                " CREATE INDEX by_key ON versions (pk, sk, version)"
+            )
 
     def restore(self, *, after_erasures: bool) -> None:
         with closing(sqlite3.connect(self._path, timeout=60)) as store:
@@ -140,25 +144,31 @@ class _Restorable:
                 time.sleep(0.05)
             with store:
                 store.execute(
-                    "DELETE FROM items WHERE (pk, sk, version) NOT IN (SELECT pk, sk, version FROM copy.items)"
+                    "DELETE FROM main.items AS now WHERE NOT EXISTS (SELECT 1 FROM copy.versions"
+                    " WHERE (pk, sk, version) = (now.pk, now.sk, now.version))"
                 )
                 store.execute(
-                    "INSERT INTO items SELECT * FROM copy.items WHERE (pk, sk) NOT IN (SELECT pk, sk FROM main.items)"
+                    "INSERT INTO main.items SELECT * FROM copy.items WHERE (pk, sk) IN"
+                    " (SELECT pk, sk FROM copy.versions EXCEPT SELECT pk, sk FROM main.items)"
                 )
 
 
 def _slowest(operation: Operation, candidates: list[Request], store: _Restorable) -> Request:
-    seconds = {}
+    seconds, refusals = {}, set()
     for number, request in enumerate(candidates):
         if request not in candidates[:number]:
             started = time.perf_counter()
-            status, _ = in_process(*request)
-            if status < 300:
+            status, answer = in_process(*request)
+            if status >= 300:
+                refusals.add(json.loads(answer)["detail"])
+            else:
                 seconds[number] = time.perf_counter() - started
                 if request.method != "GET":
                     store.restore(after_erasures=False)
     if not seconds:
-        raise RuntimeError(f"No stream or body in largest.py lets {operation.name} succeed.")
+        raise RuntimeError(
+            f"No stream or body in largest.py lets {operation.name} succeed: {refusals}"
+        )
     return candidates[max(seconds, key=seconds.__getitem__)]
 
 
@@ -202,7 +212,8 @@ def _beside(
     if loading.exitcode:
         raise RuntimeError(f"{name} could not be repeated.")
     detail = (
-        f"{median(waits) * 1000:.2f} ms against {usual * 1000:.2f} ms, and {max(waits) * 1000:.0f} ms"
-        f" at worst; the request has {len(request.body):,} bytes and takes {longest.value * 1000:.0f} ms"
+        f"{median(waits) * 1000:.2f} ms against {usual * 1000:.2f} ms, and"
+        f" {max(waits) * 1000:.0f} ms at worst, beside a request of {len(request.body):,} bytes"
+        f" that takes {longest.value * 1000:.0f} ms"
     )
     return Figure(f"A bystander beside {name}", median(waits) / usual, "x", detail)

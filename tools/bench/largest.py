@@ -120,6 +120,7 @@ def _made(client: Client, key: str, noun: str, wanted: Json) -> Stream:
     push = {"endpoint": f"{NOWHERE}/{'a' * 700}", "keys": keys}
     ids["subscription_id"] = stream.call("POST", "/push-subscriptions", push, 201)["id"]
     stream.bodies |= {f"create_{noun}": [wanted], f"subscribe_to_{noun}": [push]}
+    stream.bodies["make_claim"] = [{"name": name, "new_name": noise(40)}]
     return stream
 
 
@@ -131,7 +132,8 @@ def _match(client: Client, key: str, game: str, players: int, **options: Any) ->
 def _of_sealed_orders(client: Client, key: str) -> Iterator[Stream]:
     def lobby() -> Stream:
         settings = {"values": _values(), "questions": _questions(), "rules": noise(5000)}
-        match = _match(client, key, SEALED, 20, settings=settings | {"wait_for_host": False})
+        match = _match(client, key, SEALED, 20, settings={"wait_for_host": False})
+        match.call("PATCH", "", {"settings": settings})
         match.bodies |= {
             name: [{"settings": settings}] for name in ("change_match", "show_players_forms")
         }

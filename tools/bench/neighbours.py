@@ -156,8 +156,16 @@ def _loads(rig: Rig) -> dict[str, Sequence[Load]]:
             posts(f"{sealed_path}/host-actions", sealed["host_token"], table)
         ],
         "credentials with padded headers": [
-            loads.requests("GET", lambda _: f"{path}/briefing", token, lambda _: None, padded)
-            for path, token in ((party.path, rig.key), (sealed_path, sealed["host_token"]))
+            loads.requests(
+                "GET", lambda _: f"{party.path}/briefing", rig.key, lambda _: None, padded
+            ),
+            loads.requests(
+                "GET",
+                lambda _: f"{sealed_path}/briefing",
+                sealed["host_token"],
+                lambda _: None,
+                padded,
+            ),
         ],
         "follows on ever more sockets": follows(new_sockets=True)[:3],
     }

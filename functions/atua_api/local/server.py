@@ -14,14 +14,17 @@ from atua_api import bootstrap
 from atua_api.live.messages import MAX_FRAME
 from atua_api.local import gateway
 from atua_api.local.connection import Connection
+from atua_api.local.lines import Lines
 from atua_api.local.memory import Memory
 from atua_api.local.preemption import Preemption
 from atua_api.local.scheduler import LocalQueue, run_schedule
 from atua_api.local.sockets import LocalBoard
+from atua_api.local.syncs import SharedSyncs
 from atua_api.local.turns import Turns
 from atua_api.service.runtime import Runtime
 from atua_api.service.vault import Vault
 from atua_api.store.retries import Timer
+from atua_api.store.sqlite import SqliteTable
 from atua_api.store.store import Store
 
 
@@ -57,7 +60,11 @@ def serve(
     turns.interrupt_after = Preemption(turns.give_way).after
     if isinstance(runtime.queue, LocalQueue):
         runtime.queue.turns = turns
-    runtime.store.timer = Timer(sleep=turns.sleep, give_way=turns.give_way)
+    if isinstance(table := runtime.store.table, SqliteTable):
+        table.commit = SharedSyncs(table, turns).commit
+    runtime.store.timer = Timer(
+        sleep=turns.sleep, give_way=turns.give_way, one_at_a_time=Lines(turns).one_at_a_time
+    )
     board = LocalBoard(runtime, turns)
     connection: Any = partial(Connection, turns, Memory())
 

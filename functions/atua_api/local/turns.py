@@ -1,6 +1,6 @@
 """Sharing the server's time: whoever has had least of it is served first, a slice at a time.
 
-A caller's work runs in the order in which it came. Once its slice is over it is put aside, at the
+A caller's work begins in the order in which it came. Once its slice is over it is put aside, at the
 next call of `give_way` or wherever `preemption` interrupts it. A greenlet keeps its place, so the
 handlers stay the plain functions that Lambda calls.
 """
@@ -10,6 +10,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
 from greenlet import getcurrent, greenlet
@@ -36,6 +37,8 @@ _HEAD_START = 0.01
 _NEWCOMERS_SHARE = 1 / 16
 # Work that takes longer than this may be building a large answer, so few do at once.
 _LONG, MOST_LONG_AT_ONCE = 0.025, 3
+# While a caller's jobs wait for the disk, later ones begin, up to this many in all.
+_MOST_BEGUN_FOR_A_CALLER = 16
 # From accepting a connection to reading its request, the event loop goes round this often.
 _LAPS_BETWEEN_SLICES = 5
 
@@ -85,16 +88,25 @@ class Turns:
         Run on that thread, it would keep the interpreter from the requests for much longer.
         """
         if self._loop is None:
-            return work()  # Nobody has called yet.
+            return work()
 
         async def in_turn() -> T:
             return await self.take(caller, work)
 
         return asyncio.run_coroutine_threadsafe(in_turn(), self._loop).result()
 
+    @property
+    def has_begun(self) -> bool:
+        """Whether anybody has called yet. Until then there is no event loop to take turns on."""
+        return self._loop is not None
+
+    @property
+    def is_in_a_job(self) -> bool:
+        return self._running is not None and self._running.worker is getcurrent()
+
     def give_way(self) -> None:
         """Lets others have their turn if the slice is over. On another thread it does nothing."""
-        if time.perf_counter() > self._slice_ends and self._own_job():
+        if time.perf_counter() > self._slice_ends and self.is_in_a_job:
             _back_to_the_loop()
 
     def seconds_worked(self) -> float:
@@ -103,17 +115,21 @@ class Turns:
         return self._running.seconds + time.perf_counter() - (self._slice_ends - SLICE)
 
     def sleep(self, seconds: float) -> None:
-        job = self._own_job()
-        if job is None:
+        if not self.is_in_a_job:
             time.sleep(seconds)
             return
-        job.is_asleep = True
-        asyncio.get_running_loop().call_later(seconds, self._wake, job)
-        _back_to_the_loop()
+        loop = asyncio.get_running_loop()
+        loop.call_later(seconds, (alarm := loop.create_future()).set_result, None)
+        self.wait_for(alarm)
 
-    def _own_job(self) -> _Job | None:
+    def wait_for(self, future: "asyncio.Future[T]") -> T:
+        """Puts the running job aside until the future is done. Its caller's next job can begin."""
         job = self._running
-        return job if job and job.worker is getcurrent() else None
+        assert job is not None
+        job.is_asleep = True
+        future.add_done_callback(lambda _: self._wake(job))
+        _back_to_the_loop()
+        return future.result()
 
     def _wake(self, job: _Job) -> None:
         job.is_asleep = False
@@ -121,10 +137,11 @@ class Turns:
             self._serve()
 
     def _serve(self) -> None:
-        ready = [caller for caller, jobs in self._waiting.items() if self._may_run(jobs[0])]
+        ready = {caller: job for caller in self._waiting if (job := self._next_job(caller))}
         self._is_serving = bool(ready)
         if ready:
-            self._run_slice(min(ready, key=lambda each: [self._had[a] for a in _accounts_of(each)]))
+            caller = min(ready, key=lambda each: [self._had[a] for a in _accounts_of(each)])
+            self._run_slice(caller, ready[caller])
             asyncio.get_running_loop().call_soon(self._serve_after, _LAPS_BETWEEN_SLICES)
 
     def _serve_after(self, laps: int) -> None:
@@ -134,13 +151,17 @@ class Turns:
         else:
             self._serve()
 
-    def _may_run(self, job: _Job) -> bool:
-        has_room = job in self._long or len(self._long) < MOST_LONG_AT_ONCE
-        return not job.is_asleep and (has_room or not _is_long(job))
+    def _next_job(self, caller: Account) -> _Job | None:
+        """Returns the caller's first job that is not waiting, if it may run now."""
+        jobs = islice(self._waiting[caller], _MOST_BEGUN_FOR_A_CALLER)
+        awake = (job for job in jobs if not job.is_asleep)
+        first = next(awake, None)
+        if first is None or not _is_long(first) or len(self._long) < MOST_LONG_AT_ONCE:
+            return first
+        return next((job for job in (first, *awake) if job in self._long), None)
 
-    def _run_slice(self, caller: Account) -> None:
+    def _run_slice(self, caller: Account, job: _Job) -> None:
         jobs, started = self._waiting[caller], time.perf_counter()
-        job = jobs[0]
         if _is_long(job):
             self._long.add(job)
         self._running, self._slice_ends = job, started + SLICE
@@ -151,7 +172,8 @@ class Turns:
         seconds = time.perf_counter() - started
         job.seconds += seconds
         if is_over:
-            self._long.discard(jobs.popleft())
+            self._long.discard(job)
+            jobs.remove(job)
             if not jobs:
                 del self._waiting[caller]
         self._charge(caller, seconds)
@@ -164,7 +186,8 @@ class Turns:
             job.worker = self._idle_workers.pop() if self._idle_workers else greenlet(_work)
         if not job.worker.switch(job):
             return False
-        if len(self._idle_workers) < MOST_LONG_AT_ONCE:  # Making one costs as much as a small job.
+        # Making a worker costs as much as a small job does.
+        if len(self._idle_workers) < _MOST_BEGUN_FOR_A_CALLER:
             self._idle_workers.append(job.worker)
         return True
 

@@ -100,7 +100,9 @@ def make_claim(request: Request, code: str, body: NewClaim) -> MadeClaim:
         return work
 
     key = receipts.request_key(runtime, None, request.idempotency_key, body, vault.invitation(code))
-    done = cycle.execute_from_outside(runtime, plan, key, lambda *_: SPECTATOR)
+    done = cycle.execute_from_outside(
+        runtime, plan, key, lambda *_: SPECTATOR, vault.invitation(code)
+    )
     head, now, claim_id = done.visit.head, done.visit.now, done.made or ""
     # A request that is repeated may find its claim refused since.
     claim = next((each for each in head.claims if each.id == claim_id), None)

@@ -77,7 +77,7 @@ def join(request: Request, code: str, body: Guest) -> Seated | Admitted:
         return Caller("player", PlayerId(granted[0]))
 
     key = receipts.request_key(runtime, None, request.idempotency_key, body, aim)
-    done = cycle.execute_from_outside(runtime, plan, key, newcomer)
+    done = cycle.execute_from_outside(runtime, plan, key, newcomer, aim)
     return seated(done) if done.visit.head.match_id else admitted(done)
 
 

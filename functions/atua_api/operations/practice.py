@@ -83,7 +83,7 @@ def create_practice(request: Request, body: NewPractice) -> CreatedMatch:
         return kind_of(head).host(head)
 
     key = receipts.request_key(runtime, None, request.idempotency_key, body, sponsor.source)
-    return created(cycle.execute_from_outside(runtime, plan, key, maker))
+    return created(cycle.execute_from_outside(runtime, plan, key, maker, sponsor.source))
 
 
 def _limits(request: Request, sponsor: _Sponsor) -> list[tuple[str, int, str]]:

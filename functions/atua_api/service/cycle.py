@@ -1,6 +1,7 @@
 """The cycle of every command: let the caller in, do the work, and commit it once."""
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import NamedTuple, TypeVar
 
 from atua_api.service import access, receipts
@@ -40,7 +41,7 @@ def enter(runtime: Runtime, ticket: Ticket) -> Visit:
 def read(visit: Visit, reader: Callable[[Visit], T]) -> T:
     """Runs a reader. If it reads more than the head, it can lose a race as a writer can."""
     admit = _admitting(visit)
-    return visit.runtime.store.retry_races(lambda: reader(admit()))
+    return visit.runtime.store.retry_races(lambda: reader(admit(False)))
 
 
 def execute(visit: Visit, plan: Callable[[Visit], Work], key: RequestKey | None) -> Done:
@@ -48,14 +49,16 @@ def execute(visit: Visit, plan: Callable[[Visit], Work], key: RequestKey | None)
     admit = _admitting(visit)
 
     def attempt() -> Done:
-        current = admit()
-        work = plan(current)
-        return done_with(current.seeing(work.commit(key)), work.granted, work.made)
+        with visit.runtime.store.timer.one_at_a_time(visit.head.id) as has_waited:
+            current = admit(has_waited)
+            work = plan(current)
+            head = work.commit(key)
+        return done_with(current.seeing(head), work.granted, work.made)
 
     def repeat(receipt: Receipt) -> Done:
         if receipt.subject != visit.head.id:
             raise receipts.reused()
-        return done_with(admit(), receipt.granted, receipt.made)
+        return done_with(admit(True), receipt.granted, receipt.made)
 
     people, person = list(visit.head.people), visit.caller.person
     place = Place(people.index(person), len(people)) if person else None
@@ -67,10 +70,12 @@ def execute_from_outside(
     plan: Callable[[], Work],
     key: RequestKey | None,
     caller_then: Callable[[Head, Sequence[str]], Caller],
+    line: str | None,
 ) -> Done:
     """Serves a caller who is not in the stream until the command is done: its maker, or a guest.
 
     `caller_then` says who they are then, from the head and the holders whose credentials they get.
+    `line` names what such commands would contend for, if anything.
     """
 
     def done(head: Head, granted: dict[str, int], made: str | None) -> Done:
@@ -78,8 +83,10 @@ def execute_from_outside(
         return done_with(visit, granted, made)
 
     def attempt() -> Done:
-        work = plan()
-        return done(work.commit(key), work.granted, work.made)
+        with runtime.store.timer.one_at_a_time(line) if line else nullcontext():
+            work = plan()
+            head = work.commit(key)
+        return done(head, work.granted, work.made)
 
     def repeat(receipt: Receipt) -> Done:
         head = runtime.streams.load(StreamId(receipt.subject))
@@ -101,14 +108,21 @@ def _enter(runtime: Runtime, ticket: Ticket) -> Visit:
     return visit
 
 
-def _admitting(first: Visit) -> Callable[[], Visit]:
-    """Gives a function that gives this visit once, and then admits the caller afresh each time.
+def _admitting(first: Visit) -> Callable[[bool], Visit]:
+    """Returns a function that returns this visit once, and then admits the caller afresh.
 
-    Their token may have been replaced by the very write that they lost to.
+    Their token may have been replaced by the very write that they lost to, or waited for. The
+    function's argument says that the first visit is known to be out of date.
     """
     unused, ticket = [first], first.ticket
     assert ticket is not None
-    return lambda: unused.pop() if unused else _enter(first.runtime, ticket)
+
+    def admit(is_outdated: bool) -> Visit:
+        is_usable = bool(unused) and not is_outdated
+        unused.clear()
+        return first if is_usable else _enter(first.runtime, ticket)
+
+    return admit
 
 
 def done_with(visit: Visit, granted: dict[str, int], made: str | None = None) -> Done:

@@ -42,7 +42,9 @@ def found(runtime: Runtime, api_key: ApiKey, wanted: NewMatch | NewSeason, key: 
         return kind_of(head).host(head) if api_key.publishable else API_KEY
 
     request_key = receipts.request_key(runtime, api_key, key, wanted)
-    return cycle.execute_from_outside(runtime, plan, request_key, maker)
+    return cycle.execute_from_outside(
+        runtime, plan, request_key, maker, api_key.id if api_key.publishable else None
+    )
 
 
 def _begin(

@@ -3,6 +3,7 @@
 import random
 import time
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple
@@ -32,6 +33,8 @@ class Timer:
     wall_clock: Callable[[], float] = time.time
     give_way: Callable[[], None] = lambda: None
     """Long work calls this between its steps, so that `atua serve` can let others have a turn."""
+    one_at_a_time: Callable[[str], AbstractContextManager[bool]] = lambda _: nullcontext(False)
+    """Lets `atua serve` line up the commands of one stream. It yields whether one had to wait."""
 
     def attempts(self, seconds: float, place: Place | None = None) -> Iterator[None]:
         """Yields once for each attempt, until the time is up."""

@@ -2,25 +2,26 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from atua_api.store.table import (
     ABSENT,
+    FULL_PAGE,
     Broken,
     ConditionFailed,
     Contended,
     Delete,
     Item,
     Key,
-    Put,
     TableError,
     Write,
 )
 
-_BUSY_SECONDS = 2
+BUSY_SECONDS, LOCK_TRIED_EVERY = 2, 0.001
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
 CREATE TABLE IF NOT EXISTS items (
@@ -40,13 +41,17 @@ INSERT INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (pk, sk) DO UPDATE
 # Setting a column writes its index's page, even with the same value. This leaves them alone.
 _REWRITE = """
 UPDATE items SET version = ?, format = ?, body = ?
-WHERE pk = ? AND sk = ? AND due_at IS ? AND expires IS ? AND version = coalesce(?, version)
+WHERE pk = ? AND sk = ? AND due_at IS ? AND expires IS ?
 """
 
 
 class SqliteTable:
+    """A reader never waits for a writer, and sees a commit only once it has reached the disk."""
+
     def __init__(self, path: Path) -> None:
-        self._lock = threading.Lock()
+        self._lock, self._reading = threading.Lock(), threading.Lock()
+        self.commit: Callable[[Sequence[Write]], None] = self._commit_alone
+        """Makes one transaction. `atua serve` replaces it, to let several share a sync."""
         with _translating_errors():
             self._db, self._turn = _connect(path), _connect(_lock_file(path))
             # FULL syncs the log at each commit, so that a power cut loses nothing either. On macOS
@@ -54,52 +59,116 @@ class SqliteTable:
             self._db.executescript(
                 "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;"
             )
-            self._turn.execute("PRAGMA journal_mode = MEMORY")
+            self._turn.executescript("PRAGMA journal_mode = MEMORY; PRAGMA busy_timeout = 0")
+            # Each connection to a database in memory would have a database of its own.
+            self._reader = None if path.name == ":memory:" else _connect(path)
         with self._writing():
             self._db.executescript(_SCHEMA)
         self._log_holds_deleted_text = True  # The last process may have died too soon to scrub it.
 
     def get(self, key: Key) -> Item | None:
-        rows = self._run(_SELECT + "= ?", *key)
-        return _item(rows[0]) if rows else None
+        with self._rows(_SELECT + "= ?", *key) as rows:
+            return next(map(_item, rows), None)
 
     def query(
         self, pk: str, first: str, last: str, *, limit: int, reverse: bool = False
     ) -> list[Item]:
         sql = f"{_SELECT} BETWEEN ? AND ? ORDER BY sk {'DESC' if reverse else 'ASC'} LIMIT ?"
-        return list(map(_item, self._run(sql, pk, first, last, limit)))
+        page, size = list[Item](), 0
+        with self._rows(sql, pk, first, last, limit) as rows:
+            for item in map(_item, rows):
+                page.append(item)
+                size += len(item.body)
+                if size >= FULL_PAGE and len(page) > 1:
+                    break
+        return page
 
     def due(self, shard: int, until: int) -> Iterator[Key]:
         sql = "SELECT pk, sk FROM items WHERE due_shard = ? AND due_at <= ? ORDER BY due_at"
-        return (Key(*row) for row in self._run(sql, shard, until))
+        with self._rows(sql, shard, until) as rows:
+            return iter([Key(*row) for row in rows])
 
     def transact(self, writes: Sequence[Write]) -> None:
-        with self._writing(), self._db:
-            self._db.execute("BEGIN IMMEDIATE")
-            for write in writes:
-                self._apply(write)
-        if any(isinstance(write, Delete) and write.expect is None for write in writes):
-            self._log_holds_deleted_text = True
-            self.scrub()
+        self.commit(writes)
+
+    def _commit_alone(self, writes: Sequence[Write]) -> None:
+        _keep_trying(self.try_to_begin)
+        [failed] = self.stage([writes])
+        self.sync()
+        if failed:
+            raise failed
+
+    # A batch of transactions is committed in three steps: `try_to_begin`, `stage` and `sync`. Only
+    # the last one waits, and any thread can take it.
+
+    def try_to_begin(self) -> bool:
+        """Begins a transaction, unless somebody else is writing."""
+        if not self._try_to_lock():
+            return False
+        try:
+            with _translating_errors(), self._without_waiting():
+                self._db.execute("BEGIN IMMEDIATE")
+        except TableError as error:
+            self._unlock()
+            if isinstance(error, Contended):  # Another program, such as SQLite's shell, is writing.
+                return False
+            raise
+        return True
+
+    def _try_to_lock(self) -> bool:
+        """Becomes the only writer among all threads and processes, unless another is writing.
+
+        Checkpoints need the lock too: before 3.51.3, SQLite can lose pages if one starts during
+        another's commit. It is the lock of a second, empty database, which works wherever SQLite
+        does.
+        """
+        if not self._lock.acquire(blocking=False):
+            return False
+        try:
+            with _translating_errors():
+                self._turn.execute("BEGIN EXCLUSIVE")
+        except TableError as error:
+            self._lock.release()
+            if isinstance(error, Contended):
+                return False
+            raise
+        return True
+
+    def stage(self, batch: Sequence[Sequence[Write]]) -> list[ConditionFailed | None]:
+        """Makes each transaction's writes, which nobody sees yet.
+
+        A failed condition stops only its own transaction, and is returned in that one's place. Any
+        other error undoes the whole batch, and unlocks.
+        """
+        try:
+            with _translating_errors():
+                return list(map(self._stage_one, batch))
+        except BaseException:
+            self._unlock()
+            raise
+
+    def sync(self) -> None:
+        """Commits what is staged, waits until the disk has it, and unlocks."""
+        try:
+            with _translating_errors():
+                self._db.commit()
+            self._empty_the_log()
+        finally:
+            self._unlock()
 
     def scrub(self) -> None:
         """Empties the write-ahead log if a veto or an erasure lingers in it.
 
         It waits for no reader, such as a backup. If one is in the way, a later call does the work.
         """
-        if not self._log_holds_deleted_text:
-            return
-        with suppress(TableError), self._writing():
-            self._db.execute("PRAGMA busy_timeout = 0")
-            try:
-                [(blocked, *_)] = self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-                self._log_holds_deleted_text = bool(blocked)
-            finally:
-                self._db.execute(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
+        if self._log_holds_deleted_text:
+            with suppress(TableError), self._writing():
+                self._empty_the_log()
 
     def commits_by_others(self) -> int:
         """Gives a number that changes when another connection has committed."""
-        return int(self._run("PRAGMA data_version")[0][0])
+        with self._lock, _translating_errors():
+            return int(self._db.execute("PRAGMA data_version").fetchone()[0])
 
     def drop_expired(self, now: int) -> None:
         """Does what DynamoDB's time to live does by itself."""
@@ -108,44 +177,82 @@ class SqliteTable:
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
-        """Admits one writer at a time among all processes, checkpoints included.
-
-        Before 3.51.3, SQLite can lose pages if a checkpoint starts during another's commit.
-        The lock is that of a second, empty database, which works wherever SQLite does.
-        """
-        with self._lock, _translating_errors():
-            self._turn.execute("BEGIN EXCLUSIVE")
-            try:
+        _keep_trying(self._try_to_lock)
+        try:
+            with _translating_errors():
                 yield
-            finally:
-                self._turn.rollback()
+        finally:
+            self._unlock()
+
+    @contextmanager
+    def _without_waiting(self) -> Iterator[None]:
+        self._db.execute("PRAGMA busy_timeout = 0")
+        try:
+            yield
+        finally:
+            self._db.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
+
+    def _unlock(self) -> None:
+        try:
+            with _translating_errors():
+                self._db.rollback()
+        finally:
+            self._turn.rollback()
+            self._lock.release()
+
+    def _empty_the_log(self) -> None:
+        if self._log_holds_deleted_text:
+            with suppress(sqlite3.DatabaseError), self._without_waiting():
+                [(blocked, *_)] = self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+                self._log_holds_deleted_text = bool(blocked)
+
+    def _stage_one(self, writes: Sequence[Write]) -> ConditionFailed | None:
+        """Checks every condition before it writes anything, so there is never anything to undo."""
+        for write in (each for each in writes if each.expect is not None):
+            row = self._db.execute("SELECT version FROM items WHERE pk = ? AND sk = ?", write.key)
+            if (row.fetchone() or [ABSENT])[0] != write.expect:
+                return ConditionFailed("an item is not at the expected version")
+        for write in writes:
+            self._apply(write)
+        return None
 
     def _apply(self, write: Write) -> None:
-        key = write.key
-        if isinstance(write, Put) and write.item.version > 1:
-            item = write.item
-            same = (*key, item.due, item.expires, write.expect)
-            if self._db.execute(_REWRITE, (item.version, item.format, item.body, *same)).rowcount:
-                return
-        if write.expect is not None:
-            row = self._db.execute("SELECT version FROM items WHERE pk = ? AND sk = ?", key)
-            if (row.fetchone() or [ABSENT])[0] != write.expect:
-                raise ConditionFailed("an item is not at the expected version")
         if isinstance(write, Delete):
-            self._db.execute("DELETE FROM items WHERE pk = ? AND sk = ?", key)
-        else:
-            item = write.item
-            row_values = (item.version, item.format, key.shard, item.due, item.expires, item.body)
-            self._db.execute(_UPSERT, (*key, *row_values))
+            self._db.execute("DELETE FROM items WHERE pk = ? AND sk = ?", write.key)
+            self._log_holds_deleted_text |= write.expect is None
+            return
+        item, key = write.item, write.key
+        rewritten = (item.version, item.format, item.body, *key, item.due, item.expires)
+        if item.version == 1 or not self._db.execute(_REWRITE, rewritten).rowcount:
+            row = (item.version, item.format, key.shard, item.due, item.expires, item.body)
+            self._db.execute(_UPSERT, (*key, *row))
 
-    def _run(self, sql: str, *parameters: str | int) -> list[Any]:
-        with self._lock, _translating_errors():
-            return self._db.execute(sql, parameters).fetchall()
+    @contextmanager
+    def _rows(self, sql: str, *parameters: str | int) -> Iterator[sqlite3.Cursor]:
+        """Reads through the writer's connection if that is free, since it has the pages cached."""
+        if self._lock.acquire(blocking=self._reader is None):
+            connection, lock = self._db, self._lock
+        else:
+            connection, lock = cast(sqlite3.Connection, self._reader), self._reading
+            lock.acquire()
+        try:
+            with _translating_errors(), closing(connection.execute(sql, parameters)) as rows:
+                yield rows
+        finally:
+            lock.release()
+
+
+def _keep_trying(attempt: Callable[[], bool]) -> None:
+    until = time.monotonic() + BUSY_SECONDS
+    while not attempt():
+        if time.monotonic() > until:
+            raise Contended("SQLite: database is locked")
+        time.sleep(LOCK_TRIED_EVERY)
 
 
 def _connect(path: Path) -> sqlite3.Connection:
     return sqlite3.connect(
-        path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+        path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
     )
 
 

@@ -12,6 +12,7 @@ from atua_api.store.retries import Place, Timer
 from atua_api.store.table import (
     ABSENT,
     FORMAT,
+    FULL_PAGE,
     Broken,
     ConditionFailed,
     Contended,
@@ -126,7 +127,8 @@ class Store:
                 if item.key.sk != seen:
                     yield item
                     self.timer.give_way()
-            if len(page) < limit:
+            is_full = len(page) > 1 and sum(len(item.body) for item in page) >= FULL_PAGE
+            if len(page) < limit and not is_full:
                 return
             seen, limit = page[-1].key.sk, min(4 * limit, _PAGE)
             first, last = (first, seen) if reverse else (seen, last)

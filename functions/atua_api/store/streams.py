@@ -97,11 +97,12 @@ def _expiry(head: Head, now: datetime, *, is_public: bool) -> datetime | None:
 class ParsedHeads:
     """The heads that this process last wrote or read. A head is parsed again only if it changed."""
 
-    _MOST, _LONGEST = 256, 64_000
+    _MOST, _MOST_CHARACTERS = 256, 4_000_000
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._by_key: dict[Key, tuple[Item, Head]] = {}
+        self._characters = 0
 
     def get(self, item: Item, kind: type[Head]) -> Head:
         known = self._by_key.get(item.key)
@@ -115,11 +116,15 @@ class ParsedHeads:
 
     def keep(self, item: Item, head: Head) -> None:
         with self._lock:
-            self._by_key.pop(item.key, None)
-            if len(item.body) <= self._LONGEST:
-                self._by_key[item.key] = item, head
-            if len(self._by_key) > self._MOST:
-                del self._by_key[next(iter(self._by_key))]
+            self._forget(item.key)
+            self._by_key[item.key] = item, head
+            self._characters += len(item.body)
+            while len(self._by_key) > self._MOST or self._characters > self._MOST_CHARACTERS:
+                self._forget(next(iter(self._by_key)))
+
+    def _forget(self, key: Key) -> None:
+        if known := self._by_key.pop(key, None):
+            self._characters -= len(known[0].body)
 
 
 class Streams:

@@ -10,6 +10,8 @@ FORMAT = 4
 SHARDS = 16
 # As a write's `expect`, this says that there must be no such item yet.
 ABSENT = 0
+# A query may stop once it has read so many characters, so that no single call takes long.
+FULL_PAGE = 128_000
 
 
 class Key(NamedTuple):
@@ -82,6 +84,7 @@ class Table(Protocol):
     ) -> list[Item]:
         """Gives up to `limit` items from `first` to `last`, both included.
 
+        It may give fewer, though at least two, once their bodies make a `FULL_PAGE`.
         It sees every acknowledged write, but is no snapshot: it may see part of one in flight.
         """
 
