@@ -2182,6 +2182,58 @@ paths:
           $ref: '#/components/responses/internal_error'
         '503':
           $ref: '#/components/responses/busy'
+  /v1/matches/{match_id}/settings:
+    get:
+      operationId: get_settings
+      tags:
+      - Hosting
+      summary: Get the settings, to use them in another match
+      description: They are the settings of the host's view, with `name:` and a name in place of each
+        player's id. A match that is given them finds its own players by those names, and does not start
+        while one has no seat.
+      security:
+      - ApiKey: []
+      - HostToken: []
+      parameters:
+      - $ref: '#/components/parameters/match_id'
+      - $ref: '#/components/parameters/Atua-Host'
+      responses:
+        '200':
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PortableSettings'
+              example:
+                game: romancing-the-stone
+                settings:
+                  seats: 3
+                  rounds: 2
+                  desirable: 5
+                  undesirable: 5
+                  extra_action_cost: 4
+                  max_winners: 4
+                  starting_garnets: 0
+                  order: random
+                  self_destroy_shields: false
+                  discard_joins_pile: false
+                  garnet_transfers: false
+        '401':
+          $ref: '#/components/responses/unauthorized'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '405':
+          $ref: '#/components/responses/method_not_allowed'
+        '409':
+          $ref: '#/components/responses/game_missing'
+        '422':
+          $ref: '#/components/responses/invalid_request'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/busy'
   /v1/matches/{match_id}/finish:
     post:
       operationId: finish_match
@@ -5802,6 +5854,10 @@ paths:
               operationId: reopen_round
               parameters:
                 match_id: $response.body#/match/id
+            get_settings:
+              operationId: get_settings
+              parameters:
+                match_id: $response.body#/match/id
             change_match:
               operationId: change_match
               parameters:
@@ -6879,6 +6935,10 @@ paths:
                 match_id: $response.body#/match/id
             reopen_round:
               operationId: reopen_round
+              parameters:
+                match_id: $response.body#/match/id
+            get_settings:
+              operationId: get_settings
               parameters:
                 match_id: $response.body#/match/id
             change_match:
@@ -8707,109 +8767,31 @@ components:
       - actions
       type: object
     ActionsOpenedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: actions_opened
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/ActionsOpened'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    ActionsOpenedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: actions_opened
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/ActionsOpened'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: actions_opened
+          data:
+            $ref: '#/components/schemas/ActionsOpened'
+        required:
+        - type
+        - data
+    ActionsOpenedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: actions_opened
+          data:
+            $ref: '#/components/schemas/ActionsOpened'
+        required:
+        - type
+        - data
     ActionsVoided:
       description: What this player did in the later round no longer counts. They and the host see this.
       properties:
@@ -8822,109 +8804,31 @@ components:
       - voided_round
       type: object
     ActionsVoidedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: actions_voided
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/ActionsVoided'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    ActionsVoidedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: actions_voided
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/ActionsVoided'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: actions_voided
+          data:
+            $ref: '#/components/schemas/ActionsVoided'
+        required:
+        - type
+        - data
+    ActionsVoidedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: actions_voided
+          data:
+            $ref: '#/components/schemas/ActionsVoided'
+        required:
+        - type
+        - data
     AddedPlayer:
       properties:
         match:
@@ -9136,109 +9040,31 @@ components:
       - text
       type: object
     AnnouncementMadeEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: announcement_made
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/AnnouncementMade'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    AnnouncementMadeWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: announcement_made
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/AnnouncementMade'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: announcement_made
+          data:
+            $ref: '#/components/schemas/AnnouncementMade'
+        required:
+        - type
+        - data
+    AnnouncementMadeWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: announcement_made
+          data:
+            $ref: '#/components/schemas/AnnouncementMade'
+        required:
+        - type
+        - data
     Answer:
       additionalProperties: false
       description: Says whether you have done it. You can change it until the last answer is in.
@@ -9294,109 +9120,31 @@ components:
       - entered_by
       type: object
     AnswerChangedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: answer_changed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/AnswerChanged'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    AnswerChangedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: answer_changed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/AnswerChanged'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: answer_changed
+          data:
+            $ref: '#/components/schemas/AnswerChanged'
+        required:
+        - type
+        - data
+    AnswerChangedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: answer_changed
+          data:
+            $ref: '#/components/schemas/AnswerChanged'
+        required:
+        - type
+        - data
     AnswerGiven:
       description: The round no longer waits for this player. Everybody sees this.
       properties:
@@ -9414,109 +9162,31 @@ components:
       - entered_by
       type: object
     AnswerGivenEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: answer_given
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/AnswerGiven'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    AnswerGivenWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: answer_given
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/AnswerGiven'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: answer_given
+          data:
+            $ref: '#/components/schemas/AnswerGiven'
+        required:
+        - type
+        - data
+    AnswerGivenWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: answer_given
+          data:
+            $ref: '#/components/schemas/AnswerGiven'
+        required:
+        - type
+        - data
     AnswerOffer:
       properties:
         type:
@@ -9571,109 +9241,31 @@ components:
       - entered_by
       type: object
     AnswerSubmittedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: answer_submitted
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/AnswerSubmitted'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    AnswerSubmittedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: answer_submitted
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/AnswerSubmitted'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: answer_submitted
+          data:
+            $ref: '#/components/schemas/AnswerSubmitted'
+        required:
+        - type
+        - data
+    AnswerSubmittedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: answer_submitted
+          data:
+            $ref: '#/components/schemas/AnswerSubmitted'
+        required:
+        - type
+        - data
     AnswerVoided:
       description: What a player had handed in no longer counts. They and the host see this.
       properties:
@@ -9689,109 +9281,31 @@ components:
       - reason
       type: object
     AnswerVoidedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: answer_voided
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/AnswerVoided'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    AnswerVoidedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: answer_voided
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/AnswerVoided'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: answer_voided
+          data:
+            $ref: '#/components/schemas/AnswerVoided'
+        required:
+        - type
+        - data
+    AnswerVoidedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: answer_voided
+          data:
+            $ref: '#/components/schemas/AnswerVoided'
+        required:
+        - type
+        - data
     AnswersOpened:
       description: These are a round's answers. The host sees this at its close, and all after a reveal.
       properties:
@@ -9833,109 +9347,31 @@ components:
       - questions
       type: object
     AnswersOpenedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: answers_opened
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/AnswersOpened'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    AnswersOpenedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: answers_opened
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/AnswersOpened'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: answers_opened
+          data:
+            $ref: '#/components/schemas/AnswersOpened'
+        required:
+        - type
+        - data
+    AnswersOpenedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: answers_opened
+          data:
+            $ref: '#/components/schemas/AnswersOpened'
+        required:
+        - type
+        - data
     AnswersShown:
       description: A question `shows` this. Everybody sees it, or else those whom the question asked.
       properties:
@@ -9976,109 +9412,31 @@ components:
       - totals
       type: object
     AnswersShownEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: answers_shown
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/AnswersShown'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    AnswersShownWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: answers_shown
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/AnswersShown'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: answers_shown
+          data:
+            $ref: '#/components/schemas/AnswersShown'
+        required:
+        - type
+        - data
+    AnswersShownWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: answers_shown
+          data:
+            $ref: '#/components/schemas/AnswersShown'
+        required:
+        - type
+        - data
     AnyAction:
       oneOf:
       - $ref: '#/components/schemas/SubmitOrders'
@@ -10309,109 +9667,31 @@ components:
       - value
       type: object
     CardsDealtEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: cards_dealt
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/CardsDealt'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    CardsDealtWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: cards_dealt
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/CardsDealt'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: cards_dealt
+          data:
+            $ref: '#/components/schemas/CardsDealt'
+        required:
+        - type
+        - data
+    CardsDealtWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: cards_dealt
+          data:
+            $ref: '#/components/schemas/CardsDealt'
+        required:
+        - type
+        - data
     Charms:
       properties:
         desirable:
@@ -10450,109 +9730,31 @@ components:
       - missed_today
       type: object
     CharmsToldEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: charms_told
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/CharmsTold'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    CharmsToldWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: charms_told
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/CharmsTold'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: charms_told
+          data:
+            $ref: '#/components/schemas/CharmsTold'
+        required:
+        - type
+        - data
+    CharmsToldWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: charms_told
+          data:
+            $ref: '#/components/schemas/CharmsTold'
+        required:
+        - type
+        - data
     ChoiceField:
       additionalProperties: false
       description: One of the `options`, or of the player's cards.
@@ -10712,109 +9914,61 @@ components:
       - deadline
       type: object
     ClockRestartedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: clock_restarted
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/ClockRestarted'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    ClockRestartedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: clock_restarted
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/ClockRestarted'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
+            const: clock_restarted
+          data:
+            $ref: '#/components/schemas/ClockRestarted'
+        required:
+        - type
+        - data
+    ClockRestartedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: clock_restarted
+          data:
+            $ref: '#/components/schemas/ClockRestarted'
+        required:
+        - type
+        - data
+    CloseFailed:
+      description: The game's code failed to close the round, which stays open. Only hosts see this.
+      properties: {}
       type: object
+    CloseFailedEvent:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: close_failed
+          data:
+            $ref: '#/components/schemas/CloseFailed'
+        required:
+        - type
+        - data
+    CloseFailedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: close_failed
+          data:
+            $ref: '#/components/schemas/CloseFailed'
+        required:
+        - type
+        - data
     CloseRound:
       additionalProperties: false
       properties:
@@ -10892,6 +10046,20 @@ components:
           - type: 'null'
           default: null
           description: A question to ask first. It says what else this does.
+        group:
+          anyOf:
+          - enum:
+            - start
+            - invitation
+            - people
+            - hosts
+            - spectators
+            - ending
+            - rematch
+            type: string
+          - type: 'null'
+          default: null
+          description: Controls of one group belong together.
       required:
       - operation
       - label
@@ -10992,109 +10160,31 @@ components:
       properties: {}
       type: object
     CorrectionMadeEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: correction_made
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/CorrectionMade'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    CorrectionMadeWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: correction_made
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/CorrectionMade'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: correction_made
+          data:
+            $ref: '#/components/schemas/CorrectionMade'
+        required:
+        - type
+        - data
+    CorrectionMadeWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: correction_made
+          data:
+            $ref: '#/components/schemas/CorrectionMade'
+        required:
+        - type
+        - data
     CreatedMatch:
       properties:
         host_token:
@@ -11333,109 +10423,31 @@ components:
       - deadline
       type: object
     DeadlineExtendedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: deadline_extended
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/DeadlineExtended'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    DeadlineExtendedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: deadline_extended
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/DeadlineExtended'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: deadline_extended
+          data:
+            $ref: '#/components/schemas/DeadlineExtended'
+        required:
+        - type
+        - data
+    DeadlineExtendedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: deadline_extended
+          data:
+            $ref: '#/components/schemas/DeadlineExtended'
+        required:
+        - type
+        - data
     DeadlineMoved:
       description: The host set another deadline, which also ends a pause. Everybody sees this.
       properties:
@@ -11446,109 +10458,31 @@ components:
       - deadline
       type: object
     DeadlineMovedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: deadline_moved
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/DeadlineMoved'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    DeadlineMovedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: deadline_moved
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/DeadlineMoved'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: deadline_moved
+          data:
+            $ref: '#/components/schemas/DeadlineMoved'
+        required:
+        - type
+        - data
+    DeadlineMovedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: deadline_moved
+          data:
+            $ref: '#/components/schemas/DeadlineMoved'
+        required:
+        - type
+        - data
     DeadlineNear:
       description: The round closes soon, and this player has yet to act. They and the host see this.
       properties:
@@ -11562,109 +10496,31 @@ components:
       - deadline
       type: object
     DeadlineNearEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: deadline_near
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/DeadlineNear'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    DeadlineNearWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: deadline_near
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/DeadlineNear'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: deadline_near
+          data:
+            $ref: '#/components/schemas/DeadlineNear'
+        required:
+        - type
+        - data
+    DeadlineNearWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: deadline_near
+          data:
+            $ref: '#/components/schemas/DeadlineNear'
+        required:
+        - type
+        - data
     Deal:
       additionalProperties: false
       description: Cards are shuffled, and added to a value of each player's.
@@ -11920,109 +10776,31 @@ components:
       - answers
       type: object
     DefaultsGivenEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: defaults_given
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/DefaultsGiven'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    DefaultsGivenWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: defaults_given
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/DefaultsGiven'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: defaults_given
+          data:
+            $ref: '#/components/schemas/DefaultsGiven'
+        required:
+        - type
+        - data
+    DefaultsGivenWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: defaults_given
+          data:
+            $ref: '#/components/schemas/DefaultsGiven'
+        required:
+        - type
+        - data
     DestroyOwn:
       additionalProperties: false
       description: One of your charms goes to the destroyed pile.
@@ -12190,115 +10968,38 @@ components:
       - reason
       type: object
     EntryMadeEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: entry_made
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/EntryMade'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    EntryMadeWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: entry_made
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/EntryMade'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: entry_made
+          data:
+            $ref: '#/components/schemas/EntryMade'
+        required:
+        - type
+        - data
+    EntryMadeWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: entry_made
+          data:
+            $ref: '#/components/schemas/EntryMade'
+        required:
+        - type
+        - data
     Event:
       oneOf:
       - $ref: '#/components/schemas/ActionsOpenedEvent'
       - $ref: '#/components/schemas/ActionsVoidedEvent'
       - $ref: '#/components/schemas/AnnouncementMadeEvent'
       - $ref: '#/components/schemas/ClockRestartedEvent'
+      - $ref: '#/components/schemas/CloseFailedEvent'
       - $ref: '#/components/schemas/DeadlineExtendedEvent'
       - $ref: '#/components/schemas/DeadlineMovedEvent'
       - $ref: '#/components/schemas/DeadlineNearEvent'
@@ -12379,6 +11080,7 @@ components:
           actions_voided: '#/components/schemas/ActionsVoidedEvent'
           announcement_made: '#/components/schemas/AnnouncementMadeEvent'
           clock_restarted: '#/components/schemas/ClockRestartedEvent'
+          close_failed: '#/components/schemas/CloseFailedEvent'
           deadline_extended: '#/components/schemas/DeadlineExtendedEvent'
           deadline_moved: '#/components/schemas/DeadlineMovedEvent'
           deadline_near: '#/components/schemas/DeadlineNearEvent'
@@ -12452,6 +11154,40 @@ components:
           texts_opened: '#/components/schemas/TextsOpenedEvent'
           answers_opened: '#/components/schemas/AnswersOpenedEvent'
           later: '#/components/schemas/LaterEvent'
+    EventEnvelope:
+      properties:
+        id:
+          type: string
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        notable:
+          description: It is worth a message to somebody who is not looking.
+          type: boolean
+        by:
+          anyOf:
+          - $ref: '#/components/schemas/NamedHost'
+          - type: 'null'
+          default: null
+          description: The host who caused it, if they have a name.
+        audience:
+          anyOf:
+          - $ref: '#/components/schemas/WebhookAudience'
+          - type: 'null'
+          default: null
+          description: Only a host's feed has it.
+      required:
+      - id
+      - at
+      - round
+      - text
+      - notable
+      type: object
     EventList:
       properties:
         data:
@@ -12727,109 +11463,31 @@ components:
       - entered_by
       type: object
     GarnetsChangedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: garnets_changed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/GarnetsChanged'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    GarnetsChangedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: garnets_changed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/GarnetsChanged'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: garnets_changed
+          data:
+            $ref: '#/components/schemas/GarnetsChanged'
+        required:
+        - type
+        - data
+    GarnetsChangedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: garnets_changed
+          data:
+            $ref: '#/components/schemas/GarnetsChanged'
+        required:
+        - type
+        - data
     GatewayFailure:
       description: API Gateway sends this, with no `type`, if it could not handle a message. Connect afresh.
       properties:
@@ -12924,109 +11582,31 @@ components:
       - name
       type: object
     HostAddedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: host_added
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/HostAdded'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    HostAddedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: host_added
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/HostAdded'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: host_added
+          data:
+            $ref: '#/components/schemas/HostAdded'
+        required:
+        - type
+        - data
+    HostAddedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: host_added
+          data:
+            $ref: '#/components/schemas/HostAdded'
+        required:
+        - type
+        - data
     HostInfo:
       properties:
         id:
@@ -13074,109 +11654,31 @@ components:
       - name
       type: object
     HostRemovedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: host_removed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/HostRemoved'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    HostRemovedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: host_removed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/HostRemoved'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: host_removed
+          data:
+            $ref: '#/components/schemas/HostRemoved'
+        required:
+        - type
+        - data
+    HostRemovedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: host_removed
+          data:
+            $ref: '#/components/schemas/HostRemoved'
+        required:
+        - type
+        - data
     HostToken:
       properties:
         host_id:
@@ -13192,109 +11694,31 @@ components:
       properties: {}
       type: object
     HostTokenReplacedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: host_token_replaced
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/HostTokenReplaced'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    HostTokenReplacedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: host_token_replaced
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/HostTokenReplaced'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: host_token_replaced
+          data:
+            $ref: '#/components/schemas/HostTokenReplaced'
+        required:
+        - type
+        - data
+    HostTokenReplacedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: host_token_replaced
+          data:
+            $ref: '#/components/schemas/HostTokenReplaced'
+        required:
+        - type
+        - data
     HostTold:
       description: |-
         The host has a message. Everybody sees this, or else those in `to` and the host.
@@ -13314,109 +11738,31 @@ components:
       - text
       type: object
     HostToldEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: host_told
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/HostTold'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    HostToldWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: host_told
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/HostTold'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: host_told
+          data:
+            $ref: '#/components/schemas/HostTold'
+        required:
+        - type
+        - data
+    HostToldWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: host_told
+          data:
+            $ref: '#/components/schemas/HostTold'
+        required:
+        - type
+        - data
     HostVeto:
       additionalProperties: false
       description: Strikes out the open statement, as a player's veto does.
@@ -14008,6 +12354,17 @@ components:
       required:
       - game
       type: object
+    INeverPortableSettings:
+      properties:
+        game:
+          type: string
+          const: i-never
+        settings:
+          $ref: '#/components/schemas/NeverSettings'
+      required:
+      - game
+      - settings
+      type: object
     Inbox:
       properties:
         name:
@@ -14220,6 +12577,7 @@ components:
             - cards_dealt
             - charms_told
             - clock_restarted
+            - close_failed
             - correction_made
             - deadline_extended
             - deadline_moved
@@ -14707,6 +13065,22 @@ components:
             - veto
       required:
       - type
+    LaterPortableSettings:
+      description: Of a kind that this contract does not have. Pass over it.
+      type: object
+      properties:
+        game:
+          type: string
+          not:
+            enum:
+            - i-never
+            - romancing-the-stone
+            - sealed-orders
+        settings:
+          type: object
+      required:
+      - game
+      - settings
     LaterWebhook:
       description: Of a kind that this contract does not have. Pass over it.
       type: object
@@ -14729,6 +13103,7 @@ components:
             - cards_dealt
             - charms_told
             - clock_restarted
+            - close_failed
             - correction_made
             - deadline_extended
             - deadline_moved
@@ -15061,109 +13436,31 @@ components:
       - schedule
       type: object
     MatchChangedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: match_changed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/MatchChanged'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    MatchChangedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: match_changed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/MatchChanged'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: match_changed
+          data:
+            $ref: '#/components/schemas/MatchChanged'
+        required:
+        - type
+        - data
+    MatchChangedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: match_changed
+          data:
+            $ref: '#/components/schemas/MatchChanged'
+        required:
+        - type
+        - data
     MatchChanges:
       additionalProperties: false
       description: What is not given stays. `metadata` is replaced whole.
@@ -15277,109 +13574,31 @@ components:
       - name
       type: object
     MatchCreatedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: match_created
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/MatchCreated'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    MatchCreatedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: match_created
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/MatchCreated'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: match_created
+          data:
+            $ref: '#/components/schemas/MatchCreated'
+        required:
+        - type
+        - data
+    MatchCreatedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: match_created
+          data:
+            $ref: '#/components/schemas/MatchCreated'
+        required:
+        - type
+        - data
     MatchFinished:
       description: The match is judged. Everybody sees this.
       properties:
@@ -15398,109 +13617,31 @@ components:
       - result
       type: object
     MatchFinishedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: match_finished
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/MatchFinished'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    MatchFinishedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: match_finished
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/MatchFinished'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: match_finished
+          data:
+            $ref: '#/components/schemas/MatchFinished'
+        required:
+        - type
+        - data
+    MatchFinishedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: match_finished
+          data:
+            $ref: '#/components/schemas/MatchFinished'
+        required:
+        - type
+        - data
     MatchList:
       properties:
         data:
@@ -15526,114 +13667,37 @@ components:
           - host
           - inactivity
           - judging
+          - failure
           type: string
       required:
       - paused_by
       type: object
     MatchPausedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: match_paused
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/MatchPaused'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    MatchPausedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: match_paused
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/MatchPaused'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: match_paused
+          data:
+            $ref: '#/components/schemas/MatchPaused'
+        required:
+        - type
+        - data
+    MatchPausedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: match_paused
+          data:
+            $ref: '#/components/schemas/MatchPaused'
+        required:
+        - type
+        - data
     MatchResumed:
       description: The clock runs again. Everybody sees this.
       properties:
@@ -15646,217 +13710,61 @@ components:
       - deadline
       type: object
     MatchResumedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: match_resumed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/MatchResumed'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    MatchResumedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: match_resumed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/MatchResumed'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: match_resumed
+          data:
+            $ref: '#/components/schemas/MatchResumed'
+        required:
+        - type
+        - data
+    MatchResumedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: match_resumed
+          data:
+            $ref: '#/components/schemas/MatchResumed'
+        required:
+        - type
+        - data
     MatchSettled:
       description: The result is final. Everybody sees this. `finish` and a reveal settle without it.
       properties: {}
       type: object
     MatchSettledEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: match_settled
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/MatchSettled'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    MatchSettledWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: match_settled
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/MatchSettled'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: match_settled
+          data:
+            $ref: '#/components/schemas/MatchSettled'
+        required:
+        - type
+        - data
+    MatchSettledWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: match_settled
+          data:
+            $ref: '#/components/schemas/MatchSettled'
+        required:
+        - type
+        - data
     MatchStarted:
       description: Play begins. Everybody sees this. `opening` is null in a game that keeps it secret.
       properties:
@@ -15877,109 +13785,31 @@ components:
       - opening
       type: object
     MatchStartedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: match_started
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/MatchStarted'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    MatchStartedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: match_started
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/MatchStarted'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: match_started
+          data:
+            $ref: '#/components/schemas/MatchStarted'
+        required:
+        - type
+        - data
+    MatchStartedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: match_started
+          data:
+            $ref: '#/components/schemas/MatchStarted'
+        required:
+        - type
+        - data
     MatchSummary:
       properties:
         id:
@@ -16077,109 +13907,31 @@ components:
       - winner
       type: object
     MemberEliminatedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: member_eliminated
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/MemberEliminated'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    MemberEliminatedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: member_eliminated
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/MemberEliminated'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: member_eliminated
+          data:
+            $ref: '#/components/schemas/MemberEliminated'
+        required:
+        - type
+        - data
+    MemberEliminatedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: member_eliminated
+          data:
+            $ref: '#/components/schemas/MemberEliminated'
+        required:
+        - type
+        - data
     MemberInfo:
       properties:
         id:
@@ -16239,109 +13991,31 @@ components:
       - name
       type: object
     MemberJoinedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: member_joined
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/MemberJoined'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    MemberJoinedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: member_joined
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/MemberJoined'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: member_joined
+          data:
+            $ref: '#/components/schemas/MemberJoined'
+        required:
+        - type
+        - data
+    MemberJoinedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: member_joined
+          data:
+            $ref: '#/components/schemas/MemberJoined'
+        required:
+        - type
+        - data
     MemberLabelled:
       description: The host has given a member a label, or taken it away. Everybody sees this.
       properties:
@@ -16359,109 +14033,31 @@ components:
       - label
       type: object
     MemberLabelledEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: member_labelled
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/MemberLabelled'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    MemberLabelledWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: member_labelled
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/MemberLabelled'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: member_labelled
+          data:
+            $ref: '#/components/schemas/MemberLabelled'
+        required:
+        - type
+        - data
+    MemberLabelledWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: member_labelled
+          data:
+            $ref: '#/components/schemas/MemberLabelled'
+        required:
+        - type
+        - data
     MemberReinstated:
       description: A member is in again. Everybody sees this.
       properties:
@@ -16474,109 +14070,31 @@ components:
       - name
       type: object
     MemberReinstatedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: member_reinstated
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/MemberReinstated'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    MemberReinstatedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: member_reinstated
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/MemberReinstated'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: member_reinstated
+          data:
+            $ref: '#/components/schemas/MemberReinstated'
+        required:
+        - type
+        - data
+    MemberReinstatedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: member_reinstated
+          data:
+            $ref: '#/components/schemas/MemberReinstated'
+        required:
+        - type
+        - data
     MemberRemoved:
       description: Somebody who never played is off the roster. Everybody sees this.
       properties:
@@ -16589,109 +14107,31 @@ components:
       - name
       type: object
     MemberRemovedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: member_removed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/MemberRemoved'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    MemberRemovedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: member_removed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/MemberRemoved'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: member_removed
+          data:
+            $ref: '#/components/schemas/MemberRemoved'
+        required:
+        - type
+        - data
+    MemberRemovedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: member_removed
+          data:
+            $ref: '#/components/schemas/MemberRemoved'
+        required:
+        - type
+        - data
     MemberRenamed:
       description: The same person has another name. Everybody sees this.
       properties:
@@ -16707,109 +14147,31 @@ components:
       - previous_name
       type: object
     MemberRenamedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: member_renamed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/MemberRenamed'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    MemberRenamedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: member_renamed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/MemberRenamed'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: member_renamed
+          data:
+            $ref: '#/components/schemas/MemberRenamed'
+        required:
+        - type
+        - data
+    MemberRenamedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: member_renamed
+          data:
+            $ref: '#/components/schemas/MemberRenamed'
+        required:
+        - type
+        - data
     MemberSubstituted:
       description: Somebody else has this member's place, holdings and seats. Everybody sees this.
       properties:
@@ -16825,109 +14187,31 @@ components:
       - previous_name
       type: object
     MemberSubstitutedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: member_substituted
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/MemberSubstituted'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    MemberSubstitutedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: member_substituted
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/MemberSubstituted'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: member_substituted
+          data:
+            $ref: '#/components/schemas/MemberSubstituted'
+        required:
+        - type
+        - data
+    MemberSubstitutedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: member_substituted
+          data:
+            $ref: '#/components/schemas/MemberSubstituted'
+        required:
+        - type
+        - data
     MemberToken:
       properties:
         member_id:
@@ -16950,109 +14234,31 @@ components:
       - name
       type: object
     MemberTokenReplacedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: member_token_replaced
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/MemberTokenReplaced'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    MemberTokenReplacedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: member_token_replaced
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/MemberTokenReplaced'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: member_token_replaced
+          data:
+            $ref: '#/components/schemas/MemberTokenReplaced'
+        required:
+        - type
+        - data
+    MemberTokenReplacedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: member_token_replaced
+          data:
+            $ref: '#/components/schemas/MemberTokenReplaced'
+        required:
+        - type
+        - data
     MoveDeadline:
       additionalProperties: false
       properties:
@@ -17853,109 +15059,31 @@ components:
       - opening
       type: object
     OpeningDrawnEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: opening_drawn
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/OpeningDrawn'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    OpeningDrawnWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: opening_drawn
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/OpeningDrawn'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: opening_drawn
+          data:
+            $ref: '#/components/schemas/OpeningDrawn'
+        required:
+        - type
+        - data
+    OpeningDrawnWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: opening_drawn
+          data:
+            $ref: '#/components/schemas/OpeningDrawn'
+        required:
+        - type
+        - data
     OrdersSubmitted:
       description: A player's orders now stand. They and the host see this.
       properties:
@@ -17987,109 +15115,31 @@ components:
       - entered_by
       type: object
     OrdersSubmittedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: orders_submitted
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/OrdersSubmitted'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    OrdersSubmittedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: orders_submitted
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/OrdersSubmitted'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: orders_submitted
+          data:
+            $ref: '#/components/schemas/OrdersSubmitted'
+        required:
+        - type
+        - data
+    OrdersSubmittedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: orders_submitted
+          data:
+            $ref: '#/components/schemas/OrdersSubmitted'
+        required:
+        - type
+        - data
     OwnLink:
       properties:
         url:
@@ -18217,109 +15267,31 @@ components:
       - player_id
       type: object
     PlayerDismissedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: player_dismissed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/PlayerDismissed'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    PlayerDismissedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: player_dismissed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/PlayerDismissed'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: player_dismissed
+          data:
+            $ref: '#/components/schemas/PlayerDismissed'
+        required:
+        - type
+        - data
+    PlayerDismissedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: player_dismissed
+          data:
+            $ref: '#/components/schemas/PlayerDismissed'
+        required:
+        - type
+        - data
     PlayerField:
       additionalProperties: false
       description: One of the players.
@@ -18443,109 +15415,31 @@ components:
       - name
       type: object
     PlayerJoinedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: player_joined
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/PlayerJoined'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    PlayerJoinedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: player_joined
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/PlayerJoined'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: player_joined
+          data:
+            $ref: '#/components/schemas/PlayerJoined'
+        required:
+        - type
+        - data
+    PlayerJoinedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: player_joined
+          data:
+            $ref: '#/components/schemas/PlayerJoined'
+        required:
+        - type
+        - data
     PlayerLeft:
       description: A player left the game, and is out. Everybody sees this.
       properties:
@@ -18566,109 +15460,31 @@ components:
       - place
       type: object
     PlayerLeftEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: player_left
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/PlayerLeft'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    PlayerLeftWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: player_left
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/PlayerLeft'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: player_left
+          data:
+            $ref: '#/components/schemas/PlayerLeft'
+        required:
+        - type
+        - data
+    PlayerLeftWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: player_left
+          data:
+            $ref: '#/components/schemas/PlayerLeft'
+        required:
+        - type
+        - data
     PlayerRemoved:
       description: A seat in the lobby is free again. Everybody sees this.
       properties:
@@ -18682,109 +15498,31 @@ components:
       - by_choice
       type: object
     PlayerRemovedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: player_removed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/PlayerRemoved'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    PlayerRemovedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: player_removed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/PlayerRemoved'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: player_removed
+          data:
+            $ref: '#/components/schemas/PlayerRemoved'
+        required:
+        - type
+        - data
+    PlayerRemovedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: player_removed
+          data:
+            $ref: '#/components/schemas/PlayerRemoved'
+        required:
+        - type
+        - data
     PlayerRenamed:
       description: The same person has another name. Everybody sees this.
       properties:
@@ -18800,109 +15538,31 @@ components:
       - previous_name
       type: object
     PlayerRenamedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: player_renamed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/PlayerRenamed'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    PlayerRenamedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: player_renamed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/PlayerRenamed'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: player_renamed
+          data:
+            $ref: '#/components/schemas/PlayerRenamed'
+        required:
+        - type
+        - data
+    PlayerRenamedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: player_renamed
+          data:
+            $ref: '#/components/schemas/PlayerRenamed'
+        required:
+        - type
+        - data
     PlayerReturned:
       description: A player who was away takes part again. Everybody sees this.
       properties:
@@ -18924,109 +15584,31 @@ components:
       - caught_up
       type: object
     PlayerReturnedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: player_returned
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/PlayerReturned'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    PlayerReturnedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: player_returned
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/PlayerReturned'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: player_returned
+          data:
+            $ref: '#/components/schemas/PlayerReturned'
+        required:
+        - type
+        - data
+    PlayerReturnedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: player_returned
+          data:
+            $ref: '#/components/schemas/PlayerReturned'
+        required:
+        - type
+        - data
     PlayerSubstituted:
       description: A seat has a new holder and a new token. Everybody sees this.
       properties:
@@ -19042,109 +15624,31 @@ components:
       - previous_name
       type: object
     PlayerSubstitutedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: player_substituted
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/PlayerSubstituted'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    PlayerSubstitutedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: player_substituted
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/PlayerSubstituted'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: player_substituted
+          data:
+            $ref: '#/components/schemas/PlayerSubstituted'
+        required:
+        - type
+        - data
+    PlayerSubstitutedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: player_substituted
+          data:
+            $ref: '#/components/schemas/PlayerSubstituted'
+        required:
+        - type
+        - data
     PlayersForm:
       properties:
         players:
@@ -19178,6 +15682,19 @@ components:
       required:
       - type
       type: object
+    PortableSettings:
+      oneOf:
+      - $ref: '#/components/schemas/RomancingTheStonePortableSettings'
+      - $ref: '#/components/schemas/INeverPortableSettings'
+      - $ref: '#/components/schemas/SealedOrdersPortableSettings'
+      - $ref: '#/components/schemas/LaterPortableSettings'
+      discriminator:
+        propertyName: game
+        mapping:
+          romancing-the-stone: '#/components/schemas/RomancingTheStonePortableSettings'
+          i-never: '#/components/schemas/INeverPortableSettings'
+          sealed-orders: '#/components/schemas/SealedOrdersPortableSettings'
+          later: '#/components/schemas/LaterPortableSettings'
     Problem:
       properties:
         status:
@@ -19254,217 +15771,61 @@ components:
       - reason
       type: object
     PurseChangedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: purse_changed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/PurseChanged'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    PurseChangedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: purse_changed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/PurseChanged'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: purse_changed
+          data:
+            $ref: '#/components/schemas/PurseChanged'
+        required:
+        - type
+        - data
+    PurseChangedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: purse_changed
+          data:
+            $ref: '#/components/schemas/PurseChanged'
+        required:
+        - type
+        - data
     PurseCorrected:
       description: The host has corrected somebody's garnets. Everybody sees this.
       properties: {}
       type: object
     PurseCorrectedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: purse_corrected
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/PurseCorrected'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    PurseCorrectedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: purse_corrected
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/PurseCorrected'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: purse_corrected
+          data:
+            $ref: '#/components/schemas/PurseCorrected'
+        required:
+        - type
+        - data
+    PurseCorrectedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: purse_corrected
+          data:
+            $ref: '#/components/schemas/PurseCorrected'
+        required:
+        - type
+        - data
     PushKey:
       properties:
         key:
@@ -19575,109 +15936,31 @@ components:
       - text
       type: object
     QuestionAskedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: question_asked
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/QuestionAsked'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    QuestionAskedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: question_asked
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/QuestionAsked'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: question_asked
+          data:
+            $ref: '#/components/schemas/QuestionAsked'
+        required:
+        - type
+        - data
+    QuestionAskedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: question_asked
+          data:
+            $ref: '#/components/schemas/QuestionAsked'
+        required:
+        - type
+        - data
     QuestionInput:
       additionalProperties: false
       properties:
@@ -19765,109 +16048,31 @@ components:
       - questions
       type: object
     QuestionsPublishedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: questions_published
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/QuestionsPublished'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    QuestionsPublishedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: questions_published
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/QuestionsPublished'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: questions_published
+          data:
+            $ref: '#/components/schemas/QuestionsPublished'
+        required:
+        - type
+        - data
+    QuestionsPublishedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: questions_published
+          data:
+            $ref: '#/components/schemas/QuestionsPublished'
+        required:
+        - type
+        - data
     Recipe:
       description: Settings that a host can start from.
       properties:
@@ -19904,109 +16109,31 @@ components:
       - match_id
       type: object
     RematchMadeEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: rematch_made
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/RematchMade'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    RematchMadeWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: rematch_made
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/RematchMade'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: rematch_made
+          data:
+            $ref: '#/components/schemas/RematchMade'
+        required:
+        - type
+        - data
+    RematchMadeWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: rematch_made
+          data:
+            $ref: '#/components/schemas/RematchMade'
+        required:
+        - type
+        - data
     Reopen:
       additionalProperties: false
       properties:
@@ -20603,6 +16730,17 @@ components:
       required:
       - game
       type: object
+    RomancingTheStonePortableSettings:
+      properties:
+        game:
+          type: string
+          const: romancing-the-stone
+        settings:
+          $ref: '#/components/schemas/StoneSettings'
+      required:
+      - game
+      - settings
+      type: object
     RoundClosed:
       description: |-
         A round is over. Everybody sees this.
@@ -20627,109 +16765,31 @@ components:
       - summary
       type: object
     RoundClosedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: round_closed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/RoundClosed'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    RoundClosedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: round_closed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/RoundClosed'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: round_closed
+          data:
+            $ref: '#/components/schemas/RoundClosed'
+        required:
+        - type
+        - data
+    RoundClosedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: round_closed
+          data:
+            $ref: '#/components/schemas/RoundClosed'
+        required:
+        - type
+        - data
     RoundExplained:
       description: Each step of a day, and the hands after it. The host sees this, and all after a reveal.
       properties:
@@ -20771,109 +16831,31 @@ components:
       - transfers
       type: object
     RoundExplainedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: round_explained
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/RoundExplained'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    RoundExplainedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: round_explained
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/RoundExplained'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: round_explained
+          data:
+            $ref: '#/components/schemas/RoundExplained'
+        required:
+        - type
+        - data
+    RoundExplainedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: round_explained
+          data:
+            $ref: '#/components/schemas/RoundExplained'
+        required:
+        - type
+        - data
     RoundOpened:
       description: A round takes actions. Everybody sees this.
       properties:
@@ -20894,109 +16876,31 @@ components:
       - summary
       type: object
     RoundOpenedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: round_opened
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/RoundOpened'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    RoundOpenedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: round_opened
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/RoundOpened'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: round_opened
+          data:
+            $ref: '#/components/schemas/RoundOpened'
+        required:
+        - type
+        - data
+    RoundOpenedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: round_opened
+          data:
+            $ref: '#/components/schemas/RoundOpened'
+        required:
+        - type
+        - data
     RoundRecord:
       description: What had been done in a round when it closed, and what followed.
       properties:
@@ -21043,109 +16947,31 @@ components:
       - deadline
       type: object
     RoundReopenedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: round_reopened
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/RoundReopened'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    RoundReopenedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: round_reopened
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/RoundReopened'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: round_reopened
+          data:
+            $ref: '#/components/schemas/RoundReopened'
+        required:
+        - type
+        - data
+    RoundReopenedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: round_reopened
+          data:
+            $ref: '#/components/schemas/RoundReopened'
+        required:
+        - type
+        - data
     RulesChanged:
       description: The host's rules have changed. Everybody sees this.
       properties:
@@ -21157,109 +16983,31 @@ components:
       - rules
       type: object
     RulesChangedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: rules_changed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/RulesChanged'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    RulesChangedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: rules_changed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/RulesChanged'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: rules_changed
+          data:
+            $ref: '#/components/schemas/RulesChanged'
+        required:
+        - type
+        - data
+    RulesChangedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: rules_changed
+          data:
+            $ref: '#/components/schemas/RulesChanged'
+        required:
+        - type
+        - data
     SealedAnswer:
       properties:
         question:
@@ -21841,6 +17589,17 @@ components:
       required:
       - game
       type: object
+    SealedOrdersPortableSettings:
+      properties:
+        game:
+          type: string
+          const: sealed-orders
+        settings:
+          $ref: '#/components/schemas/SealedSettings'
+      required:
+      - game
+      - settings
+      type: object
     SealedOutcome:
       properties:
         silent:
@@ -21858,6 +17617,18 @@ components:
             type: boolean
           default: {}
           description: It maps each field that was asked to whether its answers are players.
+          type: object
+        values:
+          additionalProperties:
+            additionalProperties:
+              anyOf:
+              - type: integer
+              - items:
+                  type: string
+                type: array
+            type: object
+          default: {}
+          description: What each value that changed in this round came to.
           type: object
       required:
       - silent
@@ -21941,6 +17712,18 @@ components:
               type: integer
             type: object
           default: {}
+          type: object
+        values:
+          additionalProperties:
+            additionalProperties:
+              anyOf:
+              - type: integer
+              - items:
+                  type: string
+                type: array
+            type: object
+          default: {}
+          description: What each changed value came to, if the host ended the match in this round.
           type: object
         verdict:
           anyOf:
@@ -22176,109 +17959,31 @@ components:
       - name
       type: object
     SeasonCreatedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: season_created
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/SeasonCreated'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    SeasonCreatedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: season_created
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/SeasonCreated'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: season_created
+          data:
+            $ref: '#/components/schemas/SeasonCreated'
+        required:
+        - type
+        - data
+    SeasonCreatedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: season_created
+          data:
+            $ref: '#/components/schemas/SeasonCreated'
+        required:
+        - type
+        - data
     SeasonInvitation:
       description: The season that a guest would be joining.
       properties:
@@ -22398,109 +18103,31 @@ components:
       - name
       type: object
     SeasonMatchCreatedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: season_match_created
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/SeasonMatchCreated'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    SeasonMatchCreatedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: season_match_created
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/SeasonMatchCreated'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: season_match_created
+          data:
+            $ref: '#/components/schemas/SeasonMatchCreated'
+        required:
+        - type
+        - data
+    SeasonMatchCreatedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: season_match_created
+          data:
+            $ref: '#/components/schemas/SeasonMatchCreated'
+        required:
+        - type
+        - data
     SeasonMatchDeleted:
       description: A match is erased, and its unpaid garnets stay as they went in. Everybody sees this.
       properties:
@@ -22514,109 +18141,31 @@ components:
       - name
       type: object
     SeasonMatchDeletedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: season_match_deleted
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/SeasonMatchDeleted'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    SeasonMatchDeletedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: season_match_deleted
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/SeasonMatchDeleted'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: season_match_deleted
+          data:
+            $ref: '#/components/schemas/SeasonMatchDeleted'
+        required:
+        - type
+        - data
+    SeasonMatchDeletedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: season_match_deleted
+          data:
+            $ref: '#/components/schemas/SeasonMatchDeleted'
+        required:
+        - type
+        - data
     SeasonMatchFinished:
       description: A match is judged, and may yet be reopened. Everybody sees this.
       properties:
@@ -22636,109 +18185,31 @@ components:
       - winners
       type: object
     SeasonMatchFinishedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: season_match_finished
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/SeasonMatchFinished'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    SeasonMatchFinishedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: season_match_finished
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/SeasonMatchFinished'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: season_match_finished
+          data:
+            $ref: '#/components/schemas/SeasonMatchFinished'
+        required:
+        - type
+        - data
+    SeasonMatchFinishedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: season_match_finished
+          data:
+            $ref: '#/components/schemas/SeasonMatchFinished'
+        required:
+        - type
+        - data
     SeasonMatchSettled:
       description: A match is final, and has paid. Everybody sees this.
       properties:
@@ -22752,109 +18223,31 @@ components:
       - name
       type: object
     SeasonMatchSettledEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: season_match_settled
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/SeasonMatchSettled'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    SeasonMatchSettledWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: season_match_settled
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/SeasonMatchSettled'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: season_match_settled
+          data:
+            $ref: '#/components/schemas/SeasonMatchSettled'
+        required:
+        - type
+        - data
+    SeasonMatchSettledWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: season_match_settled
+          data:
+            $ref: '#/components/schemas/SeasonMatchSettled'
+        required:
+        - type
+        - data
     SeasonMatchStarted:
       description: A match is under way, or is so again after a reopening. Everybody sees this.
       properties:
@@ -22871,109 +18264,31 @@ components:
       - reopened
       type: object
     SeasonMatchStartedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: season_match_started
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/SeasonMatchStarted'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    SeasonMatchStartedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: season_match_started
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/SeasonMatchStarted'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: season_match_started
+          data:
+            $ref: '#/components/schemas/SeasonMatchStarted'
+        required:
+        - type
+        - data
+    SeasonMatchStartedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: season_match_started
+          data:
+            $ref: '#/components/schemas/SeasonMatchStarted'
+        required:
+        - type
+        - data
     SeasonRenamed:
       description: The season has another name. Everybody sees this.
       properties:
@@ -22983,109 +18298,31 @@ components:
       - name
       type: object
     SeasonRenamedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: season_renamed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/SeasonRenamed'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    SeasonRenamedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: season_renamed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/SeasonRenamed'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: season_renamed
+          data:
+            $ref: '#/components/schemas/SeasonRenamed'
+        required:
+        - type
+        - data
+    SeasonRenamedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: season_renamed
+          data:
+            $ref: '#/components/schemas/SeasonRenamed'
+        required:
+        - type
+        - data
     SeasonTable:
       additionalProperties: false
       properties:
@@ -23149,109 +18386,31 @@ components:
       - add
       type: object
     SeasonTableReadEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: season_table_read
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/SeasonTableRead'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    SeasonTableReadWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: season_table_read
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/SeasonTableRead'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: season_table_read
+          data:
+            $ref: '#/components/schemas/SeasonTableRead'
+        required:
+        - type
+        - data
+    SeasonTableReadWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: season_table_read
+          data:
+            $ref: '#/components/schemas/SeasonTableRead'
+        required:
+        - type
+        - data
     SeasonView:
       description: A season as one caller may see it.
       properties:
@@ -23367,109 +18526,31 @@ components:
       - new_name
       type: object
     SeatClaimedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: seat_claimed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/SeatClaimed'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    SeatClaimedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: seat_claimed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/SeatClaimed'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: seat_claimed
+          data:
+            $ref: '#/components/schemas/SeatClaimed'
+        required:
+        - type
+        - data
+    SeatClaimedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: seat_claimed
+          data:
+            $ref: '#/components/schemas/SeatClaimed'
+        required:
+        - type
+        - data
     SeatCorrected:
       description: Whose seat was corrected, how and why. That player and the host see this.
       properties:
@@ -23486,109 +18567,31 @@ components:
       - orders_voided
       type: object
     SeatCorrectedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: seat_corrected
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/SeatCorrected'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    SeatCorrectedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: seat_corrected
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/SeatCorrected'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: seat_corrected
+          data:
+            $ref: '#/components/schemas/SeatCorrected'
+        required:
+        - type
+        - data
+    SeatCorrectedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: seat_corrected
+          data:
+            $ref: '#/components/schemas/SeatCorrected'
+        required:
+        - type
+        - data
     SeatForMember:
       additionalProperties: false
       description: In the lobby of a season's match, this takes the place of a roster entry.
@@ -23627,109 +18630,31 @@ components:
       properties: {}
       type: object
     SecretsRevealedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: secrets_revealed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/SecretsRevealed'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    SecretsRevealedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: secrets_revealed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/SecretsRevealed'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: secrets_revealed
+          data:
+            $ref: '#/components/schemas/SecretsRevealed'
+        required:
+        - type
+        - data
+    SecretsRevealedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: secrets_revealed
+          data:
+            $ref: '#/components/schemas/SecretsRevealed'
+        required:
+        - type
+        - data
     Section:
       properties:
         title:
@@ -23906,109 +18831,31 @@ components:
       - reason
       type: object
     StartFailedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: start_failed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/StartFailed'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    StartFailedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: start_failed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/StartFailed'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: start_failed
+          data:
+            $ref: '#/components/schemas/StartFailed'
+        required:
+        - type
+        - data
+    StartFailedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: start_failed
+          data:
+            $ref: '#/components/schemas/StartFailed'
+        required:
+        - type
+        - data
     StatementAnnounced:
       description: There is a statement to answer. Its text is in the view. Everybody sees this.
       properties:
@@ -24026,109 +18873,31 @@ components:
       - entered_by
       type: object
     StatementAnnouncedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: statement_announced
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/StatementAnnounced'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    StatementAnnouncedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: statement_announced
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/StatementAnnounced'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: statement_announced
+          data:
+            $ref: '#/components/schemas/StatementAnnounced'
+        required:
+        - type
+        - data
+    StatementAnnouncedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: statement_announced
+          data:
+            $ref: '#/components/schemas/StatementAnnounced'
+        required:
+        - type
+        - data
     StoneEntry:
       additionalProperties: false
       properties:
@@ -24643,109 +19412,31 @@ components:
       - add
       type: object
     TableReadEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: table_read
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/TableRead'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    TableReadWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: table_read
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/TableRead'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: table_read
+          data:
+            $ref: '#/components/schemas/TableRead'
+        required:
+        - type
+        - data
+    TableReadWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: table_read
+          data:
+            $ref: '#/components/schemas/TableRead'
+        required:
+        - type
+        - data
     Tell:
       additionalProperties: false
       description: A message from the host.
@@ -24841,109 +19532,31 @@ components:
       - entered_by
       type: object
     TextSubmittedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: text_submitted
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/TextSubmitted'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    TextSubmittedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: text_submitted
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/TextSubmitted'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: text_submitted
+          data:
+            $ref: '#/components/schemas/TextSubmitted'
+        required:
+        - type
+        - data
+    TextSubmittedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: text_submitted
+          data:
+            $ref: '#/components/schemas/TextSubmitted'
+        required:
+        - type
+        - data
     TextsOpened:
       description: These are a round's texts. The host sees this at its close, and all after a reveal.
       properties:
@@ -24960,109 +19573,31 @@ components:
       - silent
       type: object
     TextsOpenedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: texts_opened
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/TextsOpened'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    TextsOpenedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: texts_opened
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/TextsOpened'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: texts_opened
+          data:
+            $ref: '#/components/schemas/TextsOpened'
+        required:
+        - type
+        - data
+    TextsOpenedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: texts_opened
+          data:
+            $ref: '#/components/schemas/TextsOpened'
+        required:
+        - type
+        - data
     TokenReplaced:
       description: A seat has a new token. Everybody sees this.
       properties:
@@ -25072,109 +19607,31 @@ components:
       - player_id
       type: object
     TokenReplacedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: token_replaced
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/TokenReplaced'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    TokenReplacedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: token_replaced
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/TokenReplaced'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: token_replaced
+          data:
+            $ref: '#/components/schemas/TokenReplaced'
+        required:
+        - type
+        - data
+    TokenReplacedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: token_replaced
+          data:
+            $ref: '#/components/schemas/TokenReplaced'
+        required:
+        - type
+        - data
     TransferGarnets:
       additionalProperties: false
       description: Gives away garnets that nothing which you have handed in needs.
@@ -25254,109 +19711,31 @@ components:
       - entered_by
       type: object
     TurnSkippedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: turn_skipped
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/TurnSkipped'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    TurnSkippedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: turn_skipped
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/TurnSkipped'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: turn_skipped
+          data:
+            $ref: '#/components/schemas/TurnSkipped'
+        required:
+        - type
+        - data
+    TurnSkippedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: turn_skipped
+          data:
+            $ref: '#/components/schemas/TurnSkipped'
+        required:
+        - type
+        - data
     Undone:
       properties:
         gifts:
@@ -25573,109 +19952,31 @@ components:
       - changes
       type: object
     ValuesChangedEvent:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: values_changed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/ValuesChanged'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          anyOf:
-          - $ref: '#/components/schemas/WebhookAudience'
-          - type: 'null'
-          default: null
-          description: Only a host's feed has it.
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      type: object
-    ValuesChangedWebhook:
-      properties:
-        id:
-          type: string
-        type:
-          type: string
-          const: values_changed
-        at:
-          format: date-time
-          type: string
-        round:
-          type: integer
-        data:
-          $ref: '#/components/schemas/ValuesChanged'
-        text:
-          description: Plain English, the same for all who may see the event.
-          type: string
-        notable:
-          description: It is worth a message to somebody who is not looking.
-          type: boolean
-        by:
-          anyOf:
-          - $ref: '#/components/schemas/NamedHost'
-          - type: 'null'
-          default: null
-          description: The host who caused it, if they have a name.
-        audience:
-          $ref: '#/components/schemas/FullAudience'
-        match_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Every event has it but a season's own.
-        season_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A season's events and its matches' have it.
-        room:
-          anyOf:
-          - type: string
-          - type: 'null'
-        from_publishable_key:
-          type: boolean
-        metadata:
-          additionalProperties:
+      allOf:
+      - $ref: '#/components/schemas/EventEnvelope'
+      - type: object
+        properties:
+          type:
             type: string
-          type: object
-      required:
-      - id
-      - type
-      - at
-      - round
-      - data
-      - text
-      - notable
-      - audience
-      - room
-      - from_publishable_key
-      - metadata
-      type: object
+            const: values_changed
+          data:
+            $ref: '#/components/schemas/ValuesChanged'
+        required:
+        - type
+        - data
+    ValuesChangedWebhook:
+      allOf:
+      - $ref: '#/components/schemas/WebhookEnvelope'
+      - type: object
+        properties:
+          type:
+            type: string
+            const: values_changed
+          data:
+            $ref: '#/components/schemas/ValuesChanged'
+        required:
+        - type
+        - data
     Veto:
       additionalProperties: false
       description: Strikes out the open statement, anonymously.
@@ -25761,12 +20062,69 @@ components:
       - public
       - players
       type: object
+    WebhookEnvelope:
+      properties:
+        id:
+          type: string
+        at:
+          format: date-time
+          type: string
+        round:
+          type: integer
+        text:
+          description: Plain English, the same for all who may see the event.
+          type: string
+        notable:
+          description: It is worth a message to somebody who is not looking.
+          type: boolean
+        by:
+          anyOf:
+          - $ref: '#/components/schemas/NamedHost'
+          - type: 'null'
+          default: null
+          description: The host who caused it, if they have a name.
+        audience:
+          $ref: '#/components/schemas/FullAudience'
+        match_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: Every event has it but a season's own.
+        season_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A season's events and its matches' have it.
+        room:
+          anyOf:
+          - type: string
+          - type: 'null'
+        from_publishable_key:
+          type: boolean
+        metadata:
+          additionalProperties:
+            type: string
+          type: object
+      required:
+      - id
+      - at
+      - round
+      - text
+      - notable
+      - audience
+      - room
+      - from_publishable_key
+      - metadata
+      type: object
     WebhookEvent:
       oneOf:
       - $ref: '#/components/schemas/ActionsOpenedWebhook'
       - $ref: '#/components/schemas/ActionsVoidedWebhook'
       - $ref: '#/components/schemas/AnnouncementMadeWebhook'
       - $ref: '#/components/schemas/ClockRestartedWebhook'
+      - $ref: '#/components/schemas/CloseFailedWebhook'
       - $ref: '#/components/schemas/DeadlineExtendedWebhook'
       - $ref: '#/components/schemas/DeadlineMovedWebhook'
       - $ref: '#/components/schemas/DeadlineNearWebhook'
@@ -25847,6 +20205,7 @@ components:
           actions_voided: '#/components/schemas/ActionsVoidedWebhook'
           announcement_made: '#/components/schemas/AnnouncementMadeWebhook'
           clock_restarted: '#/components/schemas/ClockRestartedWebhook'
+          close_failed: '#/components/schemas/CloseFailedWebhook'
           deadline_extended: '#/components/schemas/DeadlineExtendedWebhook'
           deadline_moved: '#/components/schemas/DeadlineMovedWebhook'
           deadline_near: '#/components/schemas/DeadlineNearWebhook'

@@ -10,6 +10,9 @@ from typing import Any
 
 from atua_api.bootstrap import Wiring
 from atua_api.contract.document import Example, render
+from atua_api.delivery import fan_out
+from atua_api.delivery.sending import deliver
+from atua_api.delivery.webhooks.sender import Sender
 from atua_api.http.routes import OPERATIONS
 from atua_api.local import gateway
 from atua_api.service import keys
@@ -18,9 +21,6 @@ from atua_api.service.vault import Vault
 from atua_api.store.retries import Timer
 from atua_api.store.sqlite import SqliteTable
 from atua_api.store.store import Store
-from atua_api.subscriptions import fan_out
-from atua_api.subscriptions.delivery import deliver
-from atua_api.webhooks.sender import Sender
 from atua_engine.bots import fill_in
 from atua_engine.catalogue import GAMES, is_built_in
 from atua_engine.model import StreamId
@@ -120,6 +120,7 @@ def record() -> dict[str, Example]:
     call("get_link", player="p1")
     _ways_back_in(call, "match")
     call("show_players_forms", {})
+    call("get_settings")
     call("create_practice", {"game": game.id})
     call("start_match", {"seats": 2})
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import datetime
+from typing import Literal
 
 from pydantic import ConfigDict, Field
 
@@ -11,6 +12,7 @@ from atua_engine.model import Json, Model, omitted_when_empty, omitted_when_none
 
 _PATH = "Where to send it, under the briefing's own parent."
 _SCHEMA = "A JSON Schema of the whole body."
+ControlGroup = Literal["start", "invitation", "people", "hosts", "spectators", "ending", "rematch"]
 
 
 class BriefingAction(Model):
@@ -38,6 +40,7 @@ class Control(Model):
     )
     form: Json = Field(serialization_alias="schema", description=_SCHEMA)
     confirm: str | None = omitted_when_none("A question to ask first. It says what else this does.")
+    group: ControlGroup | None = omitted_when_none("Controls of one group belong together.")
 
 
 class Briefing(Model):

@@ -21,7 +21,7 @@ else:
 Json = dict[str, Any]
 Status = Literal["lobby", "active", "finished"]
 CloseCause = Literal["deadline", "host", "players"]
-PauseCause = Literal["host", "inactivity", "judging"]
+PauseCause = Literal["host", "inactivity", "judging", "failure"]
 # A proxy is whoever acted in a player's name. Where None is allowed, it is the player themselves.
 Proxy = Literal["host", "api_key"]
 

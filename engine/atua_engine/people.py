@@ -13,7 +13,7 @@ from atua_engine.text import Name
 
 InputT = TypeVar("InputT", bound=Input)
 
-EXTERNAL = "external:"
+EXTERNAL, BY_NAME = "external:", "name:"
 _SCALARS, _COLLECTIONS = (str, int), (tuple, list, set, frozenset)
 
 ExternalId = Annotated[

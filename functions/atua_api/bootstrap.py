@@ -22,9 +22,9 @@ from atua_api.store.store import Store
 from atua_engine.catalogue import GAMES, is_built_in
 
 if TYPE_CHECKING:
+    from atua_api.delivery.subscriptions import Subscription
+    from atua_api.delivery.webhooks.sender import Sender
     from atua_api.live.api_gateway import GatewayBoard
-    from atua_api.subscriptions import Subscription
-    from atua_api.webhooks.sender import Sender
 
 
 # Python's own 700 would have the collector run dozens of times in the first request.
@@ -38,17 +38,17 @@ class Wiring:
         runtime.subscription_sources = [self._webhooks, self._inboxes, self._pushes]
 
     def _webhooks(self, head: Head, registered: Endpoints) -> "Iterator[Subscription]":
-        from atua_api.webhooks import channel
+        from atua_api.delivery.webhooks import channel
 
         return channel.subscriptions(self.runtime, lambda: self.sender, head, registered)
 
     def _inboxes(self, _: Head, registered: Endpoints) -> "Iterator[Subscription]":
-        from atua_api.inboxes import registry
+        from atua_api.delivery.inboxes import registry
 
         return registry.subscriptions(registered, self.runtime.now())
 
     def _pushes(self, head: Head, _: Endpoints) -> "Iterator[Subscription]":
-        from atua_api.push import channel
+        from atua_api.delivery.push import channel
 
         return channel.subscriptions(self.runtime, lambda: self.sender, head)
 
@@ -58,7 +58,7 @@ class Wiring:
 
     @cached_property
     def sender(self) -> "Sender":
-        from atua_api.webhooks.sender import Sender
+        from atua_api.delivery.webhooks.sender import Sender
 
         return Sender(self.runtime.allow_private_webhooks)
 
@@ -71,8 +71,8 @@ class Wiring:
     @cached_property
     def subscribers(self) -> list[Subscriber]:
         """`atua serve` wakes live updates itself, since each process has sockets of its own."""
+        from atua_api.delivery import fan_out
         from atua_api.live import subscriber as live
-        from atua_api.subscriptions import fan_out
 
         if self.runtime.live_url is None:
             return [fan_out.wake]

@@ -2,8 +2,8 @@
 
 from datetime import UTC, datetime, timedelta
 
+from atua_api.delivery import sending
 from atua_api.store.table import Delete, Key
-from atua_api.subscriptions import delivery
 from tests.support import STONE
 from tests.support.receiver import as_in_feed
 from tests.support.released import load_sample
@@ -97,8 +97,8 @@ def exercise_every_function(cloud, receiver, monkeypatch):
         assert cloud.run_stream() == []
         [job] = cloud.receive("WebhookQueue")["Records"]
         with monkeypatch.context() as hurried:
-            hurried.setattr(delivery, "PROMPT_SECONDS", -1)
-            hurried.setattr(delivery, "_SLOW_TURN_SECONDS", -1)
+            hurried.setattr(sending, "PROMPT_SECONDS", -1)
+            hurried.setattr(sending, "_SLOW_TURN_SECONDS", -1)
             cloud.run(f"{worker}Function", {"Records": [job]})
         receiver.script = [500] if worker == "Slow" else []
         cloud.run(f"{worker}Function", {"Records": [job]})

@@ -61,9 +61,9 @@ def test_a_query_is_a_range_of_one_partition(table):
     assert [found(limit=9), found(limit=2), found(limit=2, reverse=True)] == ["bcd", "bc", "dc"]
 
 
-def test_a_query_goes_on_past_a_page_of_one_megabyte(table):
+def test_a_scan_goes_on_past_a_page_of_one_megabyte(table):
     fill(table, [Item(Key("m_1", f"{n:03}"), "x" * 15_000) for n in range(90)])
-    assert len(table.query("m_1", "0", "9", limit=200)) == 90
+    assert len(list(Store(table, Timer()).scan("m_1"))) == 90
 
 
 @pytest.mark.parametrize("count", [199, 200, 450])

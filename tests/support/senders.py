@@ -1,6 +1,6 @@
 import json
 
-from atua_api.webhooks.sender import Sender
+from atua_api.delivery.webhooks.sender import Sender
 
 
 class Recording(Sender):

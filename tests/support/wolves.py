@@ -25,7 +25,7 @@ class YourRole(Model):
 
 class WolvesWords(game.Words):
     def form(self, sight, offer, action):
-        return game.Form("Accuse", {"suspect": game.forms.choice("Who", sight.names.items())})
+        return game.Form("Accuse", {"suspect": game.fields.Choice("Who", sight.names.items())})
 
 
 class Wolves(game.Game):

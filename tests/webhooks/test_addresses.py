@@ -2,7 +2,7 @@
 
 import pytest
 
-from atua_api.webhooks.addresses import is_public
+from atua_api.delivery.webhooks.addresses import is_public
 
 
 @pytest.mark.parametrize(

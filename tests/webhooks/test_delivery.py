@@ -3,9 +3,9 @@ from itertools import pairwise
 
 import pytest
 
+from atua_api.delivery.sending import LEASE
+from atua_api.delivery.webhooks.sender import Sender
 from atua_api.store.table import Key
-from atua_api.subscriptions.delivery import LEASE
-from atua_api.webhooks.sender import Sender
 from tests.support import NEVER
 from tests.support.client import eventually
 from tests.support.receiver import Receiver, as_in_feed

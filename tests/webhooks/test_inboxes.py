@@ -2,7 +2,7 @@
 
 import pytest
 
-from atua_api.inboxes import fetching, registry
+from atua_api.delivery.inboxes import fetching, registry
 from atua_client import stream_of
 from tests.support import NEVER
 from tests.support.receiver import as_in_feed

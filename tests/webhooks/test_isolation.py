@@ -2,7 +2,7 @@
 
 import pytest
 
-from atua_api.webhooks.sender import TimedOut
+from atua_api.delivery.webhooks.sender import TimedOut
 from tests.support import NEVER
 from tests.support.receiver import as_in_feed
 from tests.support.senders import Recording

@@ -7,8 +7,8 @@ import threading
 import pytest
 import trustme
 
-from atua_api.webhooks import sender
-from atua_api.webhooks.sender import NotDelivered, Sender
+from atua_api.delivery.webhooks import sender
+from atua_api.delivery.webhooks.sender import NotDelivered, Sender
 from tests.support.receiver import Receiver
 
 

@@ -12,6 +12,7 @@ from tools.bench import (
     growth,
     handler_cpu,
     neighbours,
+    syncs,
     throughput,
 )
 from tools.bench.rig import discard_logs
@@ -24,6 +25,7 @@ MEASURES = {
         cold_start,
         handler_cpu,
         throughput,
+        syncs,
         growth,
         contention,
         neighbours,

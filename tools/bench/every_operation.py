@@ -19,12 +19,12 @@ from random import Random
 from statistics import median
 from typing import Any, NamedTuple
 
+from atua_api.delivery import fan_out
 from atua_api.http.routes import OPERATIONS
 from atua_api.local import folder
 from atua_api.operations.declaring import PARAMETER, Operation
 from atua_api.service.visits import Who
 from atua_api.store.table import Delete
-from atua_api.subscriptions import fan_out
 from atua_engine.bots import fill_in
 from atua_engine.model import Json, StreamId
 from tools import contract

@@ -2,7 +2,7 @@
 
 import sqlite3
 import subprocess
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
@@ -14,7 +14,7 @@ _RIVAL = Path(__file__).with_name("rival")
 
 
 def measure(scratch: Path) -> Iterator[Figure]:
-    subprocess.run(["npm", "ci", "--silent", "--no-audit", "--no-fund"], cwd=_RIVAL, check=True)
+    install_driver()
     atua, data = ATUA, ["--data", str(scratch / "served")]
     key = subprocess.check_output(
         [*atua, "keys", "create", "--name", "bench", *data], text=True, stderr=subprocess.DEVNULL
@@ -32,7 +32,9 @@ def measure(scratch: Path) -> Iterator[Figure]:
             *(partial(ours, "push20"), partial(on_disk, "push20"), partial(ours, "push50")),
             partial(_bare_commit, scratch / "bare.sqlite"),
         )
+        our_many, their_many = side_by_side(5, partial(ours, "many"), partial(on_disk, "many"))
     for name, mine, theirs in (
+        ("16 busy matches, against boardgame.io on disk", our_many, their_many),
         ("Actions, against boardgame.io on disk", plain, disk),
         ("Actions, against boardgame.io in memory", plain, memory),
         ("Actions while all follow, against it on disk", followed, disk),
@@ -55,9 +57,17 @@ def _bare_commit(path: Path) -> float:
 
 @contextmanager
 def _serving(command: list[str], *key: str) -> Iterator[Callable[[str], float]]:
-    def drive(measure: str) -> float:
-        driver = ["node", "drive.js", measure, str(port), *key]
-        return float(subprocess.check_output(driver, cwd=_RIVAL, timeout=120))
-
     with serving(command, _RIVAL) as (port, _):
-        yield drive
+        yield partial(drive, port, key)
+
+
+def install_driver() -> None:
+    subprocess.run(["npm", "ci", "--silent", "--no-audit", "--no-fund"], cwd=_RIVAL, check=True)
+
+
+def driver(port: int, key: Sequence[str], measure: str) -> list[str]:
+    return ["node", str(_RIVAL / "drive.js"), measure, str(port), *key]
+
+
+def drive(port: int, key: Sequence[str], measure: str) -> float:
+    return float(subprocess.check_output(driver(port, key, measure), timeout=120))

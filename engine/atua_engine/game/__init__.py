@@ -10,10 +10,10 @@ from atua_engine.game.english import counted, lines, listed, ordinal, sentences
 from atua_engine.game.forms import Form, message_form
 from atua_engine.game.hosting import Hosting
 from atua_engine.game.moves import Closing, Move, Position, Verdict
-from atua_engine.game.purse import GarnetEntry, Gifts, Purse, TransferGarnets
+from atua_engine.game.purse import NO_TRANSFERS, GarnetEntry, Gifts, Purse, TransferGarnets
 from atua_engine.game.recording import Recorder
 from atua_engine.game.repairs import Repairs
-from atua_engine.game.rules import AnyGame, Game, Recipe
+from atua_engine.game.rules import AnyGame, Game, Recipe, Traits
 from atua_engine.game.schedule import DailySchedule, IntervalSchedule, ManualSchedule
 from atua_engine.game.shapes import (
     Action,
@@ -46,6 +46,7 @@ __all__ = [
     "MAX_MESSAGE",
     "MAX_NAME",
     "MAX_SENTENCE",
+    "NO_TRANSFERS",
     "Action",
     "AnyGame",
     "Asset",
@@ -88,6 +89,7 @@ __all__ = [
     "Sentence",
     "Shapes",
     "Sight",
+    "Traits",
     "TransferGarnets",
     "Verdict",
     "Words",

@@ -44,6 +44,17 @@ class Banking(Generic[SettingsT, StateT]):
         """Gives the garnets that what the player has handed in needs. They cannot be given away."""
         return 0
 
+    def make_gift(
+        self,
+        at: Position[SettingsT, StateT],
+        giver: PlayerId,
+        gift: TransferGarnets,
+        by: Proxy | None,
+    ) -> Move[StateT]:
+        """Moves the garnets of a gift that has been checked."""
+        state = at.state.but(purse=purse_of(at.state).with_totals({giver: {gift.to: gift.amount}}))
+        return Move(state, self.tell_of_gift(state, giver, gift, by))
+
     def tell_of_gift(
         self, state: StateT, giver: PlayerId, gift: TransferGarnets, by: Proxy | None
     ) -> Sequence[Notice]:
@@ -95,8 +106,7 @@ class Banking(Generic[SettingsT, StateT]):
         if gift.to != giver and gift.amount > (spare := self._spare(at, giver)):
             lacking = f"You have only {counted(spare, 'garnet')} to spare."
             raise Refusal(Code.NOT_ENOUGH_GARNETS, lacking)
-        state = at.state.but(purse=purse_of(at.state).with_totals({giver: {gift.to: gift.amount}}))
-        return Move(state, self.tell_of_gift(state, giver, gift, by))
+        return self.make_gift(at, giver, gift, by)
 
     def correct(self, at: Position[SettingsT, StateT], wanted: CorrectGarnets) -> Move[StateT]:
         purse, player = purse_of(at.state), wanted.player_id

@@ -1,10 +1,9 @@
 """Forms: JSON Schemas so plain that a front end or a bot can fill in any of them.
 
-A form is made of the typed fields in `fields`. The functions here give a field's schema directly,
-for a game that wants to add keywords to it.
+A form is made of the typed fields in `fields`.
 """
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -15,11 +14,9 @@ from atua_engine.game.fields import (
     Fixed,
     Group,
     ListOf,
-    Number,
     Scalar,
     Text,
     Tick,
-    schema_of,
 )
 from atua_engine.model import Input, Json
 from atua_engine.text import MAX_MESSAGE
@@ -72,38 +69,6 @@ def message_form(label: str, names: Mapping[Any, str]) -> Form:
     return Form(label, fields, optional=["to", "together"], confirm=ask)
 
 
-def fixed(value: Scalar) -> Json:
-    return Fixed(value).schema()
-
-
-def choice(title: str, options: Iterable[tuple[Scalar, str]], **more: object) -> Json:
-    """`options` are pairs of a value and its label."""
-    return Choice(title, options).schema() | more
-
-
-def number(title: str, least: int, most: int, **more: object) -> Json:
-    return Number(title, least, most).schema() | more
-
-
-def text(title: str, longest: int, examples: Sequence[str], **more: object) -> Json:
-    return Text(title, longest, examples).schema() | more
-
-
-def group(
-    title: str, fields: Mapping[str, Field | Json], optional: Collection[str] = (), **more: object
-) -> Json:
-    return Group(title, fields, optional).schema() | more
-
-
-def one_of(title: str, groups: Iterable[Field | Json]) -> Json:
-    return {"title": title, "oneOf": list(map(schema_of, groups))}
-
-
-def list_of(title: str, item: Field | Json, least: int, most: int, **more: object) -> Json:
-    bounds = {"minItems": least, "maxItems": most}
-    return {"type": "array", "title": title, "items": schema_of(item), **bounds, **more}
-
-
 def fields_of(model: type[Input], without: Collection[str] = ()) -> dict[str, Json]:
     """Gives the fields of a form for this model, as far as its types and bounds say."""
     whole = _schema_of(model)
@@ -120,7 +85,7 @@ def fields_of(model: type[Input], without: Collection[str] = ()) -> dict[str, Js
         if "enum" in schema:
             titles = schema.get("x-titles", {})
             options = ((v, titles.get(v) or str(v).replace("_", " ")) for v in schema["enum"])
-            return choice("Choice", options) | kept
+            return Choice("Choice", options).schema() | kept
         if "properties" in schema:
             kept["properties"] = {
                 name: plain(inner) for name, inner in schema["properties"].items()

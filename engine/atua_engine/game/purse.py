@@ -18,6 +18,7 @@ from atua_engine.model import Model, PlayerId, Proxy, omitted_when_empty, omitte
 from atua_engine.people import PlayerRef
 
 MAX_STAKE, MAX_GIFT = 10_000, 1_000_000
+NO_TRANSFERS = "This match does not allow garnet transfers."
 # This maps each giver to each receiver, and to the round's total between them.
 Gifts = dict[PlayerId, dict[PlayerId, Annotated[int, Field(ge=1)]]]
 

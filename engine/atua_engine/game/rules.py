@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from random import Random
-from typing import Any, Generic
+from typing import Any, Generic, NamedTuple
 
 from typing_extensions import TypeVar
 
@@ -28,6 +28,15 @@ class Recipe(Model):
     name: str
     summary: str
     settings: Json
+
+
+class Traits(NamedTuple):
+    """What the engine must know of one match. `Game` has a constant of the same name for each."""
+
+    is_judged_by_host: bool
+    waiting_is_public: bool
+    seats_hold_secrets: bool
+    keeps_secrets: bool
 
 
 class Game(ABC, Generic[SettingsT, StateT, ActionT]):
@@ -120,6 +129,10 @@ class Game(ABC, Generic[SettingsT, StateT, ActionT]):
         """Build this from what the viewer may have, and never by deleting from the state."""
 
     # What most games share
+
+    def traits(self, settings: SettingsT) -> Traits:
+        """Returns the class's constants. Override it if they depend on a match's settings."""
+        return Traits(*(getattr(self, name) for name in Traits._fields))
 
     def seats(self, settings: SettingsT) -> range:
         """Gives the numbers of players that can start."""

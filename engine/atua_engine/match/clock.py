@@ -45,7 +45,7 @@ def remind(match: Match, now: datetime) -> Step | None:
     reminders = (
         Notice(
             DeadlineNear(player_id=player, deadline=countdown.deadline),
-            Audience(players=(player,), even_a_blind_host=match.rules.waiting_is_public),
+            Audience(players=(player,), even_a_blind_host=match.traits.waiting_is_public),
         )
         for player in match.rules.waiting_for(match.state)
     )

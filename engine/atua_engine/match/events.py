@@ -109,6 +109,12 @@ class StartFailed(EventData):
     reason: str
 
 
+class CloseFailed(EventData):
+    """The game's code failed to close the round, which stays open. Only hosts see this."""
+
+    type = "close_failed"
+
+
 class OpeningDrawn(EventData):
     """Chance has decided something secret. The host sees this, and everybody after a reveal."""
 

@@ -58,7 +58,7 @@ def check_reopening(match: Match, *, blind: bool) -> Undoable:
         raise Refusal(Code.NOT_ALLOWED, f"{name} is out of the season.")
     if bar := match.rules.repairs.bar_to_reopening(match.state):
         raise Refusal(Code.NOT_ALLOWED, bar)
-    if blind and match.status == "finished" and match.rules.keeps_secrets:
+    if blind and match.status == "finished" and match.traits.keeps_secrets:
         hint = "The API key can reopen it."
         raise Refusal(Code.FORBIDDEN, "The end has shown you the secrets.", hint=hint)
     return close

@@ -17,7 +17,7 @@ from atua_engine.game import AnyGame, Entry
 from atua_engine.game.chance import seed_hash
 from atua_engine.game.schedule import Moment, Schedule, fixed_at_start
 from atua_engine.hosts import NewHosts
-from atua_engine.match import options, playing, rounds, seats
+from atua_engine.match import options, playing, portable, rounds, seats
 from atua_engine.match.events import (
     MatchCreated,
     MatchStarted,
@@ -32,8 +32,7 @@ from atua_engine.match.state import Match, Options, Usage
 from atua_engine.match.step import Step
 from atua_engine.match.suffixes import refusal_suffix
 from atua_engine.model import Input, MatchId, Model, PlayerId
-from atua_engine.people import Person, Room, references_in, with_player_ids
-from atua_engine.quoting import in_quotes
+from atua_engine.people import Person, Room
 from atua_engine.text import Name
 
 
@@ -84,7 +83,7 @@ def create(
 ) -> Step:
     rules = rules_of(wanted.game)
     if wanted.blind_host:
-        options.check_blind_host(rules)
+        options.check_blind_host(rules.traits(wanted.settings))
     match = Match(
         id=match_id,
         game=wanted.game,
@@ -123,7 +122,7 @@ def check_start(match: Match) -> None:
     match.require("lobby")
     if not seats.can_seat(match.rules, match.settings, len(match.players)):
         raise _too_few(match, min(match.rules.seats(match.settings)))
-    _with_players_named(match, match.settings)
+    portable.with_everybody_seated(match, match.settings)
 
 
 @refusal_suffix("nothing was started")
@@ -139,7 +138,7 @@ def start(match: Match, fewer_seats: int | None, rng: Random, now: datetime) -> 
     if present < needed:
         would_help = fewer_seats is None and seats.can_seat(rules, settings, present)
         raise _too_few(match, needed, "Give `seats` to play with fewer." if would_help else "")
-    settings = _with_players_named(match, settings)
+    settings = portable.with_everybody_seated(match, settings)
     opening = rules.draw(settings, [player.id for player in match.players], rng)
     state = rules.begin(settings, entries(rules, match.players), opening)
     seed, planned = rng.randbytes(16).hex(), seats.most_seats(match)
@@ -155,19 +154,12 @@ def start(match: Match, fewer_seats: int | None, rng: Random, now: datetime) -> 
     return rounds.open_next(step.changing(state=move.state), now).telling(*move.notices)
 
 
-def failed_start(match: Match, refusal: Refusal) -> Step:
+def failed_start(match: Match, error: Exception) -> Step:
     """Tells the hosts why a lobby could not start by itself. It does not try again."""
-    told = Notice(StartFailed(reason=refusal.detail), Audience(even_a_blind_host=True))
-    return Step(match).with_options(starts_at=None).telling(told)
-
-
-def _with_players_named(match: Match, settings: Input) -> Input:
-    """Settings can name players before they are seated, and by a member's id."""
-    settings = with_player_ids(settings, match.seat_of)
-    if strangers := [named for named in references_in(settings) if named not in match.names]:
-        reason = f"The settings name {in_quotes(strangers[0])}, who has no seat here."
-        raise Refusal(Code.INVALID_TARGET, reason)
-    return settings
+    is_refusal = isinstance(error, Refusal)
+    reason = error.detail if isinstance(error, Refusal) else "The game's code failed."
+    step = Step(match, failure=None if is_refusal else error).with_options(starts_at=None)
+    return step.telling(Notice(StartFailed(reason=reason), Audience(even_a_blind_host=True)))
 
 
 def entries(rules: AnyGame, players: Sequence[Player]) -> dict[PlayerId, Entry]:

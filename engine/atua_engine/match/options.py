@@ -9,9 +9,9 @@ from pydantic import Field, StrictBool, StrictInt, StringConstraints, Validation
 from atua_engine import allowances, claims
 from atua_engine.errors import Code, Invalid, Refusal
 from atua_engine.events import public
-from atua_engine.game import AnyGame
+from atua_engine.game import AnyGame, Traits
 from atua_engine.game.schedule import Moment, Schedule, fixed_at_start
-from atua_engine.match import countdowns, seats
+from atua_engine.match import countdowns, portable, seats
 from atua_engine.match.events import MatchChanged
 from atua_engine.match.state import Match
 from atua_engine.match.step import Step
@@ -101,10 +101,10 @@ def check_change(match: Match) -> None:
     allowances.check_room(match.usage.allowance, allowances.HOST)
 
 
-def check_blind_host(rules: AnyGame, *, in_season: bool = False) -> None:
+def check_blind_host(traits: Traits, *, in_season: bool = False) -> None:
     if in_season:
         raise Invalid({"/blind_host": "must be false, since a season's host does not play"})
-    if rules.is_judged_by_host:
+    if traits.is_judged_by_host:
         raise Invalid({"/blind_host": "must be false, since the host judges this game"})
 
 
@@ -114,7 +114,7 @@ def check_sight(match: Match, blind: bool, *, host_had_a_token: bool) -> None:
     if not blind and match.rules.host_is_always_blind:
         raise Invalid({"/blind_host": "must be true, since this game's host sees no secrets"})
     if blind:
-        check_blind_host(match.rules, in_season=match.season is not None)
+        check_blind_host(match.traits, in_season=match.season is not None)
     elif match.players:  # H4
         stays = "Somebody has a seat and may be the host, so the host stays blind."
         raise Refusal(Code.NOT_ALLOWED, stays)
@@ -158,8 +158,10 @@ def change(
             starts_at=None if at == "never" else in_the_future(at, now, "/starts_at")
         )
     if changes.blind_host is not None and changes.blind_host != match.options.blind_host:
-        check_sight(match, changes.blind_host, host_had_a_token=host_had_a_token)
+        check_sight(step.match, changes.blind_host, host_had_a_token=host_had_a_token)
         step = step.with_options(blind_host=changes.blind_host)
+    if step.match.options.blind_host:
+        check_blind_host(step.match.traits)
     return _telling_what_changed(match, step)
 
 
@@ -192,6 +194,7 @@ def _changed_settings(match: Match, changes: MatchChanges) -> Input:
                 {"/settings/seats": "must be left out, since the members fill every seat"}
             )
         settings = seats.settings_for(rules, settings, present)
+    settings = portable.with_known_names_seated(match, settings)
     if present > (most := max(rules.seats(settings))):
         raise Refusal(Code.MATCH_FULL, f"{present} players do not fit into {most} seats.")
     return settings

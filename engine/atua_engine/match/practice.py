@@ -16,6 +16,7 @@ def begin(match_id: MatchId, rules: AnyGame, rng: Random, now: datetime) -> Step
     """It is under way from the first, so that it cannot be made into a real match."""
     count = min(rules.players, key=lambda players: abs(players - len(_NAMES)))
     names = [*_NAMES, *(f"Bot {number}" for number in range(len(_NAMES), count))][:count]
+    settings = rules.shapes.settings.model_validate(rules.words.short_match)
     wanted = lobby.NewMatch.model_validate(
         {
             "game": rules.id,
@@ -23,7 +24,7 @@ def begin(match_id: MatchId, rules: AnyGame, rng: Random, now: datetime) -> Step
             "settings": dict(rules.words.short_match),
             "schedule": {"type": "manual"},
             "close_early": True,
-            "blind_host": not rules.is_judged_by_host,
+            "blind_host": not rules.traits(settings).is_judged_by_host,
             "players": [{"name": name} for name in names],
         }
     )

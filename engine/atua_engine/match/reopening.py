@@ -71,4 +71,4 @@ def _pause_after(match: Match, close: Undoable) -> PauseCause | None:
         return close.paused_by
     if not match.paused:
         return None
-    return close.paused_by if match.clock.paused_by in ("inactivity", "judging") else "host"
+    return "host" if match.clock.paused_by in ("host", None) else close.paused_by

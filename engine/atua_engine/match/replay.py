@@ -152,7 +152,7 @@ def verify(record: Export) -> list[Closing[Model]]:
 
 def check_reveal(match: Match) -> None:
     match.require("finished")
-    if not match.rules.keeps_secrets:
+    if not match.traits.keeps_secrets:
         raise Refusal(Code.NOT_ALLOWED, "This game keeps no secrets past the end of a round.")
     if match.ending.revealed:
         raise Refusal(Code.WRONG_STATUS, "The secrets are already revealed.")

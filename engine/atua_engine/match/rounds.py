@@ -6,10 +6,16 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from atua_engine.errors import Code, Refusal
-from atua_engine.events import EventData, public, secret
-from atua_engine.game import Action, Move, RoundAction, TransferGarnets
+from atua_engine.events import Audience, EventData, Notice, public, secret
+from atua_engine.game import Action, Move, RoundAction, TransferGarnets, Verdict
 from atua_engine.match import countdowns, limits, playing, records
-from atua_engine.match.events import MatchFinished, MatchPaused, RoundClosed, RoundOpened
+from atua_engine.match.events import (
+    CloseFailed,
+    MatchFinished,
+    MatchPaused,
+    RoundClosed,
+    RoundOpened,
+)
 from atua_engine.match.records import PlayedAction, RoundRecord, outcome_of
 from atua_engine.match.state import Match, RoundSoFar, Undoable
 from atua_engine.match.step import BeforeClose, Closed, Step
@@ -78,6 +84,20 @@ def close_if_all_acted(step: Step, now: datetime) -> Step:
 
 
 def close(step: Step, cause: CloseCause, now: datetime) -> Step:
+    """Closes the open round. If the game's code fails, it stays open and the match pauses."""
+    is_a_retry = step.match.paused and step.match.clock.paused_by == "failure"
+    try:
+        return _close(step.with_clock(paused=False) if is_a_retry else step, cause, now)
+    except Exception as error:
+        if not step.match.paused:
+            left = (step.match.deadline or now) - now
+            step = step.with_clock(paused=True, paused_by="failure", left_at_pause=left)
+            step = step.telling(public(MatchPaused(paused_by="failure")))
+        told = Notice(CloseFailed(), Audience(even_a_blind_host=True))
+        return replace(step.telling(told), failure=error)
+
+
+def _close(step: Step, cause: CloseCause, now: datetime) -> Step:
     match, clock = step.match, step.match.clock
     closing = playing.close(match.rules, match.position, cause)
     record = RoundRecord(
@@ -107,7 +127,8 @@ def close(step: Step, cause: CloseCause, now: datetime) -> Step:
         step = step.telling(secret(explanation))
     if closing.ends_match:
         settles_at = now + SETTLES_AFTER if match.season else None
-        return _judge(step.with_ending(settles_at=settles_at), "rules")
+        verdict = playing.judge(match.rules, step.match.position)
+        return _end(step.with_ending(settles_at=settles_at), verdict, "rules")
     if closing.abandoned or (closing.awaits_host and not match.awaits_host):
         why: PauseCause = "inactivity" if closing.abandoned else "judging"
         step = step.with_clock(paused=True, paused_by=why)
@@ -137,7 +158,10 @@ def check_preview(match: Match) -> None:
 @refusal_suffix("there is nothing to preview")
 def preview(match: Match) -> EventData:
     check_preview(match)
-    closing = match.rules.close(match.rehearsed.position, "host")
+    try:
+        closing = match.rules.close(match.rehearsed.position, "host")
+    except Exception:
+        raise Refusal(Code.NOT_ALLOWED, "The game's code fails to close this round.") from None
     explanation = records.explanation(match.rules, closing.explanation, match.open_round)
     if explanation is None:
         raise _no_account()
@@ -147,16 +171,33 @@ def preview(match: Match) -> EventData:
 @refusal_suffix("nothing was ended")
 def finish(match: Match) -> Step:
     match.require("active")
-    cut_short = match.but(state=match.rules.repairs.cut_short(match.state), undoable=None)
-    return _judge(Step(cut_short), "host")
+    rules, step = match.rules, Step(match.but(undoable=None))
+    try:
+        at = replace(match.position, state=rules.repairs.cut_short(match.state))
+        return _end(step, playing.judge(rules, at), "host")
+    except Exception as error:
+        return replace(_end_without_winners(step), failure=error)
+
+
+def _end_without_winners(step: Step) -> Step:
+    """Ends a match that its game fails to judge, so that it does not hold garnets for ever."""
+    model = step.match.rules.shapes.result
+    empty = {name: () for name, field in model.model_fields.items() if field.is_required()}
+    try:
+        return _end(step, Verdict(step.match.position.state, model.model_validate(empty)), "host")
+    except Exception:
+        reason = "The game's code fails to end this match."
+        raise Refusal(Code.NOT_ALLOWED, reason, hint="Reopen a round, or delete it.") from None
 
 
 def _no_account() -> Refusal:
     return Refusal(Code.NOT_ALLOWED, "This game has no secret account of its rounds.")
 
 
-def _judge(step: Step, ended_by: Literal["rules", "host"]) -> Step:
-    verdict = playing.judge(step.match.rules, step.match.position)
+def _end(step: Step, verdict: Verdict[Model], ended_by: Literal["rules", "host"]) -> Step:
+    if step.match.season:  # The season will ask for these, when a failure could no longer be met.
+        step.match.rules.payout(verdict.state)
+        step.match.rules.prizes(verdict.result)
     return (
         step.changing(status="finished", state=verdict.state, result=verdict.result)
         .with_ending(by=ended_by)

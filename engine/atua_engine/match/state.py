@@ -6,7 +6,7 @@ from typing import Literal, Self
 from atua_engine.allowances import ByteAllowance
 from atua_engine.claims import LONG_ROUND, has_long_rounds
 from atua_engine.errors import Code, Refusal
-from atua_engine.game import AnyGame, Position
+from atua_engine.game import AnyGame, Position, Traits
 from atua_engine.game.chance import THROWAWAY_SEED
 from atua_engine.game.schedule import Schedule
 from atua_engine.hosts import Hosts
@@ -175,6 +175,10 @@ class Match(Model):
         if dict in map(type, parts):
             raise unreadable(self.game)
         return rules
+
+    @property
+    def traits(self) -> Traits:
+        return self.rules.traits(self.settings)
 
     @property
     def position(self) -> Position[Input, Model]:

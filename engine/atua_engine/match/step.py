@@ -33,14 +33,22 @@ class Step:
     closed: Closed | None = None
     reopened: int | None = None
     intervention: Notice | None = None
+    failure: Exception | None = None
+    """An error in the game's code, for the log. It may quote a secret, so no event has it."""
 
     @property
     def stream(self) -> Match:
         return self.match
 
+    def then(self, later: "Step") -> "Step":
+        """Adds a step that began from this one's match. The two are saved as one."""
+        parts = ("closed", "reopened", "intervention", "failure")
+        kept = {part: own for part in parts if (own := getattr(self, part))}
+        assert not any(getattr(later, part) for part in kept), "a commit holds only one of each"
+        return replace(later, notices=(*self.notices, *later.notices), **kept)
+
     def changing(self, **changes: object) -> "Step":
-        match = self.match.but(**changes)
-        return Step(match, self.notices, self.closed, self.reopened, self.intervention)
+        return self._with(self.match.but(**changes), self.notices)
 
     def with_clock(self, **changes: object) -> "Step":
         return self.changing(clock=self.match.clock.but(**changes))
@@ -67,8 +75,7 @@ class Step:
 
     def telling(self, *notices: Notice) -> "Step":
         dated = (Notice(notice.data, notice.audience, self.match.round) for notice in notices)
-        told = (*self.notices, *dated)
-        return Step(self.match, told, self.closed, self.reopened, self.intervention)
+        return self._with(self.match, (*self.notices, *dated))
 
     def intervening(self, data: EventData) -> "Step":
         """Tells everybody what the host did, notes it for the export, and counts it."""
@@ -79,3 +86,7 @@ class Step:
         """Does what `intervening` does, without counting it against the host's limit."""
         step = self.telling(public(data))
         return replace(step, intervention=step.notices[-1])
+
+    def _with(self, match: Match, notices: tuple[Notice, ...]) -> "Step":
+        """Does what `dataclasses.replace` would, several times faster."""
+        return Step(match, notices, self.closed, self.reopened, self.intervention, self.failure)

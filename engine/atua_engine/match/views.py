@@ -144,7 +144,7 @@ def check_reading_records(match: Match, caller: Caller) -> None:
             "This match's records show what each member holds, so they stay the host's for good."
         )
         raise Refusal(Code.FORBIDDEN, never)
-    if match.status != "finished" or (match.rules.keeps_secrets and not match.ending.revealed):
+    if match.status != "finished" or (match.traits.keeps_secrets and not match.ending.revealed):
         raise Refusal(Code.FORBIDDEN, "While the match holds a secret, only the host can do this.")
 
 
@@ -152,7 +152,7 @@ def check_taking_a_token(match: Match, caller: Caller) -> None:
     """Keeps a blind host from a seat's token while that would show them a secret."""
     # A seat's token outlives the end if the last round can still be reopened.
     is_over_for_good = match.status == "finished" and match.undoable is None
-    if caller.blind and match.rules.seats_hold_secrets and not is_over_for_good:
+    if caller.blind and match.traits.seats_hold_secrets and not is_over_for_good:
         reason = "Only a host who may know a seat's secrets can take its token."
         raise Refusal(Code.FORBIDDEN, reason)
 
@@ -209,8 +209,8 @@ def view(
 
 @remember_last
 def _public_part(match: Match, expires_at: datetime | None) -> MatchView:
-    rules, options = match.rules, match.options
-    shows_waiting = match.status == "active" and rules.waiting_is_public
+    options = match.options
+    shows_waiting = match.status == "active" and match.traits.waiting_is_public
     return MatchView(
         id=match.id,
         game=match.game,

@@ -11,6 +11,7 @@ from atua_engine.game import (
     DailySchedule,
     IntervalSchedule,
     Scene,
+    Traits,
     Words,
     as_name,
     banking,
@@ -104,14 +105,14 @@ def _small_print(rules: AnyGame, settings: Input, options: Options) -> list[str]
     return [
         *rules.words.notices(settings),
         sentences(_pace(rules.words.round_name, options.schedule), early),
-        _hosts_sight(rules, blind=options.blind_host),
+        _hosts_sight(rules.traits(settings), blind=options.blind_host),
     ]
 
 
-def _hosts_sight(rules: AnyGame, *, blind: bool) -> str:
+def _hosts_sight(traits: Traits, *, blind: bool) -> str:
     if not blind:
         return "The host sees every secret."
-    if rules.keeps_secrets:
+    if traits.keeps_secrets:
         return "The host may play too, and sees no secrets until the end."
     return "The host sees no secrets."
 
@@ -134,6 +135,8 @@ def paused(round: str, by: str | None) -> str:
         why = "The match is paused, because too few players are taking part."
     elif by == "judging":
         return f"The host is judging, and the {round}'s time begins when they resume."
+    elif by == "failure":
+        why = f"The match is paused, because the game's code failed to close the {round}."
     elif by == "host":
         why = "The host has paused the match."
     else:
@@ -192,13 +195,20 @@ def _of_play(rules: AnyGame, scene: Scene[Input], data: EventData) -> str | None
                 *(words.notices(data.settings) if data.settings else ()),
                 data.starts_at == "never" and "The match no longer starts by itself.",
                 isinstance(data.starts_at, datetime) and "The host has set a time for the start.",
-                data.blind_host is not None and _hosts_sight(rules, blind=data.blind_host),
+                data.blind_host is not None
+                and _hosts_sight(rules.traits(scene.settings), blind=data.blind_host),
             )
         case events.MatchStarted():
             said = data.opening is not None and words.started(scene, data.opening)
             return sentences("The match has begun.", said)
         case events.StartFailed():
             return f"The match could not start by itself, and is still a lobby. {data.reason}"
+        case events.CloseFailed():
+            return (
+                f"The game's code failed to close {round} {scene.round}. All that was handed in"
+                " stands, and the server's log has the error. You can try the close again, reopen"
+                f" the {round} before, or end the match."
+            )
         case events.OpeningDrawn():
             said = words.started(scene, data.opening) or sentences(*facts(scene, data.opening))
             return sentences("This was drawn in secret at the start.", said)

@@ -54,7 +54,7 @@ def sizes_for(rules: AnyGame, members: int) -> list[int]:
 def create(season: Season, match_id: MatchId, wanted: NewSeasonMatch, now: datetime) -> Step:
     rules = rules_of(wanted.game)
     if wanted.blind_host:
-        options.check_blind_host(rules, in_season=True)
+        options.check_blind_host(rules.traits(wanted.settings), in_season=True)
     options.check_settings_in_season(rules, wanted.settings.model_fields_set)
     check_room(season)
     members = list(map(season.member, wanted.members)) if wanted.members else season.still_in

@@ -27,8 +27,8 @@ class Together:
         return self._season_step.season
 
     def change_match(self, step: Step) -> None:
-        assert step.match.id not in self._match_steps, "a command changes a match once"
-        self._match_steps[step.match.id] = step
+        earlier = self._match_steps.get(step.match.id)
+        self._match_steps[step.match.id] = earlier.then(step) if earlier else step
         self._season_step = reactions.of_season(self._season_step, step.match)
 
     def change_season(self, step: SeasonStep) -> None:
@@ -82,10 +82,15 @@ class Together:
 
     def _settle(self, match_ids: list[MatchId]) -> None:
         for match_id in match_ids:
-            self.change_match(ending.settle(self._load(match_id)))
+            self.change_match(ending.settle(self._match(match_id)))
 
     def _readable(self, match_ids: list[MatchId]) -> list[Match]:
-        return list(filter(_has_rules, map(self._load, match_ids)))
+        return list(filter(_has_rules, map(self._match, match_ids)))
+
+    def _match(self, match_id: MatchId) -> Match:
+        """Returns a match as the command's steps have left it so far."""
+        step = self._match_steps.get(match_id)
+        return step.match if step else self._load(match_id)
 
 
 def _has_rules(match: Match) -> bool:

@@ -71,6 +71,8 @@ class Referee:
 
     def take(self, step: Step) -> Step:
         """Keeps a step, by way of JSON as a store does."""
+        if step.failure:
+            raise step.failure
         self.match = Match.model_validate_json(step.match.stored())
         assert self.match == step.match, "the match did not survive storage"
         rules = self.match.rules

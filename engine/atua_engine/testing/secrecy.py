@@ -30,7 +30,7 @@ def check_action(referee: Referee, player: PlayerId, actions: Sequence[Json]) ->
     steps = [w.take(as_offered(w, player, a)) for w, a in zip(worlds, actions, strict=False)]
     if any(step.closed for step in steps):
         return
-    if referee.match.rules.waiting_is_public:
+    if referee.match.traits.waiting_is_public:
         worlds.pop()  # Everybody may know that the player has acted.
     told = {
         person for step in steps for notice in step.notices for person in notice.audience.players

@@ -29,7 +29,7 @@ def verify(file: BinaryIO) -> None:
             f"Cannot check the draws yet, which begin in {place}. All before that follows the"
             " rules. The seed is in the export once the match is settled."
         ) from None
-    if rules_of(export.game).is_judged_by_host:
+    if rules_of(export.game).traits(export.settings).is_judged_by_host:
         click.echo(
             f"Verified: {len(export.rounds)} round(s) follow the rules."
             " The result is the host's word."

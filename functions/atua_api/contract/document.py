@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, get_args
 import yaml
 
 from atua_api.contract.schemas import Schemas, reference
+from atua_api.delivery.events import WebhookEvent
 from atua_api.http import problems
 from atua_api.http.routes import OPERATIONS
 from atua_api.live import messages
@@ -19,7 +20,6 @@ from atua_api.operations.declaring import PARAMETER, Operation, View
 from atua_api.operations.dry_runs import DryRun
 from atua_api.service.kinds import kind_named
 from atua_api.service.visits import Who
-from atua_api.subscriptions.events import WebhookEvent
 from atua_engine.catalogue import GAMES
 from atua_engine.errors import Code
 from atua_engine.game import Action, AnyGame, Entry
@@ -88,6 +88,8 @@ def render(games: Sequence[AnyGame], examples: Mapping[str, Example], version: s
     )
     document: Json = yaml.safe_load(Path(__file__).with_name("frame.yaml").read_text("utf-8"))
     document["info"]["version"] = version
+    if missing := [each.name for each in operations if each.name not in examples]:
+        raise LookupError(f"{', '.join(missing)} has no example. Call it in tools/contract.py.")
     for operation in operations:
         described = _operation(operation, schemas, examples[operation.name])
         _share_failures(described["responses"], document["components"]["responses"])

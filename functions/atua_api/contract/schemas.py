@@ -6,8 +6,8 @@ from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode, models_json_schema
 
+from atua_api.delivery.events import WebhookEvent
 from atua_api.service.events import Event
-from atua_api.subscriptions.events import WebhookEvent
 from atua_engine.catalogue import is_built_in
 from atua_engine.events import EventData
 from atua_engine.game import Action, AnyGame, Entry
@@ -141,7 +141,7 @@ class Schemas:
     def _one_of(self, names: Sequence[str], tag: str) -> Json:
         if len(names) == 1:
             return reference(names[0])
-        by_tag = {self.by_name[n].get("properties", {}).get(tag, {}).get("const"): n for n in names}
+        by_tag = {_constant(self.by_name[name], tag): name for name in names}
         if None in by_tag or len(by_tag) < len(names):
             return {"anyOf": list(map(reference, names))}
         mapping = {value: _PREFIX + name for value, name in by_tag.items()}
@@ -185,12 +185,16 @@ class Schemas:
     def _type_events(self, envelope_model: type[Model], suffix: str) -> None:
         """Adds one schema for each type of event, in this envelope."""
         envelope = self.by_name[envelope_model.__name__]
+        shared = {k: v for k, v in envelope["properties"].items() if k not in ("type", "data")}
+        required = [name for name in envelope["required"] if name in shared]
+        self.by_name[f"{suffix}Envelope"] = envelope | {"properties": shared, "required": required}
         names = []
         for space, model in self._events:
             data = reference(self._names[space, model, "serialization"])
             names.append(space + model.__name__ + suffix)
             typed = {"type": {"type": "string", "const": model.type}, "data": data}
-            self.by_name[names[-1]] = envelope | {"properties": envelope["properties"] | typed}
+            own = {"type": "object", "properties": typed, "required": list(typed)}
+            self.by_name[names[-1]] = {"allOf": [reference(f"{suffix}Envelope"), own]}
         anything = envelope | {"properties": envelope["properties"] | {"data": {"type": "object"}}}
         union = self._open_ended(self._one_of(names, "type"), f"Later{suffix}", anything)
         self.by_name[envelope_model.__name__] = union
@@ -203,6 +207,12 @@ class Schemas:
             used |= {name: self.by_name[name] for name in new}
             text = json.dumps(used)
         return dict(sorted(used.items()))
+
+
+def _constant(schema: Json, field: str) -> Any:
+    """Returns the one value that a schema allows for a field, or None if it allows several."""
+    own = schema.get("allOf", [schema])[-1]
+    return own.get("properties", {}).get(field, {}).get("const")
 
 
 def _space(game: AnyGame) -> str:

@@ -8,11 +8,11 @@ from aws_lambda_powertools.utilities.data_classes import SQSEvent, SQSRecord
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from atua_api.bootstrap import Wiring, wiring
+from atua_api.delivery import sending
 from atua_api.handlers.batches import Report, report, succeeds
 from atua_api.service import deadlines, erasure, jobs, subscribers, sweep
 from atua_api.store.store import UnknownFormat
 from atua_api.store.table import Key, TableError
-from atua_api.subscriptions import delivery
 from atua_api.telemetry import logger, request_id
 from atua_engine.errors import Code, Refusal
 
@@ -54,7 +54,7 @@ def _work(wired: Wiring, job: jobs.Job, slow: bool) -> None:
             case jobs.Erase():
                 erasure.erase(runtime, job)
             case jobs.Deliver():
-                delivery.deliver(runtime, job, slow=slow)
+                sending.deliver(runtime, job, slow=slow)
             case jobs.HangUp():
                 wired.board.hang_up(job)
     except Exception as error:

@@ -48,10 +48,16 @@ def package_of(game: AnyGame) -> str:
 
 
 def _files(games: tuple[AnyGame, ...]) -> Iterator[tuple[str, Traversable]]:
-    for file in sorted(_STATIC.iterdir(), key=lambda file: file.name):
-        if file.name.endswith((".js", ".css", ".svg")) and file.name not in _NOT_OF_THE_CLIENT:
-            yield file.name, file
+    yield from _client_files(_STATIC)
     for game in filter(package_of, games):
         for name in ("board.js", "board.css"):
             if (file := files(package_of(game)) / name).is_file():
                 yield f"{game.id}/{name}", file
+
+
+def _client_files(folder: Traversable, path: str = "") -> Iterator[tuple[str, Traversable]]:
+    for file in sorted(folder.iterdir(), key=lambda file: file.name):
+        if file.is_dir():
+            yield from _client_files(file, f"{path}{file.name}/")
+        elif file.name.endswith((".js", ".css", ".svg")) and file.name not in _NOT_OF_THE_CLIENT:
+            yield path + file.name, file

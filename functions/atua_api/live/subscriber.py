@@ -7,8 +7,8 @@ from typing import Annotated, Any
 
 from pydantic import Field, TypeAdapter
 
+from atua_api.delivery.inboxes import fetching, registry
 from atua_api.http import parsing, problems
-from atua_api.inboxes import fetching, registry
 from atua_api.live import messages
 from atua_api.live.switchboard import INBOX, Follower, Message, SocketId, Switchboard, require_room
 from atua_api.live.updates import Renderer, Update

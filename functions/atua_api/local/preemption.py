@@ -11,6 +11,8 @@ from collections.abc import Callable
 from types import FrameType
 
 _TRIES_AGAIN_AFTER = 0.0002
+# `pydantic.main` parses and writes the engine's models, which takes long for a large head.
+_PURE = ("atua_engine.", "pydantic.main")
 # These call the engine while a module or a model's validator is only half built.
 _BUILDERS = ("importlib", "pydantic._internal")
 
@@ -39,7 +41,9 @@ class Preemption:
 
 
 def _is_safe(frame: FrameType | None) -> bool:
-    if frame is None or not _module_of(frame).startswith("atua_engine."):
+    if frame and _module_of(frame).startswith("namedtuple_"):  # It is as safe as its caller.
+        frame = frame.f_back
+    if frame is None or not _module_of(frame).startswith(_PURE):
         return False
     while frame := frame.f_back:
         if _module_of(frame).startswith(_BUILDERS):

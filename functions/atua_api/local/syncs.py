@@ -13,7 +13,10 @@ from typing import NamedTuple
 
 from atua_api.local.turns import Turns
 from atua_api.store.sqlite import BUSY_SECONDS, LOCK_TRIED_EVERY, SqliteTable
-from atua_api.store.table import Contended, Write
+from atua_api.store.table import Contended, Put, Write
+
+# A batch of more characters is staged on the thread too. For less, the handing over costs more.
+_LARGE = 32_000
 
 
 class _Commit(NamedTuple):
@@ -49,8 +52,9 @@ class SharedSyncs:
         batch, self._next_batch = self._next_batch, []
         try:
             if self._table.try_to_begin():
-                failures = self._table.stage([commit.writes for commit in batch])
-                self._syncer.submit(self._sync, loop, batch, failures)
+                writes = [commit.writes for commit in batch]
+                staged = None if _is_large(writes) else self._table.stage(writes)
+                self._syncer.submit(self._sync, loop, batch, staged)
             elif time.monotonic() - batch[0].made_at < BUSY_SECONDS:
                 self._next_batch = batch
                 loop.call_later(LOCK_TRIED_EVERY, self._begin)
@@ -63,9 +67,10 @@ class SharedSyncs:
         self,
         loop: asyncio.AbstractEventLoop,
         batch: list[_Commit],
-        failures: Sequence[BaseException | None],
+        failures: Sequence[BaseException | None] | None,
     ) -> None:
         try:
+            failures = failures or self._table.stage([commit.writes for commit in batch])
             self._table.sync()
         except Exception as error:
             failures = [error] * len(batch)
@@ -77,3 +82,8 @@ class SharedSyncs:
             commit.done.set_result(failure)
         if self._next_batch:
             self._begin()
+
+
+def _is_large(batch: list[Sequence[Write]]) -> bool:
+    puts = (write for writes in batch for write in writes if isinstance(write, Put))
+    return sum(len(put.item.body) for put in puts) > _LARGE

@@ -5,6 +5,7 @@ from typing import Any
 from atua_api.operations.declaring import Operation, call
 from atua_api.service.visits import Visit
 from atua_api.service.work import Work
+from atua_engine.errors import Refusal
 from atua_engine.model import Json
 
 
@@ -16,11 +17,14 @@ def ask(operation: Operation, visit: Visit, given: Json) -> Any:
 
 def plan(operation: Operation, visit: Visit, given: Json) -> Work:
     """Gives all that a command does, and stores none of it."""
+    try:
+        _require_unbarred(operation, visit, given)
+    except Refusal as refusal:
+        refusal.so("nothing has changed")
+        raise
     work = Work(visit, visit.caller)
     if step := call(operation.handler, visit, given | {"work": work}):
         work.take(step)
-    # The engine's own refusal has come first, since it also says what was not done.
-    _require_unbarred(operation, visit, given)
     return work
 
 

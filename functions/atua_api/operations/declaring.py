@@ -18,13 +18,14 @@ is given its fixtures. So the engine's own functions can be named here. The name
 import inspect
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cache, cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from atua_api.service.cycle import Done
 from atua_api.service.runtime import Runtime
 from atua_api.service.visits import Visit, Who
+from atua_engine.briefings import ControlGroup
 from atua_engine.errors import Code
 from atua_engine.game import Form
 from atua_engine.model import Input, Model
@@ -34,6 +35,7 @@ Handler = TypeVar("Handler", bound=Callable[..., object])
 MATCH, SEASON = "/v1/matches/{match_id}", "/v1/seasons/{season_id}"
 PARAMETER = re.compile(r"\{(\w+)\}")
 _NOUNS = {MATCH: "match", SEASON: "season"}
+_OF_A_VISIT = {"visit", *dir(Visit), *(each.name for each in fields(Visit))}
 
 
 class View(Model):
@@ -73,9 +75,12 @@ class Operation:
     permit: Callable[..., object] | None = None
     """It refuses a caller whose role is right, but who may not do this, as a blind host may not."""
     bar: Callable[..., object] | None = None
-    """It refuses while the stream is in no state for this."""
+    """Raises a refusal if the stream's state rules the operation out. It runs before the handler,
+    and a briefing offers the operation only if it passes."""
     offered: Callable[..., object] | None = None
-    """This takes the place of `bar` for what a briefing offers among its `actions`."""
+    """Returns whether a briefing offers the operation, if the refusals depend on the body."""
+    group: ControlGroup | None = None
+    """The group that a front end shows its controls in."""
     form: Form | Callable[..., Form | Iterable[Form]] | None = None
     """It is or gives the form of each control by which a front end offers this command."""
     targets: Callable[[Visit], Mapping[Any, str]] | None = None
@@ -98,6 +103,18 @@ class Operation:
     has_minimal_answer: bool = False
     needs_game: bool = True
     documented: bool = True
+
+    def __post_init__(self) -> None:
+        """Checks each function's parameters, so that a wrong name fails at import."""
+        in_path = set(PARAMETER.findall(self.path))
+        of_stream = _OF_A_VISIT | in_path | ({"member"} if "member_id" in in_path else set())
+        of_handler = of_stream | {"work"} if self.parent else in_path | {"api_key"}
+        known_to = {self.handler: of_handler | {"body", "query", "request"}}
+        for function in filter(callable, (self.permit, self.bar, self.offered, self.form)):
+            known_to[function] = of_stream
+        for function, known in known_to.items():
+            if unknown := set(_parameters(function)) - known:
+                raise TypeError(f"{self.name} has an unknown parameter: {', '.join(unknown)}")
 
     @cached_property
     def parent(self) -> str | None:

@@ -35,6 +35,7 @@ routes = Routes("Hosting")
     Who.HOST,
     bar=lambda match: match.require("active"),
     form=forms.finish,
+    group="ending",
     refusals=(Code.WRONG_STATUS,),
 )
 def finish_match(match: Match) -> Step:
@@ -110,6 +111,7 @@ def _created_rematch(done: Done) -> CreatedMatch:
     tag="Matches",
     bar=ending.check_rematch,
     form=forms.rematch,
+    group="rematch",
     answer=_created_rematch,
     status=201,
     refusals=(Code.WRONG_STATUS, Code.NOT_ALLOWED, Code.RATE_LIMITED),

@@ -12,7 +12,7 @@ from atua_api.service.visits import Visit, Who
 from atua_api.service.work import Work
 from atua_engine.callers import Caller
 from atua_engine.controls import of_match as forms
-from atua_engine.errors import Code
+from atua_engine.errors import Code, passes
 from atua_engine.events import EventData
 from atua_engine.game import Form, RoundAction
 from atua_engine.game.schedule import Moment
@@ -24,12 +24,14 @@ from atua_engine.match import (
     limits,
     lobby,
     options,
+    portable,
     rehearsal,
     reopening,
     rounds,
     views,
 )
 from atua_engine.match.options import MatchChanges
+from atua_engine.match.parts import Settings
 from atua_engine.match.state import Match
 from atua_engine.match.step import Step
 from atua_engine.model import Input, Json, Model
@@ -58,6 +60,7 @@ def _check_start(match: Match, its_season: Season | None) -> None:
     Who.HOST,
     bar=_check_start,
     form=forms.start,
+    group="start",
     refusals=(
         *(Code.WRONG_STATUS, Code.NOT_ENOUGH_PLAYERS, Code.NOT_ALLOWED),
         *(Code.INVALID_TARGET, Code.GARNETS_IN_PLAY),
@@ -230,7 +233,7 @@ class Reopen(Input):
 @routes.add(
     f"POST {MATCH}/reopen",
     Who.HOST,
-    bar=limits.check_reopening,
+    offered=lambda match, blind: passes(limits.check_reopening, match, blind=blind),
     form=forms.reopen,
     refusals=_IN_A_ROUND,
 )
@@ -243,6 +246,23 @@ def reopen_round(visit: Visit, match: Match, blind: bool, body: Reopen) -> Step:
     """
     before = history.before_last_close(visit)
     return reopening.reopen(match, body.round, body.reason, before, visit.now, blind=blind)
+
+
+class PortableSettings(Model):
+    game: str
+    settings: Settings
+
+
+@routes.add(f"GET {MATCH}/settings", Who.HOST)
+def get_settings(match: Match, caller: Caller) -> PortableSettings:
+    """Get the settings, to use them in another match
+
+    They are the settings of the host's view, with `name:` and a name in place of each player's id.
+    A match that is given them finds its own players by those names, and does not start while one
+    has no seat.
+    """
+    settings = portable.by_names(match, views.view(match, caller).settings)
+    return PortableSettings(game=match.game, settings=settings)
 
 
 @routes.add(

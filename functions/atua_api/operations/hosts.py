@@ -29,6 +29,7 @@ def _added(done: Done) -> HostToken:
 
 
 _ADDING: dict[str, Any] = {
+    "group": "hosts",
     "bar": _check_adding,
     "form": forms.add,
     "answer": _added,
@@ -68,6 +69,7 @@ def _view_unless_gone(done: Done) -> View | None:
 
 
 _REMOVING: dict[str, Any] = {
+    "group": "hosts",
     "bar": _check_removal,
     "targets": lambda visit: {host.id: as_name(host.name) for host in visit.head.hosts.named},
     "form": forms.REMOVE,

@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from atua_api.inboxes import fetching, registry
+from atua_api.delivery.events import WebhookEvent
+from atua_api.delivery.inboxes import fetching, registry
 from atua_api.operations.declaring import Request, Routes
 from atua_api.operations.paging import Page, Paging, short_list
 from atua_api.service.vault import STREAM_ID
 from atua_api.service.visits import Who
 from atua_api.store.items import ApiKey, EventId, Scope, StoredInbox
-from atua_api.subscriptions.events import WebhookEvent
 from atua_engine.errors import Code
 from atua_engine.model import Input, Model, StreamId
 

@@ -149,6 +149,7 @@ def _not_by_a_named_host(caller: Caller) -> None:  # H1
 _DELETING = {
     "permit": _not_by_a_named_host,
     "form": _delete_form,
+    "group": "ending",
     "answer": no_answer,
     "status": 204,
     "needs_game": False,

@@ -41,6 +41,7 @@ def admitted(done: Done) -> Admitted:
     Who.HOST,
     bar=roster.check_adding,
     form=forms.add_member,
+    group="people",
     answer=admitted,
     status=201,
     refusals=(Code.MATCH_FULL, *TAKEN, Code.NOT_ALLOWED),

@@ -66,6 +66,7 @@ def _controls(visit: Visit, offer: Available) -> Iterator[Control]:
             path=operation.path.removeprefix(operation.parent).lstrip("/"),
             form=replace(form, fields={**whom, **form.fields}).schema(),
             confirm=form.confirm,
+            group=operation.group,
         )
 
 

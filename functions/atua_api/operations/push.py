@@ -6,16 +6,16 @@ from urllib.parse import urlsplit
 
 from pydantic import Field
 
+from atua_api.delivery import fan_out
+from atua_api.delivery.push import registry
+from atua_api.delivery.webhooks.addresses import check_url
 from atua_api.operations.declaring import MATCH, SEASON, Request, Routes, no_answer
 from atua_api.operations.links import base_url
-from atua_api.push import registry
 from atua_api.service import allowances
 from atua_api.service.cycle import Done
 from atua_api.service.visits import Visit, Who
 from atua_api.service.work import Work
 from atua_api.store.items import PushSubscription
-from atua_api.subscriptions import fan_out
-from atua_api.webhooks.addresses import check_url
 from atua_engine.errors import Code, Invalid, Refusal
 from atua_engine.model import Input, Model
 
@@ -29,7 +29,7 @@ class PushKey(Model):
 @routes.add("GET /v1/push-key", Who.PUBLIC)
 def get_push_key(request: Request) -> PushKey:
     """Get the key with which a browser subscribes to Web Push"""
-    from atua_api.push import services  # Few cold starts need the cryptography.
+    from atua_api.delivery.push import services  # Few cold starts need the cryptography.
 
     return PushKey(key=services.public_key(request.runtime.vault))
 
@@ -78,7 +78,7 @@ def subscribe(visit: Visit, work: Work, request: Request, body: NewPushSubscript
     for them. A season's subscription covers its matches. It ends with the token that asked for it,
     which can have three. The endpoint must be at a browser's own push service.
     """
-    from atua_api.push import services
+    from atua_api.delivery.push import services
 
     runtime, top, holder = visit.runtime, visit.top, visit.holder
     if runtime.allow_private_webhooks:

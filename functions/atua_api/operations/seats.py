@@ -69,6 +69,7 @@ def _added(done: Done) -> AddedPlayer:
     permit=views.check_taking_a_token,
     bar=season_matches.check_adding,
     form=forms.add_player,
+    group="people",
     body_for=_entry_or_member,
     answer=_added,
     status=201,

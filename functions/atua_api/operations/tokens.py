@@ -51,6 +51,7 @@ def _replacing(holder: str, label: str, confirm: str) -> dict[str, Any]:
     return {
         "bar": lambda visit: check_replacing(visit, holder),
         "form": Form(label, confirm=confirm),
+        "group": {GUESTS: "invitation", SPECTATOR: "spectators"}.get(holder),
         "answer": _new_join_code if holder == GUESTS else _new_token,
         "refusals": (Code.WRONG_STATUS, Code.NOT_ALLOWED, Code.RATE_LIMITED),
     }

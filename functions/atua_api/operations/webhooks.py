@@ -2,13 +2,13 @@
 
 from pydantic import Field
 
+from atua_api.delivery import fan_out
+from atua_api.delivery.webhooks import endpoints
+from atua_api.delivery.webhooks.endpoints import NewWebhook
 from atua_api.operations.declaring import Request, Routes
 from atua_api.operations.paging import Page, Paging, short_list
 from atua_api.service.visits import Who
 from atua_api.store.items import ApiKey, Endpoint, WebhookId
-from atua_api.subscriptions import fan_out
-from atua_api.webhooks import endpoints
-from atua_api.webhooks.endpoints import NewWebhook
 from atua_engine.errors import Code
 
 routes = Routes("Webhooks")

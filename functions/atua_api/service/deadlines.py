@@ -11,8 +11,9 @@ from atua_api.service.visits import Snapshot
 from atua_api.service.work import Work
 from atua_api.store import matches
 from atua_api.store.heads import Head
+from atua_api.store.store import LostRace
+from atua_api.store.table import TableError
 from atua_api.telemetry import logger, measure
-from atua_engine.errors import Refusal
 from atua_engine.match import clock, lobby
 from atua_engine.match.step import Step
 
@@ -47,7 +48,7 @@ def catch_up(stream: Snapshot) -> Head:
         return _start(stream)
     step = clock.pass_deadline(match, now, heartbeat.absences(stream.runtime.store, now))
     after = _commit(stream, step)
-    if match.deadline:  # A match with none has settled instead.
+    if match.deadline and not (step and step.failure):  # With no deadline, it has settled.
         delay = (now - match.deadline).total_seconds()
         logger.info(
             "round closed" if step and step.closed else "round extended",
@@ -61,8 +62,10 @@ def _start(stream: Snapshot) -> Head:
     work = Work(stream)
     try:
         work.start_match(None)
-    except Refusal as refusal:
-        return _commit(stream, lobby.failed_start(stream.match, refusal))
+    except (LostRace, TableError):
+        raise
+    except Exception as error:
+        return _commit(stream, lobby.failed_start(stream.match, error))
     return work.commit()
 
 

@@ -18,6 +18,7 @@ from atua_api.store.matches import MatchHead
 from atua_api.store.store import LostRace, put
 from atua_api.store.streams import Change, Stamp
 from atua_api.store.table import Key, Write
+from atua_api.telemetry import log_failure
 from atua_engine.callers import Caller
 from atua_engine.match import lobby
 from atua_engine.match.state import Match
@@ -44,7 +45,7 @@ class Work:
         self.closes_a_round = False
         self.also: list[Write] = []
         self._loaded: dict[StreamId, Head] = {start.head.id: start.head}
-        self._steps: dict[StreamId, AnyStep] = {}
+        self._steps: dict[StreamId, Step] = {}
         self._together: Together | None = None
 
     @property
@@ -55,6 +56,8 @@ class Work:
         if self._together is None:
             head = self._loaded[self.start.season_head.id] = self.start.season_head
             self._together = Together(head.season, self._load_match, self.start.now)
+            while self._steps:
+                self._together.change_match(self._steps.popitem()[1])
         return self._together
 
     def start_match(self, fewer_seats: int | None) -> None:
@@ -65,14 +68,18 @@ class Work:
             self.take(lobby.start(match, fewer_seats, rng, self.start.now))
 
     def take(self, step: AnyStep) -> None:
+        """Adds a step. A second step for the same stream must begin where the first ended."""
         if isinstance(step, SeasonStep):
             self.season.change_season(step)
             return
         self.closes_a_round |= step.closed is not None
-        if step.match.season and self._concerns_season(step.match):
+        if step.failure:
+            log_failure("a game failed", step.failure, match=step.match.id, game=step.match.game)
+        if step.match.season and (self._together or self._concerns_season(step.match)):
             self.season.change_match(step)
         else:
-            self._steps[step.match.id] = step
+            earlier = self._steps.get(step.match.id)
+            self._steps[step.match.id] = earlier.then(step) if earlier else step
 
     def make_match(self, step: Step, **fields: object) -> None:
         """Makes a match that descends from this stream, with these other `fields` in its head."""
@@ -91,7 +98,7 @@ class Work:
         self.head = self.head.but(**changes)
 
     def replace_credential(self, holder: str, *, counted: bool = True) -> None:
-        """The daily limit has not `counted` a replacement that only follows from another change."""
+        """Gives a holder a new credential. If `counted`, this uses up part of their daily limit."""
         assert self.head
         if counted:
             self.head = credentials.count_replacement(self.head, holder, self.start.now)
@@ -105,7 +112,7 @@ class Work:
 
     def changes(self) -> dict[StreamId, Change[Head]]:
         """Gives the next version of each stream. Nothing is stored yet."""
-        start, steps = self.start, dict(self._steps)
+        start, steps = self.start, dict[StreamId, AnyStep](self._steps)
         if self._together:
             steps |= {_id_of(step): step for step in self._together.steps()}
         if self.head:

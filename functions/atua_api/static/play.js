@@ -1,18 +1,18 @@
 // The web client's entry. The address's fragment chooses the screen, which is drawn afresh from
 // the state whenever that changes.
 
-import { failing, tryOnce } from "./api.js";
-import { needsCorrecting } from "./clock.js";
+import { failing, tryOnce } from "./data/api.js";
+import { needsCorrecting } from "./data/clock.js";
+import { pending, resume } from "./data/outbox.js";
+import * as seats from "./data/seats.js";
+import { changed, changes, isStorageBlocked, storage } from "./data/state.js";
 import { render } from "./dom.js";
-import { homeScreen } from "./home.js";
-import { bringSeats, offerInstalling } from "./installing.js";
-import { followLink, fragmentFor, joinScreen } from "./joining.js";
-import { WAYS_BACK } from "./links.js";
-import { matchScreen } from "./match.js";
-import { pending, resume } from "./outbox.js";
-import { seasonScreen } from "./season.js";
-import * as seats from "./seats.js";
-import { changed, changes, isStorageBlocked, storage } from "./state.js";
+import { homeScreen } from "./home/home.js";
+import { bringSeats, offerInstalling } from "./home/installing.js";
+import { followLink, fragmentFor, joinScreen } from "./home/joining.js";
+import { WAYS_BACK } from "./host/links.js";
+import { matchScreen } from "./match/match.js";
+import { seasonScreen } from "./match/season.js";
 import { attempt, button, card, drawDialog, h, overlay, showProblem } from "./ui.js";
 
 /** @typedef {{draw(): Child, isLive?(): boolean, isOutdated?(): boolean}} Screen */

@@ -1,7 +1,7 @@
 // The small parts that every screen is made of.
 
+import { changed } from "./data/state.js";
 import { copyFrom, h } from "./dom.js";
-import { changed } from "./state.js";
 
 export { h };
 

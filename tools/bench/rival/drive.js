@@ -2,6 +2,7 @@
 //   node drive.js MEASURE PORT [API_KEY]     With a key it is Atua, and without one boardgame.io.
 //
 //   actions   Nine players in turn, 270 actions, each awaited. Prints actions a second.
+//   many      The same in 16 matches at once, with 45 actions in each.
 //   followed  The same while all nine follow live. boardgame.io always pushes.
 //   push20    Prints the seconds from the last answer until the last of 20 sockets has its result.
 //   push50    The same for 50 players.
@@ -52,7 +53,7 @@ async function atua(game, count, settings) {
   const path = `/v1/matches/${made.match.id}`;
   await post(`${path}/start`, {}, made.host_token);
   const inboxes = [];
-  for (const { token } of measure === "actions" ? [] : made.seats) {
+  for (const { token } of ["actions", "many"].includes(measure) ? [] : made.seats) {
     const [socket, inbox] = [new WebSocket(`ws://127.0.0.1:${port}/v1/live`), new Inbox()];
     socket.on("message", (text) => inbox.put(JSON.parse(text)));
     await once(socket, "open");
@@ -88,18 +89,26 @@ async function boardgameIo(numPlayers) {
   return { moves, inboxes, arrival };
 }
 
-async function actionsASecond() {
-  let turn;
+/** Starts a match, and returns a function that makes one player act and waits for the answer. */
+async function newMatch() {
   if (apiKey) {
     const { act } = await atua("romancing-the-stone", 9);
-    turn = (player) => act(player, { type: "submit_orders", round: 1, orders: ORDERS });
-  } else {
-    const { moves, inboxes, arrival } = await boardgameIo(9);
-    turn = (player) => moves[player]() && arrival(inboxes[player]);
+    return (player) => act(player, { type: "submit_orders", round: 1, orders: ORDERS });
   }
+  const { moves, inboxes, arrival } = await boardgameIo(9);
+  return (player) => moves[player]() && arrival(inboxes[player]);
+}
+
+async function actionsASecond() {
+  const [count, actions] = measure === "many" ? [16, 45] : [1, 270];
+  const matches = [];
+  for (const _ of range(count)) matches.push(await newMatch());
+  const play = async (turn) => {
+    for (const number of range(actions)) await turn(number % 9);
+  };
   const started = performance.now();
-  for (const number of range(270)) await turn(number % 9);
-  return 270_000 / (performance.now() - started);
+  await Promise.all(matches.map(play));
+  return (1000 * count * actions) / (performance.now() - started);
 }
 
 async function secondsToPush(players) {

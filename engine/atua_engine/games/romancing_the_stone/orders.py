@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from atua_engine.game import (
+    NO_TRANSFERS,
     Banking,
     Code,
     Move,
@@ -59,9 +60,7 @@ class StoneBanking(Banking[StoneSettings, StoneState]):
     gifts_only = True
 
     def bar_to_gifts(self, at: Day) -> str | None:
-        return (
-            None if at.settings.garnet_transfers else "This match does not allow garnet transfers."
-        )
+        return None if at.settings.garnet_transfers else NO_TRANSFERS
 
     def needed(self, at: Day, player: PlayerId) -> int:
         return cost(at.settings, at.state.seats[player].orders)

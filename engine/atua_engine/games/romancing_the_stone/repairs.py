@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
-from atua_engine.game import Code, Move, Recorder, Refusal, Repairs
+from atua_engine.game import NO_TRANSFERS, Code, Move, Recorder, Refusal, Repairs
 from atua_engine.games.romancing_the_stone import corrections, events, orders
 from atua_engine.games.romancing_the_stone.orders import Day
 from atua_engine.games.romancing_the_stone.settings import StoneSettings
@@ -73,7 +73,7 @@ class StoneRecorder(Recorder[StoneSettings, StoneState, StoneStood]):
         if strangers := {*record.orders, *record.transfers} - state.seats.keys():
             raise Refusal(Code.NOT_FOUND, f"{min(strangers)} has no seat.")
         if record.transfers and not at.settings.garnet_transfers:
-            raise Refusal(Code.NOT_ALLOWED, "This match does not allow garnet transfers.")
+            raise Refusal(Code.NOT_ALLOWED, NO_TRANSFERS)
         corrected = Counter[PlayerId]()
         for correction in record.corrections:
             state = corrections.applied(state, correction)

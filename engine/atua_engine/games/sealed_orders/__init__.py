@@ -1,4 +1,4 @@
-"""Sealed Orders: for any game that a host can judge. S1 to S12 are its rulings in docs/rules.md."""
+"""Sealed Orders: for any game that a host can judge. S1 to S15 are its rulings in docs/rules.md."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -22,7 +22,9 @@ from atua_engine.game import (
 from atua_engine.games.sealed_orders import (
     actions,
     closing,
+    dealing,
     events,
+    gifts,
     hosting,
     limits,
     news,
@@ -61,14 +63,15 @@ class SealedOrders(Game[SealedSettings, SealedState, actions.Submit]):
         explanation=(events.TextsOpened, events.AnswersOpened),
         events=(*events.OTHER_THAN_EXPLANATIONS, tables.TableRead),
     )
-    words, banking = SealedWords(), play.SealedBanking()
+    words, banking = SealedWords(), gifts.SealedBanking()
     repairs, recorder = SealedRepairs(), SealedRecorder()
     recipes, hosting = recipes.ALL, hosting.SealedHosting()
     players = range(1, limits.MAX_PLAYERS + 1)
     default_schedule = DailySchedule.model_construct(type="daily")
     is_judged_by_host = opening_is_public = True
     # Version 1 had only free texts, and judging always played the open round.
-    version, earlier_versions = 2, (1,)
+    # Version 2 did not record what changed values came to.
+    version, earlier_versions = 3, (1, 2)
 
     def begin(
         self, settings: SealedSettings, roster: Mapping[PlayerId, GarnetEntry], opening: Model
@@ -89,7 +92,7 @@ class SealedOrders(Game[SealedSettings, SealedState, actions.Submit]):
         state, notices = at.state.but(jury=at.jury), list[Notice]()
         for deal in at.settings.deals:
             state = state.but(host_changes=state.host_changes + 1)
-            move = hosting.deal(replace(at, state=state), deal)
+            move = dealing.deal(replace(at, state=state), deal)
             state, notices = move.state, [*notices, *move.notices]
         asking = state.but(questions=at.settings.questions)
         return Move(asking, [*notices, *news.of_questions(state, asking)])

@@ -1,144 +1,89 @@
-"""How the host changes players' values: by a deal, or by a pasted table (S10 and S12)."""
+"""The one path by which a player's value changes: by a deal, an update, a gift or a close (S10)."""
 
-from atua_engine import tables
-from atua_engine.game import GARNETS, Code, Refusal, counted, in_quotes
-from atua_engine.games.sealed_orders import faults, limits, play, sheets
+from collections.abc import Mapping
+
+from atua_engine.game import GARNETS, Code, Move, Refusal, counted, in_quotes, secret
+from atua_engine.games.sealed_orders import events, faults, limits, news, play
 from atua_engine.games.sealed_orders.state import Adjustment, Dealing, Round, SealedState
-from atua_engine.games.sealed_orders.values import Amount, Deal, without_cards
+from atua_engine.games.sealed_orders.values import Amount
 from atua_engine.model import PlayerId
 
-
-def dealt(at: Round, state: SealedState, deal: Deal, number: int) -> SealedState:
-    faults.refuse(faults.of_deal(deal, at.settings.all_values))
-    players = state.players_in(deal.to) if deal.to else state.players
-    lacking = deal.each * len(players) - len(deal.cards)
-    if not players:
-        raise Refusal(Code.NOT_ALLOWED, "There is nobody to deal these cards to.")
-    if lacking > 0 and deal.rest is None:
-        raise Refusal(
-            Code.NOT_ALLOWED,
-            f"The deal of {in_quotes(deal.value)} has {counted(lacking, 'card')} too few.",
-            hint="Add cards, or give it a `rest`.",
-        )
-    deck = [*deal.cards, *[deal.rest or ""] * lacking]
-    at.chance(f"deal {number}").shuffle(deck)
-    hands = {p: tuple(deck[n * deal.each : (n + 1) * deal.each]) for n, p in enumerate(players)}
-    for player, cards in hands.items():
-        held = state.values[player][deal.value]
-        kept = held if isinstance(held, tuple) and not deal.replaces else ()
-        state = state.with_value(player, deal.value, (*kept, *cards))
-    return _recording(at, state, Dealing(number=number, deal=deal, dealt=hands))
+# New amounts, by player and by the name of the value.
+Amounts = Mapping[PlayerId, Mapping[str, Amount]]
 
 
-def read(at: Round, pasted: tables.Pasted) -> tables.Table:
-    values = at.settings.all_values
-    numbers = [name for name, value in values.items() if not value.has_cards]
-    expected = tables.Expected(
-        people=at.plain_names,
-        numbers=numbers,
-        cards=[name for name in values if name not in numbers],
-        usual=numbers[0] if len(values) == len(numbers) == 1 else None,
-        passed_over=sheets.passed_over(at.state, values),
-        stream_id=at.match_id,
-        held={player: at.state.values_of(player) for player in at.state.players},
-    )
-    return tables.read(pasted, expected)
+def change(at: Round, wanted: Amounts, reason: events.Reason) -> Move[SealedState]:
+    """Sets values to the `wanted` amounts.
+
+    It checks each amount, records it, and tells those who may know. An answer that has lost what it
+    needs is voided.
+    """
+    state = at.state
+    for player in play.seated(state, wanted):
+        _check(at, player, wanted[player], reason)
+        state = _with_amounts(state, player, wanted[player])
+        if at.rules_version >= 3:
+            state = _recording(at.state, state, player)
+    given = state.open.answers
+    # One player's cards can change what another is asked, but their numbers cannot.
+    has_cards = any(isinstance(new, tuple) for own in wanted.values() for new in own.values())
+    affected = (player for player in given if has_cards or player in wanted)
+    void = [player for player in affected if not play.stands(at, state, player, given[player])]
+    voided = (secret(events.AnswerVoided(player_id=p, reason="values"), p) for p in void)
+    state = state.with_open(answers={p: answer for p, answer in given.items() if p not in void})
+    return Move(state, [*news.between(at.state, state, reason), *voided])
 
 
-def adjustment(at: Round, table: tables.Table, *, add: bool) -> Adjustment:
-    """Gives a table as what it adds, since that replays in any order with the round's gifts."""
-    changes: dict[PlayerId, dict[str, Amount]] = {}
-    for row in table.rows:
-        held, own = at.state.values_of(row.person), dict[str, Amount]()
-        for name, old in held.items():
-            if isinstance(old, int) and name in row.numbers:
-                new = row.numbers[name] + (old if add else 0)
-                if new != old:
-                    _check_number(at, row.person, name, old, new)
-                    own[name] = new - old
-            elif isinstance(old, tuple) and name in row.cards:
-                cards = (*(old if add else ()), *row.cards[name])
-                own |= {name: cards} if cards != old else {}
-        if own:
-            changes[row.person] = own
-    adds = tables.fingerprint((row.person, row) for row in table.rows) if add else None
-    return Adjustment(changes=changes, adds=adds)
+def changed_in_round(state: SealedState) -> dict[PlayerId, dict[str, Amount]]:
+    """Returns the present amount of each value that differs from when the round opened."""
+    return {
+        player: {name: new for name, new in state.values_of(player).items() if name in old}
+        for player, old in play.in_order(state, state.values_at_opening).items()
+        if old
+    }
 
 
-def require_first_time(state: SealedState, table: tables.Table, new: Adjustment) -> None:
-    """Refuses a table whose amounts were added earlier in this round, unless that was undone."""
-    updates = [change for change in state.open.changes if isinstance(change, Adjustment)]
-    same = [n for n, update in enumerate(updates) if new.adds and update.adds == new.adds]
-    if same and not _is_undone(state, table, updates[same[-1]], updates[same[-1] + 1 :]):
-        raise tables.already_applied("in this round")
-
-
-def _is_undone(
-    state: SealedState, table: tables.Table, update: Adjustment, later: list[Adjustment]
-) -> bool:
-    """Returns whether `later` updates have taken back every number and card that `update` added."""
-    for row in table.rows:
-        for name, added in row.numbers.items():
-            changes = (each.changes.get(row.person, {}).get(name, 0) for each in later)
-            taken_back = sum(abs(n) for n in changes if isinstance(n, int) and n * added < 0)
-            if taken_back < abs(added):
-                return False
-        for name, cards in row.cards.items():
-            then, now = update.changes.get(row.person, {}).get(name), state.values[row.person][name]
-            lost = (
-                without_cards(then, now)
-                if isinstance(then, tuple) and isinstance(now, tuple)
-                else ()
-            )
-            if without_cards(cards, lost):
-                return False
-    return True
-
-
-def adjusted(at: Round, state: SealedState, adjustment: Adjustment) -> SealedState:
-    """Makes all of an adjustment but its garnets."""
-    play.seated(state, adjustment.changes)
-    for player, changes in adjustment.changes.items():
-        for name, change in changes.items():
-            old = state.values_of(player).get(name)
-            if isinstance(old, tuple) and isinstance(change, tuple):
-                state = state.with_value(player, name, change)
-            elif not isinstance(old, int) or not isinstance(change, int):
-                raise Refusal(Code.NOT_ALLOWED, f"There is no such value as {in_quotes(name)}.")
-            elif name != GARNETS:
-                state = state.with_value(player, name, old + change)
-    return _recording(at, state, adjustment) if adjustment.changes else state
-
-
-def garnets_of(*changes: Dealing | Adjustment) -> dict[PlayerId, int]:
-    """Gives what these changes add to each player's garnets."""
-    sums: dict[PlayerId, int] = {}
-    for change in changes:
-        for player, own in change.changes.items() if isinstance(change, Adjustment) else ():
-            if isinstance(amount := own.get(GARNETS), int):
-                sums[player] = sums.get(player, 0) + amount
-    return sums
-
-
-def _check_number(at: Round, player: PlayerId, name: str, old: int, new: int) -> None:
-    if name == GARNETS and new < 0:
-        lacking = f"{at.name(player)} has only {counted(old, 'garnet')}."
-        raise Refusal(Code.NOT_ENOUGH_GARNETS, lacking)
-    if abs(new) > limits.MAX_AMOUNT:
-        too_much = f"{at.name(player)} can have at most {limits.MAX_AMOUNT:,} {in_quotes(name)}."
-        raise Refusal(Code.NOT_ALLOWED, too_much)
-
-
-def _recording(at: Round, state: SealedState, change: Dealing | Adjustment) -> SealedState:
-    for player, values in state.values.items():
-        if not faults.cards_fit(values.values()):
-            raise Refusal(
-                Code.NOT_ALLOWED,
-                f"{at.name(player)} can have {limits.CARDS_IN_A_VALUE} cards in a value, and"
-                f" {limits.BYTES_OF_A_PLAYERS_CARDS:,} bytes of them in all.",
-            )
-    changes = (*state.open.changes, change)
-    if limits.bytes_of(*changes) > limits.BYTES_OF_CHANGES_IN_A_ROUND:
-        most = limits.BYTES_OF_CHANGES_IN_A_ROUND
+def noting(state: SealedState, made: Dealing | Adjustment) -> SealedState:
+    """Adds a deal or an update to the open round's record, so that a replay can make it again."""
+    changes, most = (*state.open.changes, made), limits.BYTES_OF_CHANGES_IN_A_ROUND
+    if limits.bytes_of(*changes) > most:
         raise Refusal(Code.NOT_ALLOWED, f"A round's deals and updates can have {most:,} bytes.")
     return state.with_open(changes=changes)
+
+
+def _check(at: Round, player: PlayerId, own: Mapping[str, Amount], reason: events.Reason) -> None:
+    held, who = at.state.values_of(player), at.name(player)
+    for name, new in own.items():
+        old = held.get(name)
+        if type(old) is not type(new):
+            raise Refusal(Code.NOT_ALLOWED, f"There is no such value as {in_quotes(name)}.")
+        if not isinstance(old, int) or not isinstance(new, int):
+            continue
+        if name == GARNETS and new < 0:
+            raise Refusal(Code.NOT_ENOUGH_GARNETS, f"{who} has only {counted(old, 'garnet')}.")
+        # Refusing a gift as too large would tell the giver what the receiver has.
+        if abs(new) > limits.MAX_AMOUNT and reason == "update":
+            too_much = f"{who} can have at most {limits.MAX_AMOUNT:,} {in_quotes(name)}."
+            raise Refusal(Code.NOT_ALLOWED, too_much)
+    if not faults.cards_fit({**held, **own}.values()):
+        raise Refusal(
+            Code.NOT_ALLOWED,
+            f"{who} can have {limits.CARDS_IN_A_VALUE} cards in a value, and"
+            f" {limits.BYTES_OF_A_PLAYERS_CARDS:,} bytes of them in all.",
+        )
+
+
+def _with_amounts(state: SealedState, player: PlayerId, own: Mapping[str, Amount]) -> SealedState:
+    others = dict(own)
+    if isinstance(garnets := others.pop(GARNETS, None), int):
+        state = state.but(purse=state.purse.plus(player, garnets - state.purse[player]))
+    if others:
+        state = state.but(values=state.values | {player: state.values[player] | others})
+    return state
+
+
+def _recording(before: SealedState, after: SealedState, player: PlayerId) -> SealedState:
+    opening = before.values_of(player) | before.values_at_opening.get(player, {})
+    now = after.values_of(player)
+    differing = {name: old for name, old in opening.items() if old != now[name]}
+    return after.but(values_at_opening=after.values_at_opening | {player: differing})

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from atua_engine.game import Closing, EventData, Notice, public, secret
-from atua_engine.games.sealed_orders import answers, counting, events, limits, news, play
+from atua_engine.games.sealed_orders import answers, changing, counting, events, limits, play
 from atua_engine.games.sealed_orders.questions import Question
 from atua_engine.games.sealed_orders.state import (
     Round,
@@ -18,7 +18,7 @@ from atua_engine.games.sealed_orders.state import (
     SealedState,
     SealedSummary,
 )
-from atua_engine.games.sealed_orders.values import without_cards
+from atua_engine.games.sealed_orders.values import Amount, without_cards
 from atua_engine.model import Json, PlayerId
 
 Given = dict[PlayerId, SealedAnswer]
@@ -38,12 +38,16 @@ def close(at: Round) -> Closing[SealedState]:
     asked = () if unplayed else before.questions
     defaults = _defaults(at, silent) if asked else {}
     given = play.in_order(before, before.open.answers | defaults)
+    spent = changing.change(
+        replace(at, state=before.with_open(answers={})), _left(before, given), "close"
+    )
     outcome = SealedOutcome(
         silent=silent,
         defaults={player: each.answers for player, each in defaults.items() if each.answers},
         fields={f.name: f.names_players for each in asked for f in each.fields},
+        values=changing.changed_in_round(spent.state),
     )
-    after = _counting(_spending(before, given), outcome)
+    after = _counting(spent.state.but(open=before.open, values_at_opening={}), outcome)
     verdict = before.open.verdict
     if verdict is None and after.recorded > limits.BYTES_OF_THE_RECORD:
         verdict = SealedResult(winners=(), out_of_room=True)
@@ -56,14 +60,14 @@ def close(at: Round) -> Closing[SealedState]:
         outcome=outcome,
         summary=SealedSummary(played=False) if unplayed else None,
         explanation=_opened(answered, given, silent) if asked else _texts(before, silent),
-        notices=[*notices, *news.between(before, after, "close")],
+        notices=[*notices, *spent.notices],
         unplayed=unplayed,
         awaits_host=at.settings.wait_for_host,
     )
 
 
 def _defaults(at: Round, silent: Iterable[PlayerId]) -> Given:
-    """Gives an answer for each silent player, though it may have nothing in it."""
+    """Returns the default answer of each silent player. It is empty if no field has a default."""
     given, state = {}, at.state
     # A replay knows no member's id, so the close must not either.
     at = replace(at, look_up=str)
@@ -76,18 +80,21 @@ def _defaults(at: Round, silent: Iterable[PlayerId]) -> Given:
     return given
 
 
-def _spending(state: SealedState, given: Given) -> SealedState:
+def _left(state: SealedState, given: Given) -> changing.Amounts:
+    """Returns what is left of each value that these answers spend from."""
+    left: dict[PlayerId, dict[str, Amount]] = {}
     for player, each in given.items():
         for field in state.questions[each.question].fields:
             if not field.is_spent or field.name not in each.answers:
                 continue
-            name = field.value_used or ""
-            held, cost = state.values_of(player)[name], field.cost(each.answers[field.name])
+            name, own = field.value_used or "", left.setdefault(player, {})
+            held = own.get(name, state.values_of(player)[name])
+            cost = field.cost(each.answers[field.name])
             if isinstance(held, int) and isinstance(cost, int):
-                state = state.with_value(player, name, held - cost)
+                own[name] = held - cost
             elif isinstance(held, tuple) and isinstance(cost, tuple):
-                state = state.with_value(player, name, without_cards(held, cost))
-    return state
+                own[name] = without_cards(held, cost)
+    return left
 
 
 def _counting(state: SealedState, outcome: SealedOutcome) -> SealedState:

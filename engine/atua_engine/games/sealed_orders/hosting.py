@@ -2,20 +2,27 @@
 
 from dataclasses import replace
 
-from atua_engine import tables
 from atua_engine.game import (
     GARNETS,
     Code,
     Hosting,
     Move,
-    Notice,
     Refusal,
     addressed,
     faults_below,
     public,
     secret,
 )
-from atua_engine.games.sealed_orders import actions, changing, events, faults, limits, news, play
+from atua_engine.games.sealed_orders import (
+    actions,
+    dealing,
+    events,
+    faults,
+    limits,
+    news,
+    play,
+    updating,
+)
 from atua_engine.games.sealed_orders.host_inputs import as_filled
 from atua_engine.games.sealed_orders.questions import Question
 from atua_engine.games.sealed_orders.settings import SealedSettings
@@ -47,7 +54,8 @@ class SealedHosting(Hosting[SealedSettings, SealedState]):
             case actions.Ask():
                 return ask(at, action.questions, action.rules)
             case actions.DealCards():
-                return deal(at, Deal(**{name: getattr(action, name) for name in Deal.model_fields}))
+                wanted = Deal(**{name: getattr(action, name) for name in Deal.model_fields})
+                return dealing.deal(at, wanted)
             case actions.Update():
                 return _update(at, action)
 
@@ -122,38 +130,13 @@ def _keeping_answers(before: SealedState, after: SealedState) -> SealedState:
     return after.with_open(answers=kept, texts={})
 
 
-def deal(at: Round, wanted: Deal) -> Move[SealedState]:  # S12
-    state = changing.dealt(at, at.state, wanted, at.state.host_changes)
-    return _changed(at, state, "deal", public(events.CardsDealt(value=wanted.value)))
-
-
 def _update(at: Round, action: actions.Update) -> Move[SealedState]:
-    table = changing.read(at, action)
-    adjustment = changing.adjustment(at, table, add=action.add)
-    if not action.again:
-        changing.require_first_time(at.state, table, adjustment)
-    state = changing.adjusted(at, at.state, adjustment)
-    state = state.but(purse=state.purse.with_totals({}, changing.garnets_of(adjustment)))
-    read = tables.TableRead(columns=table.columns, rows=len(table.rows), add=action.add)
-    move = _changed(at, state, "update", secret(read))
+    move, table = updating.update(at, action)
     for row in table.rows:
         if row.message:
             told = tell(move.state, HostMessage(to=(row.person,), text=row.message))
             move = Move(told.state, [*move.notices, *told.notices])
     return move
-
-
-def _changed(at: Round, state: SealedState, why: events.Reason, first: Notice) -> Move[SealedState]:
-    """Tells of changed values, and voids each answer that has lost what it needs."""
-    given = state.open.answers
-    kept = {player: each for player, each in given.items() if play.stands(at, state, player, each)}
-    voided = (
-        secret(events.AnswerVoided(player_id=player, reason="values"), player)
-        for player in given
-        if player not in kept
-    )
-    notices = [first, *news.between(at.state, state, why), *voided]
-    return Move(state.with_open(answers=kept), notices)
 
 
 def judge(at: Round, given: SealedResult, *, unplayed: bool) -> Move[SealedState]:  # S5

@@ -1,25 +1,20 @@
-"""What players do while a round is open: hand in a text or an answer, and give garnets away."""
+"""What players do while a round is open: hand in a text or an answer."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TypeVar
 
 from atua_engine.game import (
-    GARNETS,
-    Banking,
     Code,
     Invalid,
     Move,
-    Notice,
     Offer,
     Refusal,
-    TransferGarnets,
     secret,
 )
-from atua_engine.games.sealed_orders import answers, events, limits, news
+from atua_engine.games.sealed_orders import answers, events, limits
 from atua_engine.games.sealed_orders.actions import Submit, SubmitOffer
 from atua_engine.games.sealed_orders.field_kinds import Seat
-from atua_engine.games.sealed_orders.settings import SealedSettings
 from atua_engine.games.sealed_orders.state import Round, SealedAnswer, SealedState, SealedText
 from atua_engine.model import PlayerId, Proxy
 
@@ -118,36 +113,6 @@ def _bar_to_answering(at: Round, player: PlayerId) -> str | None:  # S7, S8
     if standing and standing.question == place and at.state.questions[place].final:
         return "Your answer is final."
     return None
-
-
-class SealedBanking(Banking[SealedSettings, SealedState]):  # S11
-    gifts_only = True
-
-    def bar_to_gifts(self, at: Round) -> str | None:
-        if not at.settings.garnet_transfers:
-            return "This match does not allow garnet transfers."
-        return "The host is judging the last round." if at.awaits_host else None
-
-    def needed(self, at: Round, player: PlayerId) -> int:
-        standing = at.state.open.answers.get(player)
-        if standing is None:
-            return 0
-        fields = at.state.questions[standing.question].fields
-        costs = (
-            field.cost(standing.answers[field.name])
-            for field in fields
-            if field.value_used == GARNETS and field.name in standing.answers
-        )
-        return sum(cost for cost in costs if isinstance(cost, int))
-
-    def tell_of_gift(
-        self, state: SealedState, giver: PlayerId, gift: TransferGarnets, by: Proxy | None
-    ) -> list[Notice]:
-        told = list(super().tell_of_gift(state, giver, gift, by))
-        if GARNETS in state.public_values:
-            before = state.but(purse=state.purse.moving(gift.to, giver, gift.amount))
-            told += news.of_values(before, state, "gift")
-        return told
 
 
 def in_order(state: SealedState, by_player: Mapping[PlayerId, T]) -> dict[PlayerId, T]:

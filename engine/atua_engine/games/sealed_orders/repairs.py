@@ -1,17 +1,27 @@
 """Reopening and an early end, and the record of a round, which keeps only what stood."""
 
+from collections import Counter
 from dataclasses import replace
 
-from atua_engine.game import Code, Move, Recorder, Refusal, Repairs, public
-from atua_engine.games.sealed_orders import changing, events, hosting, news, play
+from atua_engine.game import GARNETS, NO_TRANSFERS, Code, Move, Recorder, Refusal, Repairs, public
+from atua_engine.games.sealed_orders import (
+    changing,
+    dealing,
+    events,
+    gifts,
+    hosting,
+    news,
+    play,
+    updating,
+)
 from atua_engine.games.sealed_orders.settings import SealedSettings
-from atua_engine.games.sealed_orders.state import Adjustment, Round, SealedRound, SealedState
+from atua_engine.games.sealed_orders.state import Dealing, Round, SealedRound, SealedState
 from atua_engine.model import PlayerId
 
 
 class SealedRepairs(Repairs[SealedSettings, SealedState]):
     def cut_short(self, state: SealedState) -> SealedState:
-        return state.with_open(texts={}, answers={})
+        return state.with_open(texts={}, answers={}, values=changing.changed_in_round(state))
 
     def reopen(self, before: Round, since: SealedState) -> Move[SealedState]:  # S12
         state = before.state.with_open(verdict=None, unplayed=False)
@@ -38,6 +48,8 @@ class SealedRecorder(Recorder[SealedSettings, SealedState, SealedRound]):
 
     def replay(self, at: Round, record: SealedRound) -> SealedState:
         state = _with_values(at, record)
+        if record.values and record.values != changing.changed_in_round(state):
+            raise Refusal(Code.NOT_ALLOWED, "The values do not follow from what was done.")
         if record.questions is not None or record.rules is not None:
             state = hosting.ask(replace(at, state=state), record.questions, record.rules).state
             state = state.with_open(questions=record.questions, rules=record.rules)
@@ -65,18 +77,28 @@ def _with_values(at: Round, record: SealedRound) -> SealedState:
     state, made = at.state, at.state.open.changes
     if record.changes[: len(made)] != made:
         raise Refusal(Code.NOT_ALLOWED, "The opening's deals do not follow from the seed.")
+    garnets = Counter[PlayerId]()
     for change in record.changes[len(made) :]:
-        if isinstance(change, Adjustment):
-            state = changing.adjusted(at, state, change)
+        if isinstance(change, Dealing):
+            state = _dealing_again(replace(at, state=state), change)
             continue
-        is_new = change.number > state.host_changes
-        state = changing.dealt(
-            at, state.but(host_changes=change.number), change.deal, change.number
-        )
-        if not is_new or state.open.changes[-1] != change:
-            raise Refusal(Code.NOT_ALLOWED, f"Deal {change.number} does not follow from the seed.")
+        # The record has the gifts only as totals, so the garnets change once, at the end.
+        others = {player: dict(own) for player, own in change.changes.items()}
+        for player, own in others.items():
+            if isinstance(added := own.get(GARNETS), int):
+                garnets[player] += added
+                del own[GARNETS]
+        wanted = updating.amounts_after(state, others)
+        state = changing.change(replace(at, state=state), wanted, "update").state
+        state = changing.noting(state, change)
     if record.gifts and not at.settings.garnet_transfers:
-        raise Refusal(Code.NOT_ALLOWED, "This match does not allow garnet transfers.")
-    return state.but(
-        purse=state.purse.with_totals(record.gifts, changing.garnets_of(*record.changes))
-    )
+        raise Refusal(Code.NOT_ALLOWED, NO_TRANSFERS)
+    return gifts.give_all(replace(at, state=state), record.gifts, garnets).state
+
+
+def _dealing_again(at: Round, recorded: Dealing) -> SealedState:
+    numbered = replace(at, state=at.state.but(host_changes=recorded.number))
+    state = dealing.deal(numbered, recorded.deal).state
+    if recorded.number <= at.state.host_changes or state.open.changes[-1] != recorded:
+        raise Refusal(Code.NOT_ALLOWED, f"Deal {recorded.number} does not follow from the seed.")
+    return state

@@ -68,6 +68,10 @@ class SealedRound(Model):
     rules: str | None = omitted_when_none("They are here if the host changed them.")
     changes: tuple[Dealing | Adjustment, ...] = omitted_when_empty()
     gifts: Gifts = omitted_when_empty({})
+    values: dict[PlayerId, dict[str, Amount]] = omitted_when_empty(
+        {},
+        description="What each changed value came to, if the host ended the match in this round.",
+    )
     verdict: SealedResult | None = None
     unplayed: bool = omitted_when_false("The verdict came while the match waited for the host.")
 
@@ -82,6 +86,9 @@ class SealedOutcome(Model):
     fields: dict[str, bool] = omitted_when_empty(
         {}, description="It maps each field that was asked to whether its answers are players."
     )
+    values: dict[PlayerId, dict[str, Amount]] = omitted_when_empty(
+        {}, description="What each value that changed in this round came to."
+    )
 
 
 class SealedState(Model):
@@ -89,7 +96,9 @@ class SealedState(Model):
     """The characters in each seat's texts of closed rounds."""
     jury: tuple[PlayerId, ...] = ()
     values: dict[PlayerId, dict[str, Amount]] = {}
-    """Each player's values, but for the garnets, which are in the purse."""
+    """Each player's values except garnets, which are in the purse. Only `changing` sets them."""
+    values_at_opening: dict[PlayerId, dict[str, Amount]] = {}
+    """For each value that has changed in the open round, what it was when the round opened."""
     public_values: tuple[str, ...] = ()
     purse: Purse = Purse.model_construct()
     questions: tuple[Question, ...] = ()
@@ -134,11 +143,6 @@ class SealedState(Model):
 
     def with_open(self, **changes: object) -> Self:
         return self.but(open=self.open.but(**changes))
-
-    def with_value(self, player: PlayerId, name: str, amount: Amount) -> Self:
-        if name == GARNETS and isinstance(amount, int):
-            return self.but(purse=self.purse.plus(player, amount - self.purse[player]))
-        return self.but(values={**self.values, player: {**self.values[player], name: amount}})
 
 
 Round = Position[SealedSettings, SealedState]

@@ -55,7 +55,8 @@ def _group_from_form(given: Any) -> Any:
 
 
 def _an_id(named: PlayerRef) -> PlayerRef:
-    if not named.startswith("external:") and not (named[:1] in "pu" and named[1:].isdecimal()):
+    is_an_id = named[:1] in "pu" and named[1:].isdecimal()
+    if not is_an_id and not named.startswith(("external:", "name:")):
         raise ValueError("must be the id of a player or a member, such as p2")
     return named
 

@@ -97,7 +97,7 @@ class MatchKind(Kind[MatchHead, MatchView, Step]):
 
     def after_granting(self, head: MatchHead, caller: Caller, people: Sequence[str]) -> MatchHead:
         taken = [seat for seat in head.taken_by_blind_host if seat not in people]
-        if caller.blind and head.match.rules.seats_hold_secrets:
+        if caller.blind and head.match.traits.seats_hold_secrets:
             taken += people
         had_one = head.host_had_a_token or caller.authority == "host"
         return head.but(taken_by_blind_host=tuple(taken), host_had_a_token=had_one)

@@ -1,0 +1,61 @@
+"""What a notification says. A lock screen is public, so it never holds a secret."""
+
+from atua_api.service.visits import Snapshot
+from atua_api.store.feed import Seen
+from atua_api.store.heads import LoggedEvent
+from atua_engine.callers import Caller
+from atua_engine.model import Model
+
+_LONGEST_BODY = 300
+# In place of a secret event's own text, this is said.
+_OF_SECRETS = {
+    "deadline_near": "A deadline is near.",
+    "seat_claimed": "Somebody is asking for a seat.",
+    "start_failed": "The match could not start by itself.",
+    "close_failed": "The game's code failed to close a round.",
+}
+_OF_ANY_SECRET = "There is news for you."
+
+
+class Notification(Model):
+    title: str
+    body: str
+    stream_id: str
+    """The match or season that a tap opens."""
+    top_id: str
+    holder: str
+    """With `top_id`, this names the seat that the browser holds."""
+
+
+def body_for(stream: Snapshot, viewer: Caller, seen: Seen) -> str | None:
+    """Tells of a whole commit at the last of its events that is worth it, and so only once."""
+    head, commit = stream.head, seen.commit
+    actor = commit.actor
+    is_own = (
+        actor
+        and not actor.entered_by
+        and (actor.person, actor.role) == (viewer.person, viewer.role)
+    )
+    if is_own and viewer.person and not commit.is_public:
+        return None
+    told = [
+        (number, event, stream.kind.tell(head, commit, event))
+        for number, event in enumerate(commit.events)
+        if event.audience.includes(viewer) and (not viewer.is_host or _needs_a_host(event))
+    ]
+    notable = [(number, event, words.text) for number, event, words in told if words.notable]
+    if not notable or notable[-1][0] != seen.number:
+        return None
+    public = " ".join(text for _, event, text in notable if event.audience.everybody)
+    hints = (
+        _OF_SECRETS.get(e.type, _OF_ANY_SECRET) for _, e, _ in notable if not e.audience.everybody
+    )
+    if len(public) > _LONGEST_BODY:
+        public = f"{public[:_LONGEST_BODY]}…"
+    # Beside public news no hint is given, since it would show who has been told something more.
+    return public or " ".join(dict.fromkeys(hints))
+
+
+def _needs_a_host(event: LoggedEvent) -> bool:
+    is_waiting = event.type == "match_paused" and event.data.get("paused_by") != "host"
+    return is_waiting or event.type in ("seat_claimed", "start_failed", "close_failed")

@@ -1,0 +1,154 @@
+// A form: its draft, its fields, and whether what was sent has arrived.
+
+import { failing, Problem } from "../data/api.js";
+import * as drafts from "../data/drafts.js";
+import { pending } from "../data/outbox.js";
+import { changed } from "../data/state.js";
+import { attempt, button, h } from "../ui.js";
+import { fields } from "./fields.js";
+import { fieldsOf, fixedPart, initial, isFixed } from "./schema.js";
+
+/**
+ * @typedef {object} Form
+ * @property {string} name The name of its draft, and of its slot in the outbox.
+ * @property {string} label
+ * @property {Schema} schema
+ * @property {(value: Json) => Promise<unknown>} submit Gives false if nothing was sent.
+ * @property {boolean} [once] What it sends adds to the last, so it must not replace that.
+ * @property {boolean} [isAwaited] Nothing of it has arrived, or a reopening has wiped that.
+ */
+
+/** @type {Map<string, {pointer?: string, message: string}>} */
+const faults = new Map();
+/** @type {Map<string, string>} For each form whose last change arrived, what that was about. */
+const arrived = new Map();
+
+/** @param {Form} form */
+export const draftOf = ({ name, schema }) => drafts.shelf.get(name)?.value ?? initial(schema);
+
+/** @param {Form} form Gives what it is about, such as a round. Its buttons change with that. */
+const subject = ({ schema }) => JSON.stringify(fixedPart(schema));
+
+/** @param {Schema} schema Gives the form's only question, if a single tap can answer it. */
+export function quickChoice(schema) {
+  const open = fieldsOf(schema).filter(([n, f]) => !isFixed(f) && schema.required?.includes(n));
+  const options = open.length === 1 ? (open[0][1].oneOf ?? []) : [];
+  return options.length && options.every((o) => typeof o.const === "boolean") ? open[0] : null;
+}
+
+/** @type {(form: Form, value: Json) => Promise<void>} */
+async function submit(form, value) {
+  faults.delete(form.name);
+  arrived.delete(form.name);
+  try {
+    if ((await form.submit(value)) !== false) arrived.set(form.name, subject(form));
+  } catch (error) {
+    if (error instanceof Problem) faults.set(form.name, error);
+    throw error;
+  } finally {
+    changed();
+  }
+}
+
+/** @type {(form: Form, value: Json, set: (value: Json) => void) => import("./fields.js").Place} */
+const place = (form, value, set) => ({
+  value,
+  set,
+  required: true,
+  pointer: "",
+  fault: faults.get(form.name),
+});
+
+/** @param {Form} form */
+function progress(form) {
+  const onItsWay = failing.has(form.name) ? "Not sent yet. It will go by itself." : "Sending…";
+  const [draft, sending] = [drafts.shelf.get(form.name), pending.get(form.name)];
+  const isEdited =
+    draft && JSON.stringify(draft.value) !== JSON.stringify(sending?.body ?? initial(form.schema));
+  // Only an edit of something that was handed in could be mistaken for what counts.
+  if (
+    isEdited &&
+    form.name.includes("/action/actions/") &&
+    !form.once &&
+    (sending || !form.isAwaited)
+  ) {
+    return h(
+      "p.progress.unsent",
+      { role: "status" },
+      `You have changed this, and not sent it. Tap “${form.label}”.`,
+    );
+  }
+  const done = arrived.get(form.name) === subject(form) && !form.isAwaited ? "Arrived." : "";
+  return h("p.progress", { role: "status" }, sending ? onItsWay : done);
+}
+
+/** @type {(form: Form, ...more: Child[]) => Tag} */
+export function drawForm(form, ...more) {
+  /** @param {Json} value */
+  const keep = (value) => {
+    faults.delete(form.name);
+    arrived.delete(form.name);
+    const texts = fieldsOf(form.schema).filter(([, field]) => field.examples);
+    const typed = texts
+      .map(([name]) => value[name] ?? "")
+      .join("\n")
+      .trim();
+    drafts.shelf.set(form.name, { label: form.label, value, typed });
+  };
+  /** @param {Event} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    attempt(() => submit(form, draftOf(form)));
+  };
+  const disabled = Boolean(form.once && pending.get(form.name));
+  return h(
+    "form",
+    { key: form.name, onsubmit },
+    form.schema.description && h("p.hint", {}, form.schema.description),
+    fields(form.schema, place(form, draftOf(form), keep)),
+    more,
+    h("button.primary", { key: form.label + subject(form), disabled }, form.label),
+    progress(form),
+  );
+}
+
+/** @type {(form: Form) => Child} It can be filled in, and sends nothing. */
+export const drawTrial = (form) => [
+  form.schema.description && h("p", { dir: "auto" }, form.schema.description),
+  fields(
+    form.schema,
+    place(form, draftOf(form), (value) =>
+      drafts.shelf.set(form.name, { label: form.label, value }),
+    ),
+  ),
+];
+
+/** @type {(form: Form, question: [string, Schema]) => Tag} Each tap is sent at once. */
+export function drawQuickForm(form, [asked, question]) {
+  const value = pending.get(form.name)?.body ?? draftOf(form);
+  /** @param {Json} next */
+  const set = async (next) => {
+    drafts.shelf.set(form.name, { label: form.label, value: next });
+    if (next[asked] === undefined) return;
+    await submit(form, next).finally(() => drafts.sent(form.name, next));
+  };
+  const options = (question.oneOf ?? []).map((option) =>
+    button(option.title ?? "", () => set({ ...value, [asked]: option.const }), {
+      kind: "answer",
+      key: subject(form),
+      "aria-pressed": String(value[asked] === option.const),
+    }),
+  );
+  const { [asked]: _, ...properties } = form.schema.properties ?? {};
+  return h(
+    "fieldset",
+    { key: form.name },
+    h("legend", {}, question.title),
+    h("div.row", {}, options),
+    progress({ ...form, once: true }),
+    fields(
+      { properties },
+      place(form, value, (next) => attempt(() => set(next))),
+    ),
+  );
+}

@@ -1,0 +1,90 @@
+// Choosing when rounds close.
+
+import { get } from "../data/api.js";
+import { dayAndTime, now } from "../data/clock.js";
+import { changed } from "../data/state.js";
+import { h } from "../ui.js";
+import { group, text } from "./schema.js";
+
+const INTERVALS = { 60: "a minute", 120: "two minutes", 600: "ten minutes", 3600: "an hour" };
+/** A game with no deadline of its own gets this one, since one silent phone would stop it. */
+export const PARTY = { type: "interval", seconds: 120 };
+
+function ownZone() {
+  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  return !zone || zone === "Etc/Unknown" ? "UTC" : zone;
+}
+
+/** @type {(usual: Json) => Schema} */
+export function scheduleField(usual) {
+  const [at, zone] = ["20:00", ownZone()];
+  const daily = {
+    type: { const: "daily" },
+    at: text("At", { format: "time-of-day", default: at }),
+    time_zone: text("Time zone", { format: "time-zone", default: zone }),
+    every_days: {
+      type: "integer",
+      title: "Days that a round lasts, if more than one",
+      minimum: 1,
+      maximum: 30,
+    },
+  };
+  const spans = {
+    ...(usual.seconds && { [usual.seconds]: `${usual.seconds} seconds` }),
+    ...INTERVALS,
+  };
+  const intervals = Object.entries(spans).map(([seconds, span]) =>
+    group({ type: { const: "interval" }, seconds: { const: Number(seconds) } }, [], {
+      title: `After ${span}`,
+    }),
+  );
+  const manual = group({ type: { const: "manual" } }, [], { title: "When the host says" });
+  return {
+    title: "Rounds close",
+    oneOf: [group(daily, ["every_days"], { title: "Every day" }), ...intervals, manual],
+    default: usual.type === "daily" && !usual.at ? { type: "daily", at, time_zone: zone } : usual,
+  };
+}
+
+/** @param {Json} schedule Gives the time of day at which its rounds close, in words. */
+export function dailyTime(schedule) {
+  if (schedule?.type !== "daily") return null;
+  if (!schedule.at) return "The deadline is at the time of day at which the match starts.";
+  const { at, time_zone: zone } = schedule;
+  /** @param {string} timeZone Gives the minutes since midnight there. */
+  const minutesIn = (timeZone) =>
+    minutesOf(new Date(now()).toLocaleTimeString("en-GB", { timeZone }));
+  const own = (minutesOf(at) + minutesIn(ownZone()) - minutesIn(zone) + 2 * 1440) % 1440;
+  const yours = new Date(own * 60_000).toJSON().slice(11, 16);
+  return `The deadline is at ${yours} your time${yours === at ? "" : `, which is ${at} in ${zone}`}.`;
+}
+
+/** @param {string} time Such as 20:30. */
+const minutesOf = (time) => 60 * Number(time.slice(0, 2)) + Number(time.slice(3, 5));
+
+/** @type {(about: {notices: string[]}, schedule: Json) => string[]} */
+export const smallPrint = ({ notices }, schedule) => [...notices, dailyTime(schedule) ?? []].flat();
+
+/** @type {Map<string, string | null>} Each key is a query with the minute of asking. */
+const firstCloses = new Map();
+let lastKnown = { query: "", deadline: "" };
+
+/** @param {Json} schedule */
+export function drawFirstClose(schedule) {
+  if (schedule?.type !== "daily" || !schedule.at) return null;
+  const query = String(
+    new URLSearchParams({ at: schedule.at, time_zone: schedule.time_zone ?? "" }),
+  );
+  const asked = `${query} ${Math.floor(now() / 60_000)}`;
+  if (!firstCloses.has(asked)) {
+    firstCloses.set(asked, null);
+    get(`v1/first-deadline?${query}`).then(
+      ({ deadline }) => firstCloses.set(asked, deadline) && changed(),
+      () => {}, // The zone is half typed, and the form will say so if it stays that way.
+    );
+  }
+  const deadline = firstCloses.get(asked);
+  if (deadline) lastKnown = { query, deadline };
+  const when = lastKnown.query === query ? `${dayAndTime(lastKnown.deadline)}, your time` : "…";
+  return h("p.hint", {}, `If it starts now, the first close is ${when}.`);
+}

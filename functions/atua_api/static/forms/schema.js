@@ -1,0 +1,125 @@
+// What a form's schema allows.
+
+import { dayAndTime } from "../data/clock.js";
+
+/** @param {Schema} schema */
+export const isFixed = (schema) => "const" in schema;
+
+/** @param {Schema} schema */
+export function fieldsOf({ properties = {}, "x-order": order = [] }) {
+  const fields = Object.entries(properties);
+  return fields.sort(([one], [other]) => order.indexOf(one) - order.indexOf(other));
+}
+
+/** @type {(schema: Schema) => Record<string, Json>} */
+export const fixedPart = (schema) =>
+  Object.fromEntries(
+    fieldsOf(schema).flatMap(([name, f]) => (isFixed(f) ? [[name, f.const]] : [])),
+  );
+
+/** @type {(schema: Schema, value: (field: Schema) => Json) => Json} */
+const eachField = (schema, value) =>
+  Object.fromEntries(fieldsOf(schema).map(([name, field]) => [name, value(field)]));
+
+/**
+ * Nothing is chosen for the player, unless the form says so or leaves no choice.
+ * @type {(schema: Schema) => Json}
+ */
+export function initial(schema) {
+  if (isFixed(schema)) return schema.const;
+  if (schema.default != null) return structuredClone(schema.default);
+  if (schema.oneOf?.length === 1) return initial(schema.oneOf[0]);
+  if (schema.properties) {
+    const optionalLists = fieldsOf(schema).filter(
+      ([name, f]) => f.items && !schema.required?.includes(name),
+    );
+    return {
+      ...eachField(schema, initial),
+      ...Object.fromEntries(optionalLists.map(([name]) => [name])),
+    };
+  }
+  if (schema.uniqueItems) return [];
+  if (schema.items)
+    return Array(schema.minItems ?? 0)
+      .fill(schema.items)
+      .map(initial);
+  return schema.type === "boolean" ? false : undefined;
+}
+
+/** @type {(schema: Schema, value: Json) => number} Gives the chosen entry's index, or -1. */
+export const chosen = (schema, value) =>
+  (schema.oneOf ?? []).findIndex((entry) =>
+    isFixed(entry)
+      ? entry.const === value
+      : value != null && Object.entries(fixedPart(entry)).every(([name, c]) => value[name] === c),
+  );
+
+/**
+ * Whether a draft still has only what the form offers. Blanks, numbers and lengths are left to the fields.
+ * @type {(schema: Schema, value: Json) => boolean}
+ */
+export function offers(schema, value) {
+  if (value == null) return true;
+  if (isFixed(schema)) return schema.const === value;
+  if (schema.oneOf) return schema.oneOf.some((entry) => offers(entry, value));
+  if (schema.properties) return fieldsOf(schema).every(([name, f]) => offers(f, value[name]));
+  const { items } = schema;
+  return !items || value.every((/** @type {Json} */ each) => offers(items, each));
+}
+
+/** @type {(schema: Schema, value: Json) => string[]} Gives a line for each field that is filled in. */
+export function inWords(schema, value) {
+  const { title, oneOf, items } = schema;
+  if (isFixed(schema)) return [];
+  if (items) return (value ?? []).flatMap((/** @type {Json} */ each) => inWords(items, each));
+  if (value == null) return [];
+  if (schema.properties) return fieldsOf(schema).flatMap(([name, f]) => inWords(f, value[name]));
+  if (schema.format === "date-time") return [`${title}: ${dayAndTime(value)}`];
+  const entry = oneOf?.[chosen(schema, value)];
+  return entry ? [`${title}: ${entry.title}`, ...inWords(entry, value)] : [`${title}: ${value}`];
+}
+
+/** @type {<T>(options: T[]) => T} */
+const pick = (options) => options[Math.floor(Math.random() * options.length)];
+
+/** @type {(schema: Schema) => Json} Fills in a form as a bot does. */
+export function atRandom(schema) {
+  if (isFixed(schema)) return schema.const;
+  if (schema.oneOf) return atRandom(pick(schema.oneOf));
+  if (schema["x-total"]) {
+    const [name] = pick(fieldsOf(schema));
+    return { [name]: schema["x-total"].most };
+  }
+  if (schema.properties) return eachField(schema, atRandom);
+  if (schema.uniqueItems) {
+    const left = [...(schema.items?.oneOf ?? [])];
+    const draw = () => left.splice(left.indexOf(pick(left)), 1)[0].const;
+    return Array.from({ length: schema.minItems ?? 0 }, draw);
+  }
+  if (schema.items)
+    return Array(schema.minItems ?? 0)
+      .fill(schema.items)
+      .map(atRandom);
+  if (schema.type === "boolean") return pick([true, false]);
+  if (schema.type === "string") return pick(schema.examples ?? []);
+  const { minimum = 0, maximum = minimum + 9 } = schema;
+  return minimum + Math.floor(Math.random() * (maximum - minimum + 1));
+}
+
+/** @type {(title: string, options: [Json, string][], more?: Schema) => Schema} */
+export const choice = (title, options, more = {}) => ({
+  title,
+  oneOf: options.map(([value, label]) => ({ const: value, title: label })),
+  ...more,
+});
+
+/** @type {(title: string, more?: Schema) => Schema} */
+export const text = (title, more = {}) => ({ type: "string", title, ...more });
+
+/** @type {(properties: Record<string, Schema>, optional?: string[], more?: Schema) => Schema} */
+export const group = (properties, optional = [], more = {}) => ({
+  type: "object",
+  properties,
+  required: Object.keys(properties).filter((name) => !optional.includes(name)),
+  ...more,
+});

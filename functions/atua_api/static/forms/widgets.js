@@ -1,0 +1,102 @@
+// The two fields that need more than a menu or a box: the squares of a grid, and an allocation.
+
+import { h } from "../ui.js";
+import { numberBox } from "./numbers.js";
+import { fieldsOf } from "./schema.js";
+
+/** @typedef {import("./fields.js").Place} Place */
+
+/** @param {Place} place */
+const drawFault = ({ fault, pointer }) =>
+  fault?.pointer?.startsWith(pointer) && h("strong.fault", { role: "alert" }, fault.message);
+
+/** @type {(schema: Schema, place: Place) => Child} It takes one square, or a list of them in order. */
+export function squares(schema, place) {
+  const { oneOf = [], "x-grid": grid } = schema.items ?? schema;
+  const { columns = 1, rows = 1 } = grid ?? {};
+  /** @type {string[]} */
+  const picked = [place.value ?? []].flat();
+  /** @param {string} name */
+  const toggle = (name) => {
+    const others = picked.filter((other) => other !== name);
+    const next = picked.includes(name) ? others : [...others, name].slice(-(schema.maxItems ?? 1));
+    place.set(schema.items && (next.length || place.required) ? next : next[0]);
+  };
+  /** @param {Schema} square */
+  const draw = ({ const: name }) =>
+    h(
+      "button.square",
+      {
+        type: "button",
+        "aria-pressed": String(picked.includes(name)),
+        onclick: () => toggle(name),
+      },
+      name,
+    );
+  const lines = Array.from({ length: rows }, (_, row) =>
+    h("div.squares", {}, oneOf.slice(row * columns, (row + 1) * columns).map(draw)),
+  );
+  return h(
+    "fieldset",
+    { key: place.pointer },
+    h("legend", {}, schema.title),
+    h("div.scrolls.grid", {}, lines),
+    h(
+      "small",
+      { role: "status" },
+      picked.length ? `Chosen: ${picked.join(", ")}` : "Tap a square.",
+    ),
+    schema.description && h("small", {}, schema.description),
+    drawFault(place),
+  );
+}
+
+/** @type {(schema: Schema, place: Place) => Child} */
+export function allocation(schema, place) {
+  const { most = 0, exact = false } = schema["x-total"] ?? {};
+  /** @type {Record<string, Json>} */
+  const shares = place.value ?? {};
+  /** @param {string} key What is typed but is no number counts as nothing. */
+  const shareOf = (key) => (typeof shares[key] === "number" ? shares[key] : 0);
+  const left = Object.keys(shares).reduce((rest, key) => rest - shareOf(key), most);
+  const rows = fieldsOf(schema).map(([key, field]) => {
+    const [share, { title }] = [shareOf(key), field];
+    /** @param {Json} amount */
+    const set = (amount) => place.set({ ...shares, [key]: amount });
+    /** @type {(sign: string, word: string, by: number, disabled: boolean) => Tag} */
+    const step = (sign, word, by, disabled) =>
+      h(
+        "button.step",
+        {
+          key: sign,
+          type: "button",
+          "aria-label": `${word} for ${title}`,
+          disabled,
+          onclick: () => set(share + by || undefined),
+        },
+        sign,
+      );
+    const box = { ...numberBox(field, shares[key], set), placeholder: "0" };
+    return h(
+      "div.share",
+      { key },
+      h("span", { dir: "auto" }, title),
+      step("−", "One fewer", -1, share <= 0),
+      h("input", { ...box, "aria-label": title }),
+      step("+", "One more", 1, left <= 0),
+    );
+  });
+  const state =
+    left < 0
+      ? `That is ${-left} too many.`
+      : `${left} of ${most} left${exact ? " to share out" : ""}.`;
+  return h(
+    "fieldset",
+    { key: place.pointer },
+    h("legend", {}, schema.title),
+    rows,
+    schema.description && h("small", {}, schema.description),
+    h(left < 0 ? "strong.fault" : "small", { key: "left", role: "status" }, state),
+    drawFault(place),
+  );
+}

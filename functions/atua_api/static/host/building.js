@@ -1,0 +1,94 @@
+// Helping a host to build their own game: a look at it as a player, and starting from an earlier one.
+
+import { call, get } from "../data/api.js";
+import * as drafts from "../data/drafts.js";
+import * as seats from "../data/seats.js";
+import { draftOf, drawTrial } from "../forms/forms.js";
+import { ask, button, fold, h, showDialog } from "../ui.js";
+
+/** @typedef {import("../match/table.js").Table} Table */
+
+/** @type {(table: Table, form: import("../forms/forms.js").Form, part: "action" | "settings") => Child} */
+export function drawTrialButton(table, form, part) {
+  const { properties = {} } =
+    (part === "action" ? form.schema : form.schema.properties?.settings) ?? {};
+  const body = () => (part === "action" ? { action: draftOf(form) } : draftOf(form));
+  return (
+    table.board.previewed?.some((name) => name in properties) &&
+    button("See it as a player will", () => showTrial(table, body()), { kind: "small" })
+  );
+}
+
+/** @type {(table: Table, body: Json) => Promise<void>} */
+async function showTrial(table, body) {
+  const { data: answer } = await call({
+    method: "POST",
+    path: `${table.path}/players-forms`,
+    body,
+    ...table.host?.access,
+  });
+  /** @type {(each: Schemas["PlayersForm"], index: number) => Child} */
+  const draw = ({ players, action: { label, schema } }, index) =>
+    h(
+      "section.stack.item",
+      {},
+      h("h3", { dir: "auto" }, `For ${players.join(", ")}`),
+      drawTrial({ name: `trial/${index}`, label, schema, submit: async () => false }),
+    );
+  const forms = () =>
+    answer.data.length ? answer.data.map(draw) : h("p", {}, "Nobody would be asked anything.");
+  await showDialog("As a player sees it", () => [
+    forms(),
+    h("p.hint", {}, "Nothing here is sent, and any cards are not the real deal."),
+  ]);
+  for (const [name] of drafts.shelf.entries("trial/")) drafts.shelf.delete(name);
+}
+
+/** @type {Map<string, Promise<SeasonView> | SeasonView>} The season of each lobby, once it is asked for. */
+const seasons = new Map();
+
+/** @type {(table: Table) => {id: string, name: string, token?: string}[]} */
+function earlierMatches({ seat, within, game }) {
+  if (!within) {
+    const hosted = seats
+      .all()
+      .filter((each) => each.hostToken && !each.bots && each.game === game?.id);
+    return hosted.map(({ matchId, name, hostToken }) => ({ id: matchId, name, token: hostToken }));
+  }
+  if (!seasons.has(within)) {
+    const asking = get(seats.pathOf(seat.matchId), seat.hostToken);
+    seasons.set(within, asking);
+    asking.then((view) => seasons.set(within, view));
+  }
+  const { matches = [] } = /** @type {SeasonView} */ (seasons.get(within));
+  return matches
+    .map((match, index) => ({
+      ...match,
+      name: `${index + 1}. ${match.name ?? game?.title}`,
+      token: seat.hostToken,
+    }))
+    .filter((match) => match.game === game?.id);
+}
+
+/** @param {Table} table */
+export function drawCopying(table) {
+  const { view } = table.host ?? {};
+  const earlier = view?.status === "lobby" && table.board.previewed ? earlierMatches(table) : [];
+  /** @param {{id: string, name: string, token?: string}} match */
+  const copy = async ({ id, name, token }) => {
+    if (!(await ask(`Use the settings of ${name}? They replace all that are here.`, "Use them")))
+      return;
+    const { settings } = await get(`${seats.pathOf(id)}/settings`, token);
+    const body = { settings, from_defaults: true };
+    await table.change(`${table.name}/copy`, {
+      method: "PATCH",
+      path: table.path,
+      body,
+      ...table.host?.access,
+    });
+  };
+  const buttons = earlier
+    .filter(({ id }) => id !== view.id)
+    .map((match) => button(match.name, () => copy(match), { key: match.id }));
+  return buttons.length > 0 && fold("Start from an earlier match", buttons);
+}

@@ -1,0 +1,119 @@
+// Claims: asking for a seat by the join code, and answering such a request.
+
+import { call, get, pause, randomUuid } from "../data/api.js";
+import { dayAndTime, now } from "../data/clock.js";
+import * as drafts from "../data/drafts.js";
+import * as seats from "../data/seats.js";
+import { Shelf } from "../data/state.js";
+import { drawForm } from "../forms/forms.js";
+import { group, text } from "../forms/schema.js";
+import { ask, button, card, fold, h } from "../ui.js";
+
+const POLL_MS = 3000;
+/** @type {Shelf<Schemas["MadeClaim"] & {id: string, name: string, isRefused?: boolean}>} By join code. `id` is that of the match or season. */
+export const made = new Shelf("claim");
+
+/** @param {string} code */
+const pathOf = (code) => `v1/invitations/${encodeURIComponent(code)}/claims`;
+
+/** @type {(code: string) => Child} */
+export function drawClaiming(code) {
+  const claim = made.get(code);
+  if (claim && !claim.isRefused) {
+    return card(
+      `You have asked for ${claim.name}'s seat`,
+      h("p", {}, "Tell the host these digits, so that they know that it is you."),
+      h("p.code", {}, claim.check),
+      h(
+        "p.hint",
+        {},
+        "This page opens the seat once a host approves. You can come back to it for a day.",
+      ),
+      button("Never mind", () => made.delete(code), { kind: "small" }),
+    );
+  }
+  /** @type {(label: string, schema: Schema) => Child} */
+  const form = (label, schema) => {
+    const name = `claim/${code}/${label}`;
+    /** @param {Json} body */
+    const submit = async (body) => {
+      const { data } = await call({ method: "POST", path: pathOf(code), body, key: randomUuid() });
+      const { id } = await get(pathOf(code)); // The code may lead to a rematch by now.
+      drafts.shelf.delete(name);
+      made.set(code, { ...data, id, name: body.name });
+    };
+    return drawForm({ name, label, schema, submit });
+  };
+  const standingIn = group({
+    name: text("Whose seat you are taking over"),
+    new_name: text("Your own name"),
+  });
+  return [
+    card(
+      "Lost your link?",
+      claim && h("strong.fault", { role: "alert" }, "Your claim was refused, or has lapsed."),
+      form("That's me", group({ name: text("The name that you play under") })),
+    ),
+    fold("Standing in for somebody?", form("Ask for their seat", standingIn)),
+  ];
+}
+
+/** @type {(code: string, signal: AbortSignal) => Promise<void>} Opens the seat once it is approved. */
+export async function awaitApproval(code, signal) {
+  for (; !signal.aborted; await pause(POLL_MS)) {
+    const claim = made.get(code);
+    if (!claim || claim.isRefused) continue;
+    const { status, token } = await get(`${pathOf(code)}/${claim.claim_id}`, claim.secret);
+    if (made.get(code)?.claim_id !== claim.claim_id) continue;
+    if (status === "refused") made.set(code, { ...claim, isRefused: true });
+    if (status !== "approved" || signal.aborted) continue;
+    const view = await get(seats.pathOf(claim.id), token);
+    const desk = seats.shelf.get(`${claim.id}/host`);
+    const own = { token, code, needsKeeping: true };
+    if (desk?.hostToken) seats.save(desk.id, own);
+    made.delete(code);
+    return seats.go(desk?.hostToken ? desk.id : seats.add(view, own));
+  }
+}
+
+/** @type {(table: import("./table.js").Table) => Child} A host sees every claim, and a seat its own. */
+export function drawClaims(table) {
+  const follower = table.host ?? table.own;
+  /** @param {Schemas["ClaimInfo"]} claim */
+  const draw = ({ id, name, new_name: newName, check, approvable_at: approvableAt }) => {
+    const path = `${table.path}/claims/${id}`;
+    const refuse = () => table.change(id, { method: "DELETE", path, ...follower.access });
+    const approve = async () => {
+      const question = `Has ${newName ?? name} told you the digits ${check}? The old link to ${name}'s seat stops working.`;
+      if (await ask(question, "Approve"))
+        await table.change(id, { path: `${path}/approve`, ...follower.access });
+    };
+    const mustWait = Date.parse(approvableAt) > now() + 2000;
+    const seat = table.host ? `${name}'s seat` : "your seat";
+    return h(
+      "section.card.turn",
+      { key: id, role: "alert" },
+      h("h2", { dir: "auto" }, `${newName ?? "Somebody"} asks for ${seat}`),
+      h(
+        "p",
+        {},
+        `Their digits are ${check}. `,
+        !table.host && "If you do not know of this, refuse it.",
+      ),
+      table.host &&
+        mustWait &&
+        h(
+          "p",
+          {},
+          `You may play too, so ${name} first gets time to refuse. You can approve from ${dayAndTime(approvableAt)}.`,
+        ),
+      h(
+        "div.row",
+        {},
+        table.host && !mustWait && button("Approve", approve, { kind: "primary" }),
+        button("Refuse", refuse),
+      ),
+    );
+  };
+  return (follower.view?.claims ?? []).map(draw);
+}

@@ -1,0 +1,179 @@
+// What happened, in the events' own words: the news at the top, and the whole history.
+
+import { dayAndTime } from "../data/clock.js";
+import { changed, Shelf } from "../data/state.js";
+import { dailyTime } from "../forms/pace.js";
+import { button, card, h } from "../ui.js";
+
+// The headline and the clock say these.
+const SAID_ELSEWHERE = ["match_created", "round_opened", "clock_restarted"];
+const OF_THE_MOMENT = ["deadline_moved", "deadline_extended", "match_resumed"];
+const OUTLASTING_A_REOPENING = /^(player|token)_|^match_changed$/;
+const ROUNDS_AT_FIRST = 15;
+// A season is one round of thousands of events. Each showing of more rounds shows more of those.
+const LINES_FOR_EACH = 10;
+const MOST_NEWS = 300;
+
+/** @type {Shelf<string>} The event up to which each viewer has said that they have read. */
+const lastSeen = new Shelf("seen");
+/** @type {Shelf<string[]>} The later events that were on their screen when they acted or left. */
+const read = new Shelf("read");
+
+/** @param {FeedEvent} event The server's words have no clock times, so the page adds a new one. */
+const textOf = ({ type, text, data }) =>
+  [text, type === "match_changed" && dailyTime(Reflect.get(data, "schedule"))]
+    .filter(Boolean)
+    .join(" ");
+
+export class Story {
+  #roundsShown = ROUNDS_AT_FIRST;
+  /** @type {Set<string>} */
+  #onceOnScreen = new Set();
+
+  /**
+   * @param {string} name The name under which this browser stores what the viewer has seen.
+   * @param {() => FeedEvent[]} events
+   * @param {() => string | undefined} me Gives the viewer's id as a player.
+   */
+  constructor(name, events, me) {
+    this.me = me;
+    this.name = name;
+    this.events = events;
+  }
+
+  get isNew() {
+    return !lastSeen.get(this.name) && !read.get(this.name);
+  }
+
+  /** The ids of the news that has been on the screen. */
+  get lookedAt() {
+    return [...this.#onceOnScreen];
+  }
+
+  markRead(ids = this.lookedAt) {
+    read.set(this.name, [...new Set([...(read.get(this.name) ?? []), ...ids])]);
+  }
+
+  #markAllRead() {
+    lastSeen.set(this.name, this.events().at(-1)?.id ?? "");
+    read.delete(this.name);
+  }
+
+  /** The events that a later reopening took back. */
+  #undone() {
+    const undone = new Set();
+    let isUndoing = false;
+    for (const event of this.events().toReversed()) {
+      if (isUndoing && !OUTLASTING_A_REOPENING.test(event.type)) undone.add(event);
+      if (event.type === "round_closed") isUndoing = false;
+      if (event.type === "round_reopened") isUndoing = true;
+    }
+    return undone;
+  }
+
+  /** Gives the changes that the host has made to the lobby since this viewer took their seat. */
+  #changesOfTheLobby() {
+    const ofTheLobby = this.events().filter(({ round }) => !round);
+    const joined = ofTheLobby.findIndex(
+      ({ type, data }) => type === "player_joined" && Reflect.get(data, "player_id") === this.me(),
+    );
+    return joined < 0
+      ? []
+      : ofTheLobby.slice(joined).filter(({ type }) => type === "match_changed");
+  }
+
+  /**
+   * @param {{round?: number, paused?: boolean, awaited?: boolean}} now
+   * @param {string[]} shown The types of event that the screen shows in another way.
+   */
+  drawNews({ round, paused, awaited }, shown = []) {
+    const [all, undone, seen] = [this.events(), this.#undone(), lastSeen.get(this.name)];
+    const unseen = all.slice(all.findIndex(({ id }) => id === seen) + 1);
+    const changes = this.#changesOfTheLobby();
+    /** @type {(event: FeedEvent) => Json} */
+    const whose = ({ data }) => Reflect.get(data, "player_id");
+    /** @type {(event: FeedEvent, index: number) => boolean | undefined} */
+    const stillHolds = (event, index) => {
+      // Of a lobby, only its changes are news, also once the match has begun.
+      if (round !== undefined && !event.round) return changes.includes(event);
+      if (event.type === "match_paused") return paused;
+      if (event.type === "deadline_near") return event.round === round && awaited;
+      if (OF_THE_MOMENT.includes(event.type)) return event.round === round && !paused;
+      if (event.type !== "actions_voided") return !undone.has(event);
+      const hasActedSince = unseen
+        .slice(index)
+        .some((e) => e.at !== event.at && whose(e) === whose(event));
+      return event.round === round && !hasActedSince;
+    };
+    const isRead = new Set(read.get(this.name));
+    const news = unseen
+      .filter(stillHolds)
+      .filter(({ id }) => !isRead.has(id))
+      .filter(({ type }) => ![...SAID_ELSEWHERE, ...shown].includes(type));
+    return (
+      news.length > 0 &&
+      h(
+        "section.news",
+        {},
+        h(
+          "div.row.ends",
+          {},
+          h("h2", {}, "Since you last looked"),
+          button("Got it", () => this.#markAllRead(), { kind: "small" }),
+        ),
+        h(
+          "div.scrolls",
+          { tabindex: 0, role: "log", "aria-label": "News" },
+          news
+            .slice(-MOST_NEWS)
+            .reverse()
+            .map((event) => {
+              const onseen = () => this.#onceOnScreen.add(event.id);
+              return h("p", { key: event.id, dir: "auto", onseen }, textOf(event));
+            }),
+          news.length > MOST_NEWS && h("p", {}, "The history has the rest."),
+        ),
+      )
+    );
+  }
+
+  /** @param {(round: number) => string} title */
+  drawHistory(title) {
+    /** @type {Map<number, FeedEvent[]>} */
+    const rounds = new Map();
+    for (const event of this.events()) {
+      if (!rounds.has(event.round)) rounds.set(event.round, []);
+      rounds.get(event.round)?.unshift(event);
+    }
+    const [newestFirst, undone] = [[...rounds].sort(([a], [b]) => b - a), this.#undone()];
+    /** @param {FeedEvent} event */
+    const line = (event) =>
+      h(
+        undone.has(event) ? "li.undone" : "li",
+        { key: event.id },
+        h("small", {}, dayAndTime(event.at), undone.has(event) && " · undone"),
+        h("p", { dir: "auto" }, textOf(event)),
+      );
+    const mostLines = this.#roundsShown * LINES_FOR_EACH;
+    const hasMore =
+      rounds.size > this.#roundsShown || newestFirst.some(([, all]) => all.length > mostLines);
+    const showMore = () => {
+      this.#roundsShown *= 3;
+      changed();
+    };
+    return card(
+      "History",
+      newestFirst
+        .slice(0, this.#roundsShown)
+        .map(([round, events], index) =>
+          h(
+            "details",
+            { key: `${round}`, open: index < 2 },
+            h("summary", {}, title(round)),
+            h("ul.plain", {}, events.slice(0, mostLines).map(line)),
+          ),
+        ),
+      hasMore && button("Show earlier", showMore, { kind: "small" }),
+    );
+  }
+}
