@@ -47,7 +47,7 @@ def bundled_games() -> set[str]:
 
 
 def dropped_games(stack: Stack | None) -> set[str]:
-    """Gives the games that the stack has now, and the bundle lacks."""
+    """Returns the games that the stack has now, and the bundle lacks."""
     noted = stack.parameters.get("Games", "none") if stack else "none"
     return set(noted.split("+")) - {"none"} - bundled_games()
 

@@ -32,7 +32,7 @@ class NotRestorable(Exception):
 
 
 def restore(stack_name: str, moment: datetime) -> int:
-    """Gives the number of items."""
+    """Returns the number of items."""
     dynamodb: Any = boto3.resource("dynamodb", aws.region())
     stack = Stack(stack_name)
     table = dynamodb.Table(stack.outputs["TableName"])

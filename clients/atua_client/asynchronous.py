@@ -113,7 +113,7 @@ class AsyncInbox(InboxCalls[Pending]):
         self._atua = atua
 
     def wakes(self) -> AsyncIterator[Json]:
-        """Gives something whenever the inbox may have gained events, for a loop of your own."""
+        """Returns something whenever the inbox may have gained events, for a loop of your own."""
         return self._atua._messages(f"inbox:{self.name}", {}, lambda: None)
 
     async def drain(self) -> AsyncIterator[Json]:

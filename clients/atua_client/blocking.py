@@ -34,7 +34,7 @@ class Atua(OwnerCalls[Json]):
         self._http = httpx.Client(base_url=url.strip(), headers=headers, transport=transport)
 
     def stream(self, id: str) -> "Stream[Viewer]":
-        """Gives a match or a season."""
+        """Returns a match or a season."""
         return Stream(id, partial(Viewer, self))
 
     def inbox(self, name: str) -> "Inbox":
@@ -96,7 +96,7 @@ class Viewer(ViewerCalls[Json]):
         return _pages(partial(self.call, "GET", "events"), after)
 
     def follow(self, after: str = "") -> Iterator[Json]:
-        """Gives an update at once and after each change, with each event after `after` once."""
+        """Yields an update at once and after each change, with each event after `after` once."""
 
         def cursor() -> str:
             return after
@@ -121,7 +121,7 @@ class Inbox(InboxCalls[Json]):
         self._atua = atua
 
     def drain(self) -> Iterator[Json]:
-        """Gives the events that are waiting.
+        """Yields the events that are waiting.
 
         Each is acknowledged when the next is asked for, so a crash repeats one and loses none.
         """

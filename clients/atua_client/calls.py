@@ -19,7 +19,7 @@ def external(id: object) -> str:
 
 
 def stream_of(event: Json) -> str:
-    """Gives the id of the match or season that an inbox's event belongs to."""
+    """Returns the id of the match or season that an inbox's event belongs to."""
     return str(event.get("match_id") or event["season_id"])
 
 

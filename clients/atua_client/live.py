@@ -45,5 +45,5 @@ def unseen(update: Json, cursor: str | None) -> Json:
 
 
 def as_update(id: str, events: list[Json], view: Json, briefing: Json) -> Json:
-    """Gives what was fetched in place of an update that was too large for the socket."""
+    """Returns what was fetched in place of an update that was too large for the socket."""
     return {"type": "update", "id": id, "events": events, "view": view, "briefing": briefing}

@@ -48,7 +48,7 @@ class Tries:
         )
 
     def verdict(self, answer: httpx.Response | httpx.TransportError) -> dict[str, Any] | None:
-        """Gives the answer's JSON, raises its problem, or gives None if it is to be tried again.
+        """Returns the answer's JSON, raises its problem, or gives None if it is to be tried again.
 
         A file, such as a CSV, is given as `{"text": …}`.
         """

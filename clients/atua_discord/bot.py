@@ -194,5 +194,5 @@ class _Commands(app_commands.Group):
 
 
 def create_bot(url: str, key: str, servers: Served = "any") -> Bot:
-    """Gives the bot for the Atua at `url`. Run `relay()` beside it."""
+    """Returns the bot for the Atua at `url`. Run `relay()` beside it."""
     return Bot(url, key, servers)

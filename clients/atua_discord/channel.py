@@ -188,7 +188,7 @@ class Channels:
     async def _earlier(
         self, channel: discord.PartialMessageable, stream_id: str
     ) -> AsyncIterator[tuple[discord.Message, Mark]]:
-        """Gives the bot's messages about a match or season, the newest first."""
+        """Yields the bot's messages about a match or season, the newest first."""
         async for message in channel.history(limit=_MESSAGES_SEARCHED):
             mark = _mark_of(message, stream_id) if message.author == self._client.user else None
             if mark:

@@ -47,7 +47,7 @@ class Draft:
 
     @property
     def pages(self) -> list[list[Input]]:
-        """Gives the inputs, as many to a page as one modal holds."""
+        """Returns the inputs, as many to a page as one modal holds."""
         pages: list[list[Input]] = []
         for each in self.inputs:
             if (
@@ -61,7 +61,7 @@ class Draft:
 
     @property
     def has_only_menus(self) -> bool:
-        """Gives whether the inputs fit on the panel itself, so that no modal is needed."""
+        """Returns whether the inputs fit on the panel itself, so that no modal is needed."""
         rows = 4 if len(self.edits) <= 3 else 3
         are_menus = all(isinstance(each, inputs.Menu) for each in self.inputs)
         return are_menus and sum(each.parts for each in self.inputs) <= rows

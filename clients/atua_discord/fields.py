@@ -31,7 +31,7 @@ class Field:
         self.schema = schema
 
     def inputs(self, above: str, *, required: bool) -> Iterator[Input]:
-        """Gives the inputs as the choices so far have them.
+        """Returns the inputs as the choices so far have them.
 
         `above` says what the field is part of.
         """
@@ -41,7 +41,7 @@ class Field:
         return iter(())
 
     def value(self) -> Any:
-        """Gives None for a field that is left out, or raises `Unfit`."""
+        """Returns None for a field that is left out, or raises `Unfit`."""
         return self.schema["const"]
 
     def is_touched(self) -> bool:
@@ -281,7 +281,7 @@ def _starting(schema: Json, held: Any) -> Json:
 
 
 def _within(above: str, title: str) -> str:
-    """Gives "Order 2, Target", but only "Order 2" for the order itself."""
+    """Returns "Order 2, Target", but only "Order 2" for the order itself."""
     if re.search(rf"(^|, ){re.escape(title)} \d+$", above):
         return above
     return f"{above}, {title}" if above else title

@@ -47,7 +47,7 @@ class Form:
         self.asker.memory.drafts.pop(self._name, None)
 
     async def fetch(self) -> Draft | None:
-        """Gives the draft, if its offer still stands."""
+        """Returns the draft, if its offer still stands."""
         offers = naming.offers_in(await self.asker.viewer(self.place).briefing())
         offer = next((each for each in offers if naming.key_of(each) == self.key), None)
         return self.begin(offer) if offer else None

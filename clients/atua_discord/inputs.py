@@ -42,7 +42,7 @@ class Input(ABC):
 
     @abstractmethod
     def value(self) -> Any:
-        """Gives None while it is empty, or raises `Unfit`."""
+        """Returns None while it is empty, or raises `Unfit`."""
 
     def said(self) -> str:
         return text.plain(str(self.value()))
@@ -61,7 +61,7 @@ class Input(ABC):
         return not self.fault() and self.value() is None
 
     def labelled(self) -> list[Item]:
-        """Gives the parts for a modal, whose labels are short. A long title goes on below."""
+        """Returns the parts for a modal, whose labels are short. A long title goes on below."""
         hint = f"{self.title}. {self.hint()}" if text.size(self.title) > 45 else self.hint()
         label, below = text.cut(self.title, 45), text.cut(hint, 100) or None
         return [ui.Label(text=label, description=below, component=c) for c in self.components()]
@@ -307,7 +307,7 @@ class Somebody(Input):
 
 
 def _meant(typed: str, titles: Mapping[Any, str]) -> Any:
-    """Gives the option with this very title, or else the only one that is like it."""
+    """Returns the option with this very title, or else the only one that is like it."""
     exact = [key for key, title in titles.items() if title == typed.strip()]
     fitting = exact or [key for key, title in titles.items() if _folded(title) == _folded(typed)]
     return fitting[0] if len(fitting) == 1 else None

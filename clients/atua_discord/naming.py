@@ -17,12 +17,12 @@ Role = Literal["player", "host", "spectator"]
 
 
 def in_atua(discord_id: int) -> str:
-    """Gives a person's `external_id`, or a channel's `room`."""
+    """Returns a person's `external_id`, or a channel's `room`."""
     return f"{_PREFIX}{discord_id}"
 
 
 def in_discord(name: str | None) -> int | None:
-    """Gives None for a person or a room that is not Discord's."""
+    """Returns None for a person or a room that is not Discord's."""
     digits = name.removeprefix(_PREFIX) if name and name.startswith(_PREFIX) else ""
     return int(digits) if digits.isdecimal() else None
 

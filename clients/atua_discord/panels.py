@@ -119,7 +119,7 @@ def _offer_rows(asker: Asker, place: Place, briefing: Json) -> list[Sequence[Ite
 
 
 async def _others(asker: Asker, place: Place) -> list[Item]:
-    """Gives a menu of the asker's places in the same room, if they have several."""
+    """Returns a menu of the asker's places in the same room, if they have several."""
     room = (await asker.atua.stream(place.stream_id).as_key().view()).get("room")
     own = await rooms.places(asker, place.role, room) if room else []
     if all(each.id == place.stream_id for each in own):
@@ -137,7 +137,7 @@ async def _news(asker: Asker, place: Place) -> list[str]:
 
 
 def _latest(news: Sequence[str]) -> Iterator[str]:
-    """Gives the newest first, until they are long enough."""
+    """Yields the newest first, until they are long enough."""
     length = 0
     for told in reversed(news[-_LATEST_NEWS:]):
         yield text.plain(told)

@@ -20,7 +20,7 @@ class Played(NamedTuple):
 
 
 async def played_in(atua: AsyncAtua, room: str) -> list[Played]:
-    """Gives what matters in a room now, with the likeliest to be wanted first."""
+    """Returns what matters in a room now, with the likeliest to be wanted first."""
     listed, seasons, games = await asyncio.gather(
         atua.call("GET", "/v1/matches", room=room, limit=_MATCHES_LOOKED_AT),
         atua.call("GET", "/v1/seasons", room=room, limit=1),
@@ -77,7 +77,7 @@ async def has_place(asker: Asker, place: Place) -> bool:
 
 
 async def places(asker: Asker, role: Role, room: str | None = None) -> list[Played]:
-    """Gives those of a room's matches and seasons in which the asker has this role."""
+    """Returns those of a room's matches and seasons in which the asker has this role."""
     played = await played_in(asker.atua, room or asker.room)
     held = await asyncio.gather(*(has_place(asker, Place(each.id, role)) for each in played))
     return [each for each, is_held in zip(played, held, strict=True) if is_held]

@@ -14,7 +14,7 @@ _ACTIVE = re.compile(
 
 
 def plain(text: str) -> str:
-    """Gives a text that Discord shows just as it is."""
+    """Returns a text that Discord shows just as it is."""
 
     def escaped(found: re.Match[str]) -> str:
         at_line_start = not found[0].strip() or found[0].strip().isdecimal()
@@ -72,5 +72,5 @@ def _pieces(line: str, longest: int) -> Iterator[str]:
 
 
 def _fitting(text: str, longest: int) -> int:
-    """Gives how many of a text's first characters fit."""
+    """Returns how many of a text's first characters fit."""
     return len(text.encode("utf-16-le", "replace")[: 2 * longest].decode("utf-16-le", "ignore"))

@@ -59,7 +59,7 @@ def _plurals(word: str) -> set[str]:
 
 
 def amount_of(asset: str, amount: int) -> str:
-    """Gives an amount in words. Only garnets have a plural that is known."""
+    """Returns an amount in words. Only garnets have a plural that is known."""
     if asset == GARNETS:
         return f"{amount:,} garnet{'' if abs(amount) == 1 else 's'}"
     return f"{amount:,} {in_quotes(asset)}"

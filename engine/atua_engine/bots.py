@@ -9,7 +9,7 @@ from atua_engine.model import Json
 
 
 def fill_in(schema: Json, rng: Random) -> Any:
-    """Gives a value that this form allows."""
+    """Returns a value that this form allows."""
     if "const" in schema:
         return schema["const"]
     if "oneOf" in schema:

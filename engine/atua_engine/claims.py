@@ -52,7 +52,7 @@ class Claim(Model):
     """Whether the match was slow when it was made. Speeding up does not shorten its wait."""
 
     def holds(self, now: datetime, generation: int | None, code_generation: int | None) -> bool:
-        """Gives whether it is still waiting, or still gives its claimant the token."""
+        """Returns whether it is still waiting, or still gives its claimant the token."""
         is_by_this_code = self.approved_at is not None or code_generation == self.code_generation
         is_recent = now < (self.approved_at or self.made_at) + LAPSES_AFTER
         return is_recent and is_by_this_code and generation == self.generation

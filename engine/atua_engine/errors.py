@@ -88,7 +88,7 @@ class UnclearTable(Refusal):
 
 
 def passes(check: Callable[P, object], *arguments: P.args, **options: P.kwargs) -> bool:
-    """Gives whether a check lets these arguments through without a refusal."""
+    """Returns whether a check lets these arguments through without a refusal."""
     try:
         check(*arguments, **options)
     except Refusal:

@@ -52,14 +52,14 @@ def public(data: EventData) -> Notice:
 
 
 def secret(data: EventData, *players: PersonId) -> Notice:
-    """Gives a notice for these players, and for a host who is not blind."""
+    """Returns a notice for these players, and for a host who is not blind."""
     return Notice(data, Audience(players=players))
 
 
 def addressed(
     message: Callable[[tuple[P, ...] | None], EventData], to: Sequence[P] | None, *, together: bool
 ) -> list[Notice]:  # S4
-    """Gives the notices of a host's message. `message` makes the event for some recipients.
+    """Returns the notices of a host's message. `message` makes the event for some recipients.
 
     With nobody in `to`, everybody is told. No recipient learns of another, unless it is `together`.
     """

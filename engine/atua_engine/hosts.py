@@ -143,7 +143,7 @@ def add(step: S, person: Person, *, by_token: bool = False) -> S:
 
 
 def came_by_token(hosts: Hosts, caller: Caller) -> bool:
-    """Gives whether this caller's right to host comes from the host token."""
+    """Returns whether this caller's right to host comes from the host token."""
     return hosts.host(caller.host.id).came_by_token if caller.host else not caller.has_key
 
 

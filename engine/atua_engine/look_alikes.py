@@ -44,7 +44,7 @@ def _visible(text: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _skeletons(name: str) -> tuple[str, str]:
-    """Gives two forms of a name, since a letter can have a double in one case only.
+    """Returns two forms of a name, since a letter can have a double in one case only.
 
     Cyrillic Ve, for example, is a B but not a b. The forms are remembered, because each name on a
     roster is compared with every other.

@@ -55,7 +55,7 @@ class Model(BaseModel):
         return copy
 
     def stored(self) -> str:
-        """Gives its facts as JSON, without the fields that are computed from them."""
+        """Returns its facts as JSON, without the fields that are computed from them."""
         return self.model_dump_json(round_trip=True)
 
 

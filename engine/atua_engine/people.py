@@ -56,7 +56,7 @@ MemberRef = Annotated[str, Field(max_length=len(EXTERNAL) + 128)]
 
 
 def references_in(model: BaseModel) -> list[str]:
-    """Gives each `PlayerRef` in a model, however deep it lies."""
+    """Returns each `PlayerRef` in a model, however deep it lies."""
     found, values = [], list(vars(model).values())
     for value in values:  # The list grows as containers are met.
         if type(value) is _Reference:
@@ -71,7 +71,7 @@ def references_in(model: BaseModel) -> list[str]:
 
 
 def with_player_ids(given: InputT, look_up: Callable[[str], PlayerId]) -> InputT:
-    """Gives the model with a player's own id in each `PlayerRef`."""
+    """Returns the model with a player's own id in each `PlayerRef`."""
     references = references_in(given)
     if all(look_up(named) == named for named in references):
         return given

@@ -30,7 +30,7 @@ _PUNCTUATION = re.compile(r'[,:;"\u201c\u201d\u2502]|[.!?](\s|$)')
 
 @lru_cache(maxsize=4096)
 def as_name(name: str) -> str:
-    """Gives a person's name as a sentence shows it: in quotation marks if it could be misread.
+    """Returns a person's name as a sentence shows it: in quotation marks if it could be misread.
 
     >>> as_name("Ana"), as_name("Nobody"), as_name("Ana and Bo")
     ('Ana', '“Nobody”', '“Ana and Bo”')
@@ -39,13 +39,13 @@ def as_name(name: str) -> str:
 
 
 def in_quotes(text: str) -> str:
-    """Gives somebody's text in quotation marks, with a bar before each line but the first."""
+    """Returns somebody's text in quotation marks, with a bar before each line but the first."""
     lines = text.translate(_INNER_QUOTES).splitlines()
     return f"“{_CONTINUED_LINE.join(map(_isolated, lines))}”"
 
 
 def quoted(text: str) -> str:
-    """Gives somebody's text as the end of a sentence."""
+    """Returns somebody's text as the end of a sentence."""
     return in_quotes(text) + ("" if text.endswith((".", "!", "?", "…")) else ".")
 
 

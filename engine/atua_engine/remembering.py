@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 def remember_last(pure: Callable[P, T]) -> Callable[P, T]:
-    """Gives the last result again while the very same objects are passed, by position.
+    """Returns the last result again while the very same objects are passed, by position.
 
     Models are frozen, so the same object has the same content, and comparing it costs nothing. The
     result is shared, so nobody may change it.

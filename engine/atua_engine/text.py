@@ -80,5 +80,5 @@ Message = Annotated[
 
 
 def folded(text: str) -> str:
-    """Gives a form of a word in which case, spacing and full-width letters make no difference."""
+    """Returns a form of a word in which case, spacing and full-width letters make no difference."""
     return " ".join(unicodedata.normalize("NFKC", trimmed(text)).casefold().split())

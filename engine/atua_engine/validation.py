@@ -11,9 +11,9 @@ from atua_engine.errors import Invalid
 T = TypeVar("T")
 
 # The keys and indexes that lead to a part of a document.
-Place = tuple[str | int, ...]
+FieldPath = tuple[str | int, ...]
 # Each fault is the place of something that is wrong, and a phrase that says why.
-Faults = Iterator[tuple[Place, str]]
+Faults = Iterator[tuple[FieldPath, str]]
 _MOST_FAULTS = 20
 # pydantic's own words for these speak of Python's types.
 _IN_JSON_TERMS = {
@@ -45,12 +45,12 @@ def validated(validate: Callable[[object], T], document: object, under: str = ""
         raise Invalid(faults) from None
 
 
-def faults_below(step: str | int, faults: Iterable[tuple[Place, str]]) -> Faults:
+def faults_below(step: str | int, faults: Iterable[tuple[FieldPath, str]]) -> Faults:
     """Turns the faults of a part into faults of the whole, in which `step` leads to that part."""
     return (((step, *place), fault) for place, fault in faults)
 
 
-def raise_faults(faults: Iterable[tuple[Place, str]]) -> None:
+def raise_faults(faults: Iterable[tuple[FieldPath, str]]) -> None:
     """Lets a model's validator name the places of its faults. It does nothing if there are none."""
     errors = [
         InitErrorDetails(type="value_error", loc=place, input=None, ctx={"error": ValueError(why)})

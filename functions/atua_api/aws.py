@@ -47,7 +47,7 @@ def new_client(service: str, endpoint: str | None = None) -> Any:
 
 
 def live_url() -> str | None:
-    """Gives the WebSocket API's address. An emulator has no names, and serves it under a path."""
+    """Returns the WebSocket API's address. An emulator has no names, and serves it under a path."""
     url, emulator = os.environ.get("ATUA_LIVE_URL"), os.environ.get("AWS_ENDPOINT_URL")
     if url and emulator:
         parts = urlsplit(url)

@@ -15,7 +15,11 @@ SETTINGS = {
     "takes_garnets": True,
     "garnet_transfers": True,
     "wait_for_host": False,
-    "values": {"garnets": {"start": 5, "public": True}, "chips": {"start": 9}, "hand": {"start": []}},
+    "values": {
+        "garnets": {"start": 5, "public": True},
+        "chips": {"start": 9},
+        "hand": {"start": []},
+    },
     "questions": [{"text": "Bid.", "fields": [BID]}],
 }
 

@@ -27,6 +27,11 @@ def _closed(node):
         return [_closed(inner) for inner in node]
     if not isinstance(node, dict):
         return node
+    if "allOf" in node:  # An event is its envelope together with its own fields.
+        parts = list(map(resolved, node["allOf"]))
+        properties = {name: each for part in parts for name, each in part["properties"].items()}
+        required = [name for part in parts for name in part["required"]]
+        node = {"type": "object", "properties": properties, "required": required}
     if "oneOf" in node:  # Nor may it be of a later kind.
         node = node | {
             "oneOf": [one for one in node["oneOf"] if "Later" not in one.get("$ref", "")]

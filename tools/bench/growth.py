@@ -44,7 +44,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
 
 
 def _with_ledger(scratch: Path, entries: int) -> tuple[Callable[[], float], Callable[[], float]]:
-    """Gives the timers of a member's view and of a gift, in a season of thirteen."""
+    """Returns the timers of a member's view and of a gift, in a season of thirteen."""
     rig, client = _rig(scratch), Client()
     wanted = {
         "name": "Bench",
@@ -91,7 +91,7 @@ def _timed(rig: Rig, work: Callable[[], object]) -> float:
 
 
 def _in_round(scratch: Path, round: int) -> tuple[Callable[[], float], Callable[[], float]]:
-    """Gives the timers of an answer and of a poll that has one round to catch up on."""
+    """Returns the timers of an answer and of a poll that has one round to catch up on."""
     rig = _rig(scratch)
     match, cursor = rig.started(NEVER, 5, settings={"order": "listed"}), ""
     seats = list(match.tokens.values())

@@ -46,7 +46,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
 
 
 def _bare_commit(path: Path) -> float:
-    """Gives the seconds that SQLite takes to commit one small row and sync it."""
+    """Returns the seconds that SQLite takes to commit one small row and sync it."""
     with closing(sqlite3.connect(path, isolation_level=None)) as database:
         database.executescript(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;"

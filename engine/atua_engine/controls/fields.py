@@ -19,7 +19,7 @@ def one_of(title: str, members: Iterable[Member]) -> Choice:
 
 
 def person_name(title: str, others: Iterable[Named]) -> Text:
-    """Gives a field for a name, whose example is a name that nobody has."""
+    """Returns a field for a name, whose example is a name that nobody has."""
     known = {other.name.casefold() for other in others}
     free = next(name for n in count(1) if (name := f"Guest {n}").casefold() not in known)
     return Text(title, MAX_NAME, [free])
@@ -53,13 +53,13 @@ def recipe(recipes: Iterable[Recipe]) -> Choice:
 
 @cache
 def rich_settings(rules: AnyGame) -> frozenset[str]:
-    """Gives the names of the settings that have a form of their own."""
+    """Returns the names of the settings that have a form of their own."""
     usual = rules.shapes.settings.model_construct()
     return frozenset(rules.words.settings_fields(Scene(usual, 0, {})))
 
 
 def settings(rules: AnyGame, values: Json, without: Collection[str], least_seats: int = 0) -> Group:
-    """Gives the plain settings. Each starts at its value in `values`, or else at its default."""
+    """Returns the plain settings. Each starts at its value in `values`, or else at its default."""
     fields = forms.fields_of(rules.shapes.settings, {*without, *rich_settings(rules)})
     for name, field in fields.items():
         field["title"] = field.pop("description", field["title"])  # Settings are labelled by that.

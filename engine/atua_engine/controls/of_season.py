@@ -57,7 +57,7 @@ def new_match(season: Season, now: datetime) -> Iterator[Form]:
 def _of_any_match(
     season: Season, game: AnyGame, now: datetime
 ) -> tuple[dict[str, Field], list[str]]:
-    """Gives the fields of a new match, and the names of those that are optional."""
+    """Returns the fields of a new match, and the names of those that are optional."""
     sizes = matches.sizes_for(game, len(season.still_in))
     fits_all = not sizes or len(season.still_in) in sizes  # Too few can wait in the lobby for more.
     title = "Who plays? If you name nobody, all who are in." if fits_all else "Who plays?"

@@ -39,7 +39,7 @@ from atua_engine.text import (
     folded,
     keeping_lines,
 )
-from atua_engine.validation import Faults, Place, faults_below, raise_faults, validated
+from atua_engine.validation import Faults, FieldPath, faults_below, raise_faults, validated
 
 __all__ = [
     "GARNETS",
@@ -58,6 +58,7 @@ __all__ = [
     "Entry",
     "EventData",
     "Faults",
+    "FieldPath",
     "Form",
     "Game",
     "GarnetEntry",
@@ -72,7 +73,6 @@ __all__ = [
     "NoSettings",
     "Notice",
     "Offer",
-    "Place",
     "PlayerRef",
     "Position",
     "Purse",

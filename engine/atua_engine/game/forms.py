@@ -47,14 +47,14 @@ class Form:
     ends_match: bool = False
 
     def schema(self, fixed: Mapping[str, Scalar] = {}) -> Json:
-        """Gives the schema of the whole body. `fixed` are the fields that nobody has a say in."""
+        """Returns the schema of the whole body. `fixed` are the fields that nobody has a say in."""
         constants = {name: Fixed(value) for name, value in fixed.items()}
         fields = {**constants, **self.fields, **constants}
         return Group(self.label, fields, self.optional, description=self.description).schema()
 
 
 def message_form(label: str, names: Mapping[Any, str]) -> Form:
-    """Gives the form of a host's message to everybody, or to some of these people."""
+    """Returns the form of a host's message to everybody, or to some of these people."""
     fields: dict[str, Field] = {
         "text": Text("Message", MAX_MESSAGE, ["The red door was the right one."])
     }
@@ -70,7 +70,7 @@ def message_form(label: str, names: Mapping[Any, str]) -> Form:
 
 
 def fields_of(model: type[Input], without: Collection[str] = ()) -> dict[str, Json]:
-    """Gives the fields of a form for this model, as far as its types and bounds say."""
+    """Returns the fields of a form for this model, as far as its types and bounds say."""
     whole = _schema_of(model)
 
     def plain(schema: Json) -> Json:

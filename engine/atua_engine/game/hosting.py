@@ -13,7 +13,7 @@ class Hosting(Generic[SettingsT, StateT]):
     """The action types that a host who sees no secrets may use too."""
 
     def offers(self, at: Position[SettingsT, StateT]) -> Sequence[str]:
-        """Gives the types of the actions that the host can take now."""
+        """Returns the types of the actions that the host can take now."""
         return ()
 
     def act(self, at: Position[SettingsT, StateT], action: Any) -> Move[StateT]:

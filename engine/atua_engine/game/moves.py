@@ -36,7 +36,7 @@ class Position(Generic[SettingsT, StateT]):
     """It turns another id of a player, such as their member's, into their id in the match."""
 
     def chance(self, purpose: str) -> Chance:
-        """Gives the draws for one purpose in this round, such as "the dice of p2".
+        """Returns the draws for one purpose in this round, such as "the dice of p2".
 
         The same purpose in the same round always gives the same draws, also after a reopening. So
         put into it whatever tells one draw from another, such as a player or a count.
@@ -46,7 +46,7 @@ class Position(Generic[SettingsT, StateT]):
         return Chance(self.seed, self.round, purpose)
 
     def name(self, player: PlayerId) -> str:
-        """Gives a player's name for a refusal. A replay has only the ids."""
+        """Returns a player's name for a refusal. A replay has only the ids."""
         return self.names.get(player, player)
 
 

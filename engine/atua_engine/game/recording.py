@@ -16,7 +16,7 @@ class Recorder(ABC, Generic[SettingsT, StateT, RecordT]):
 
     @abstractmethod
     def record(self, state: StateT) -> RecordT:
-        """Gives what the players have done in the open round."""
+        """Returns what the players have done in the open round."""
 
     @abstractmethod
     def replay(self, at: Position[SettingsT, StateT], record: RecordT) -> StateT:

@@ -16,7 +16,7 @@ class Repairs(Generic[SettingsT, StateT]):
         return state
 
     def explain_unfinished(self, state: StateT) -> EventData | None:
-        """Gives what the reveal tells of the round that was cut short."""
+        """Returns what the reveal tells of the round that was cut short."""
         return None
 
     def reopen(self, before: Position[SettingsT, StateT], since: StateT) -> Move[StateT]:

@@ -108,7 +108,7 @@ class Game(ABC, Generic[SettingsT, StateT, ActionT]):
 
     @abstractmethod
     def begin(self, settings: SettingsT, roster: Mapping[PlayerId, Any], opening: Any) -> StateT:
-        """Gives the state of round 1. It refuses an opening that `draw` could not have given."""
+        """Returns the state of round 1. It refuses an opening that `draw` could not have given."""
 
     @abstractmethod
     def waiting_for(self, state: StateT) -> Sequence[PlayerId]: ...
@@ -135,11 +135,11 @@ class Game(ABC, Generic[SettingsT, StateT, ActionT]):
         return Traits(*(getattr(self, name) for name in Traits._fields))
 
     def seats(self, settings: SettingsT) -> range:
-        """Gives the numbers of players that can start."""
+        """Returns the numbers of players that can start."""
         return self.players
 
     def with_seats(self, settings: SettingsT, seats: int) -> SettingsT:
-        """Gives the settings for a host who starts with fewer players than planned."""
+        """Returns the settings for a host who starts with fewer players than planned."""
         return settings
 
     def draw(self, settings: SettingsT, players: Sequence[PlayerId], rng: Random) -> Model:
@@ -147,7 +147,7 @@ class Game(ABC, Generic[SettingsT, StateT, ActionT]):
         return NoOpening()
 
     def deal(self, state: StateT) -> Sequence[Notice]:
-        """Gives what players are told as the match starts."""
+        """Returns what players are told as the match starts."""
         return ()
 
     def set_up(self, at: Position[SettingsT, StateT]) -> Move[StateT]:
@@ -155,18 +155,18 @@ class Game(ABC, Generic[SettingsT, StateT, ActionT]):
         return Move(at.state, self.deal(at.state))
 
     def shown_settings(self, settings: SettingsT, state: Any, *, secrets: bool) -> SettingsT:
-        """Gives the settings as they now stand, less any that are secret from this viewer.
+        """Returns the settings as they now stand, less any that are secret from this viewer.
 
         In the lobby, `state` is None.
         """
         return settings
 
     def may_close_early(self, state: StateT) -> bool:
-        """Gives False where `close_early` would betray who has acted."""
+        """Returns False where `close_early` would betray who has acted."""
         return True
 
     def most_staked(self, settings: SettingsT) -> int:
-        """Gives `max_stake`, or 0 if a match with these settings takes no garnets in."""
+        """Returns `max_stake`, or 0 if a match with these settings takes no garnets in."""
         return self.max_stake
 
     def introduce(self, state: StateT) -> Model | None:
@@ -174,7 +174,7 @@ class Game(ABC, Generic[SettingsT, StateT, ActionT]):
         return None
 
     def is_in(self, state: StateT, player: PlayerId) -> bool:
-        """Gives False for a player who is out of the game."""
+        """Returns False for a player who is out of the game."""
         return True
 
     def has_left(self, state: StateT, player: PlayerId) -> bool:
@@ -182,13 +182,13 @@ class Game(ABC, Generic[SettingsT, StateT, ActionT]):
         return False
 
     def offers(self, at: Position[SettingsT, StateT], player: PlayerId) -> Sequence[Offer]:
-        """Gives what this player can do now. If they are awaited, that action comes first."""
+        """Returns what this player can do now. If they are awaited, that action comes first."""
         models = self.shapes.action_types if self.is_in(at.state, player) else {}
         own = (type for type, model in models.items() if model is not TransferGarnets)
         return [RoundOffer(type=type, round=at.round) for type in own]
 
     def payout(self, state: StateT) -> Mapping[PlayerId, int]:
-        """Gives the garnets that each player takes out of a judged match, prizes included."""
+        """Returns the garnets that each player takes out of a judged match, prizes included."""
         return purse_of(state).balances if self.has_purse else {}
 
     def prizes(self, result: Any) -> Mapping[PlayerId, Mapping[str, int]]:

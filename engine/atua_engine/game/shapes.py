@@ -124,5 +124,5 @@ def _any_of(actions: tuple[type[Action], ...]) -> TypeAdapter[Any]:
 
 
 def type_of(action: type[Action]) -> str:
-    """Gives the action's `type`, or an empty text if its model does not narrow that."""
+    """Returns the action's `type`, or an empty text if its model does not narrow that."""
     return "".join(get_args(action.model_fields["type"].annotation)[:1])

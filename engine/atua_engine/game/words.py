@@ -42,7 +42,7 @@ class Scene(Generic[SettingsT]):
         return listed(map(self.name, players))
 
     def who(self, players: Collection[PlayerId], one: str, several: str) -> str:
-        """Gives the players and a verb that agrees with them, or nothing if there are none."""
+        """Returns the players and a verb that agrees with them, or nothing if there are none."""
         return f"{self.listed(players)} {one if len(players) == 1 else several}" if players else ""
 
 
@@ -131,7 +131,7 @@ class Words(Generic[SettingsT, ViewT]):
         return data
 
     def is_notable(self, data: EventData) -> bool:
-        """Gives whether one of the game's events is worth a message to somebody not looking."""
+        """Returns whether one of the game's events is worth a message to somebody not looking."""
         return True
 
     def event(self, scene: Scene[SettingsT], data: EventData) -> str:
@@ -141,7 +141,7 @@ class Words(Generic[SettingsT, ViewT]):
     # The briefing, in the second person
 
     def headline(self, sight: Sight[SettingsT, ViewT]) -> str:
-        """Gives what follows the round's title, during play."""
+        """Returns what follows the round's title, during play."""
         return "You are awaited." if sight.awaited else ""
 
     def sections(self, sight: Sight[SettingsT, ViewT]) -> Sequence[Section]:
@@ -172,7 +172,7 @@ class Words(Generic[SettingsT, ViewT]):
         return f"this was not taken as your {_plain(action.type).lower()}"
 
     def sheet(self, view: ViewT, result: Result) -> Sequence[Json]:
-        """Gives the standings' rows, each with a `player_id`. Other players are added bare."""
+        """Returns the standings' rows, each with a `player_id`. Other players are added bare."""
         standings = result.standings if isinstance(result, HasStandings) else ()
         return [row.model_dump() for row in standings]
 
@@ -181,7 +181,7 @@ class Words(Generic[SettingsT, ViewT]):
         return type(self).round_sheet is not Words.round_sheet
 
     def was_played(self, record: Any) -> bool:
-        """Gives False for a round that only ended the match, and so has no spreadsheet."""
+        """Returns False for a round that only ended the match, and so has no spreadsheet."""
         return True
 
     def round_sheet(self, sheet: RoundSheet[SettingsT, ViewT]) -> Sequence[Json]:
@@ -205,7 +205,7 @@ def _plain(name: str) -> str:
 
 
 def facts(scene: Scene[Any], model: Model | Json) -> list[str]:
-    """Gives each field as a line, for a game that has no words for it."""
+    """Returns each field as a line, for a game that has no words for it."""
 
     def said(value: Any) -> str:
         if isinstance(value, dict):

@@ -61,7 +61,7 @@ def headline_for(match: Match, viewer: Caller) -> str:
 
 
 def situation(match: Match, viewer: Caller) -> str:
-    """Gives an opaque token that changes when a host should be asked again before a close."""
+    """Returns an opaque token that changes when a host should be asked again before a close."""
     seen = (match.id, match.round, match.so_far.reopenings, headline_for(match, viewer))
     return hashlib.sha256(repr(seen).encode()).hexdigest()[:16]
 

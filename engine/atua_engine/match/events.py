@@ -249,7 +249,7 @@ def has_secret_opening(rules: AnyGame) -> bool:
 
 
 def parse(rules: AnyGame, type: str, data: Json) -> EventData:
-    """Gives a stored event's data as its model."""
+    """Returns a stored event's data as its model."""
     own = (*rules.shapes.events, *rules.shapes.explanations)
     model = next((event for event in own if event.type == type), None) or SHARED.get(type)
     if model is None:

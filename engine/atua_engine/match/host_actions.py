@@ -13,7 +13,7 @@ from atua_engine.match.suffixes import refusal_suffix
 
 
 def offers(match: Match, *, blind: bool) -> Sequence[str]:
-    """Gives the types of the actions that the host can take now."""
+    """Returns the types of the actions that the host can take now."""
     if match.status != "active" or not limits.has_bytes_left(match, allowances.HOST):
         return ()
     hosting, has_room = match.rules.hosting, limits.host_has_room_in_round(match)

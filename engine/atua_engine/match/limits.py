@@ -42,7 +42,7 @@ def check_intervention(match: Match) -> None:
 
 
 def check_reopening(match: Match, *, blind: bool) -> Undoable:
-    """Gives the close that the host can take back, or refuses."""
+    """Returns the close that the host can take back, or refuses."""
     close = match.undoable
     if match.settled:
         raise Refusal(Code.NOT_ALLOWED, "The match is settled.")

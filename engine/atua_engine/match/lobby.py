@@ -163,7 +163,7 @@ def failed_start(match: Match, error: Exception) -> Step:
 
 
 def entries(rules: AnyGame, players: Sequence[Player]) -> dict[PlayerId, Entry]:
-    """Gives the roster as a game's `begin` takes it, which is without latecomers."""
+    """Returns the roster as a game's `begin` takes it, which is without latecomers."""
     # A name was checked when it was given, and the checks may have become stricter since.
     return {
         player.id: read_stored(

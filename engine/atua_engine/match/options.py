@@ -86,7 +86,7 @@ def in_the_future(moment: datetime, now: datetime, pointer: str) -> datetime:
 
 
 def recipe_named(rules: AnyGame, name: str) -> Json:
-    """Gives the settings of one of a game's recipes."""
+    """Returns the settings of one of a game's recipes."""
     for recipe in rules.recipes:
         if folded(recipe.name) == folded(name):
             return recipe.settings

@@ -18,7 +18,7 @@ class Absence(Model):
 
 
 def deadline_was_unfair(countdown: Countdown, absences: Iterable[Absence], now: datetime) -> bool:
-    """Gives whether the service was away for too much of the time before this deadline."""
+    """Returns whether the service was away for too much of the time before this deadline."""
     deadline = countdown.deadline
     quarter = (deadline - countdown.start) / 4
     overlaps = (

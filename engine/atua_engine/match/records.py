@@ -67,7 +67,7 @@ def record_model(rules: AnyGame) -> type[Model]:
 
 
 def shows_actions(rules: AnyGame) -> bool:
-    """Gives whether the host is shown the players' actions as they were handed in."""
+    """Returns whether the host is shown the players' actions as they were handed in."""
     return rules.recorder is None and not rules.host_is_always_blind
 
 
@@ -80,7 +80,7 @@ def players_actions(record: Model | Json) -> tuple[PlayedAction, ...]:
 
 
 def explanation(rules: AnyGame, own: EventData | None, record: Model | Json) -> EventData | None:
-    """Gives the game's `own` account of a round, or else its actions."""
+    """Returns the game's `own` account of a round, or else its actions."""
     if ActionsOpened in explanation_models(rules):
         return ActionsOpened(actions=players_actions(record))
     return own

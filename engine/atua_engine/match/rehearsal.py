@@ -50,7 +50,7 @@ def of_play(match: Match, action: RoundAction | None, now: datetime) -> list[Pla
 
 
 def _first_forms(match: Match) -> list[PlayersForm]:
-    """Gives one form for each different question."""
+    """Returns one form for each different question."""
     forms: dict[object, PlayersForm] = {}
     for player in match.players if match.status == "active" else ():
         view = views.view(match, Caller("player", player.id))

@@ -73,7 +73,7 @@ def export(
     interventions: Sequence[Intervention],
     reader: Caller = HOST,
 ) -> Export:
-    """Gives the whole record, or what a `reader` who is no host may have of it."""
+    """Returns the whole record, or what a `reader` who is no host may have of it."""
     match.require("finished")
     assert match.rules_version and match.opening and match.result
     rules, outcome_model = match.rules, records.outcome_model(match.rules)

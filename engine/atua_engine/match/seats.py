@@ -26,7 +26,7 @@ TOKEN_REPLACEMENTS_EXPORTED = 100
 
 
 def settings_for(rules: AnyGame, settings: Input, players: int) -> Input:
-    """Gives the settings for that many players if the game allows them, and else those given."""
+    """Returns the settings for that many players if the game allows them, and else those given."""
     try:
         return type(settings).model_validate(dict(rules.with_seats(settings, players)))
     except ValidationError:
@@ -185,7 +185,7 @@ def replace_token(match: Match, player_id: PlayerId) -> Step:
 
 
 def _places_left(match: Match) -> int:
-    """Gives how many more people can come, however many seats are freed for them."""
+    """Returns how many more people can come, however many seats are freed for them."""
     return min(MAX_PLAYERS_EVER - match.roster.ids_given, MAX_STANDINGS - len(match.players))
 
 

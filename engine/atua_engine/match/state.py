@@ -252,7 +252,7 @@ class Match(Model):
         return self.options.starts_at or self.remind_at or self.deadline
 
     def is_overdue(self, now: datetime) -> bool:
-        """Gives whether it should have started by now, or closed its round, or been settled."""
+        """Returns whether it should have started by now, or closed its round, or been settled."""
         moment = self.deadline if self.status == "active" else self.due
         return moment is not None and moment <= now
 
@@ -317,7 +317,7 @@ class Match(Model):
         return {self.season.members[player.id]: player.id for player in self.players}
 
     def seat_of(self, named: str) -> PlayerId:
-        """Gives the seat that a member's id or an `external:` id stands for.
+        """Returns the seat that a member's id or an `external:` id stands for.
 
         Any other text is taken to be a player's id already.
         """

@@ -165,7 +165,7 @@ def waiting_for(match: Match) -> list[PlayerId]:
 
 @remember_last
 def offers(match: Match, player: PlayerId | None) -> list[Offer]:
-    """Gives what this player can do now."""
+    """Returns what this player can do now."""
     if match.status != "active" or player is None:
         return []
     offered = playing.offers(match.rules, match.position, player)

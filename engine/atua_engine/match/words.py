@@ -33,7 +33,7 @@ from atua_engine.remembering import remember_last
 
 
 def text(rules: AnyGame, scene: Scene[Input], data: EventData) -> str:
-    """Gives an event's text, which is the same for everybody who may see it."""
+    """Returns an event's text, which is the same for everybody who may see it."""
     return (
         _of_people(scene, data)
         or _of_play(rules, scene, data)
@@ -44,7 +44,7 @@ def text(rules: AnyGame, scene: Scene[Input], data: EventData) -> str:
 
 
 def small_print(match: Match) -> list[str]:
-    """Gives what a guest should know before joining. The contract calls these `notices`."""
+    """Returns what a guest should know before joining. The contract calls these `notices`."""
     usual = _small_print(match.rules, match.public_settings, match.options)
     return [*usual, match.hosts.in_words] if match.hosts.named else usual
 

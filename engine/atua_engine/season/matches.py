@@ -46,7 +46,7 @@ def check_room(season: Season) -> None:
 
 
 def sizes_for(rules: AnyGame, members: int) -> list[int]:
-    """Gives each number of players that a game takes with its usual settings, up to `members`."""
+    """Returns each number of players that a game takes with its usual settings, up to `members`."""
     settings = rules.shapes.settings.model_construct()
     return [size for size in range(1, members + 1) if seats.can_seat(rules, settings, size)]
 

@@ -88,7 +88,7 @@ def to_hosts_and_room(match: Match, before: Season, step: SeasonStep) -> Step:
 
 
 def of_match(match: Match, season: Season, told: events.AboutMember, now: datetime) -> Step | None:
-    """Gives what an event of the season does to an unsettled match, if it does anything."""
+    """Returns what an event of the season does to an unsettled match, if it does anything."""
     tie, seat = match.season, match.seats_of_members.get(told.member_id)
     if tie is None or seat is None or seat in match.roster.dismissed:
         return None

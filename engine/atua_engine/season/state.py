@@ -156,7 +156,7 @@ class Season(Model):
         return sum(staked.get(member, 0) for staked in self.stakes.values())
 
     def spare(self, member: Member, asset: str) -> int:
-        """Gives how much of an asset can be taken from a member now."""
+        """Returns how much of an asset can be taken from a member now."""
         return member.holdings.get(asset, 0) - (self.in_play(member.id) if asset == GARNETS else 0)
 
 

@@ -69,7 +69,7 @@ class Together:
         self._season_step = reactions.to_deletion(step, match)
 
     def steps(self) -> list[Step | SeasonStep]:
-        """Gives a step for each stream that has changed."""
+        """Returns a step for each stream that has changed."""
         if self.season is self._before and not self._season_step.notices:
             return list(self._match_steps.values())
         steps: list[Step | SeasonStep] = [*self._match_steps.values(), self._season_step]
@@ -98,6 +98,6 @@ def _has_rules(match: Match) -> bool:
 
 
 def _what_lobbies_offer(season: Season) -> object:
-    """Gives the facts of a season that decide what its lobbies' starts do, and whom they seat."""
+    """Returns the facts of a season that decide what its lobbies' starts do, and whom they seat."""
     begun = [(match.id, match.status) for match in season.unsettled if match.status != "lobby"]
     return begun, [(member.id, member.name) for member in season.still_in]

@@ -36,12 +36,12 @@ def number_in(cell: str, unit: str = GARNETS) -> int | None:
 
 
 def name_in(cell: str) -> str:
-    """Gives a name without the mark of a typed list, or a spreadsheet's apostrophe."""
+    """Returns a name without the mark of a typed list, or a spreadsheet's apostrophe."""
     return " ".join(as_typed(_LIST_MARK.sub("", cell)).split())
 
 
 def person_in(cell: str, expected: Expected) -> Any:
-    """Gives the id of whoever a cell names, or None."""
+    """Returns the id of whoever a cell names, or None."""
     if len(cell) > 4 * MAX_NAME:
         return None
     for name in (as_typed(cell), cell, name_in(cell)):

@@ -35,7 +35,7 @@ def words_of(header: str) -> str:
 
 
 def meaning_of(header: str, expected: Expected, *, in_own_sheet: bool = False) -> str | None:
-    """Gives what a header certainly means, or else None."""
+    """Returns what a header certainly means, or else None."""
     words = words_of(header)
     for same in (folded, words_of):
         for value in expected.values:
@@ -61,7 +61,7 @@ def _has_answers(header: str, expected: Expected) -> bool:
 
 
 def resembled_value(header: str, expected: Expected) -> str | None:
-    """Gives a value whose name is part of the header, as in "Garnets won"."""
+    """Returns a value whose name is part of the header, as in "Garnets won"."""
     return next(
         (value for value in expected.values if set() < _stems(value) <= _stems(header)), None
     )

@@ -63,7 +63,7 @@ class Sheet:
         )
 
     def column(self, index: int) -> list[str]:
-        """Gives the cells of a column that are not empty."""
+        """Returns the cells of a column that are not empty."""
         return [line.cells[index] for line in self.lines if line.cells[index]]
 
 

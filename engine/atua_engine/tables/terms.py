@@ -107,5 +107,5 @@ class TableRead(EventData):
 
 
 def shown(cell: str) -> str:
-    """Gives the start of a cell, for a refusal to quote."""
+    """Returns the start of a cell, for a refusal to quote."""
     return in_quotes(cell if len(cell) <= 60 else f"{cell[:60]}…")

@@ -78,7 +78,7 @@ def player_move(referee: Referee, rng: Random) -> None:
 
 
 def host_move(referee: Referee, rng: Random, *, ending: bool) -> bool:
-    """Gives whether a host's action was taken, since their form may allow what is refused."""
+    """Returns whether a host's action was taken, since their form may allow what is refused."""
     offered = [a for a in referee.briefing()["actions"] if a.get("ends_match", False) == ending]
     with suppress(Refusal, ValidationError):
         return bool(

@@ -92,7 +92,7 @@ class Referee:
         return step
 
     def branch(self, seed: str | None = None) -> "Referee":
-        """Gives a copy that has been told nothing yet. It draws by `seed`, if there is one."""
+        """Returns a copy that has been told nothing yet. It draws by `seed`, if there is one."""
         other = copy.copy(self)
         other.notices, other.records = [], dict(self.records)
         other._before_close = dict(self._before_close)
@@ -100,7 +100,7 @@ class Referee:
         return other
 
     def all_seen_by(self, viewer: Caller) -> Json:
-        """Gives a viewer's view, briefing and events, but for the hash of the seed."""
+        """Returns a viewer's view, briefing and events, but for the hash of the seed."""
         feed = [event | {"seed_hash": None} for event in self.feed(viewer)]
         seen = {"view": self.view(viewer), "briefing": self.briefing(viewer)}
         return seen | {"feed": feed, "story": self.story(viewer)}
@@ -159,7 +159,7 @@ class Referee:
         )
 
     def forms(self, player: str) -> dict[str, Json]:
-        """Gives the schema of each action that this player is offered, by its type."""
+        """Returns the schema of each action that this player is offered, by its type."""
         offered = briefing(self.match, views.view(self.match, seat(player))).actions
         return {action.type: action.form for action in offered}
 
@@ -167,7 +167,7 @@ class Referee:
         return Scene(self.match.settings, self.match.round, self.match.names)
 
     def story(self, viewer: Caller = HOST) -> list[str]:
-        """Gives the text of each event, with the names as they are now."""
+        """Returns the text of each event, with the names as they are now."""
         match, roster = self.match, self.match.roster
         names = roster.names_after(len(roster.former_names))
         return [
@@ -186,7 +186,7 @@ class Referee:
         ]
 
     def export(self) -> Json:
-        """Gives the export as it is once the match is settled, which is with the seed."""
+        """Returns the export as it is once the match is settled, which is with the seed."""
         export = replay.export(self.match, list(self.records.values()), ())
         return export.but(seed=self.match.seed).model_dump(mode="json")
 

@@ -21,7 +21,7 @@ class Hosted:
         self.host, self._cursor = self.stream.as_key(), ""
 
     def news(self) -> Iterator[Json]:
-        """Gives the host's events since the last call."""
+        """Yields the host's events since the last call."""
         for event in self.host.events(self._cursor):
             self._cursor = event["id"]
             yield event

@@ -70,7 +70,7 @@ def serve(
 
 
 def _own_command() -> str:
-    """Gives the command as it was called, since `make serve` leaves it off the PATH."""
+    """Returns the command as it was called, since `make serve` leaves it off the PATH."""
     as_module = Path(sys.argv[0]).name == "__main__.py"
     return shlex.join([sys.executable, "-m", "atua_api.cli"] if as_module else sys.argv[:1])
 

@@ -51,6 +51,6 @@ def opened(data: Path, table: str | None, *, must_exist: bool = False) -> Iterat
 
 
 def secret_of(data: Path, table: str | None) -> bytes:
-    """Gives the secret that the store's tokens come from."""
+    """Returns the secret that the store's tokens come from."""
     secret_id = os.environ.get("ATUA_SECRET_ID") if table else None
     return aws.read_secret(secret_id) if secret_id else folder.read_secret(data)

@@ -273,7 +273,7 @@ def _share_failures(responses: Json, shared: Json) -> None:
 
 
 def _returned(operation: Operation) -> object:
-    """Gives the annotation of what the operation answers with."""
+    """Returns the annotation of what the operation answers with."""
     maker = operation.answer if operation.is_command else operation.handler
     returned = inspect.get_annotations(maker)["return"]
     if View in (returned, *get_args(returned)):

@@ -200,7 +200,7 @@ class Schemas:
         self.by_name[envelope_model.__name__] = union
 
     def used_by(self, document: Json) -> Json:
-        """Gives only the schemas that `document` reaches."""
+        """Returns only the schemas that `document` reaches."""
         used: Json = {}
         text = json.dumps(document)
         while new := [n for n in self.by_name if n not in used and f'"{_PREFIX}{n}"' in text]:

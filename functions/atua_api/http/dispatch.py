@@ -86,7 +86,7 @@ def dispatch(
 def _admit(
     runtime: Runtime, operation: Operation, headers: Mapping[str, str], given: Json
 ) -> Visit | None:
-    """Gives the visit, if the operation works in a stream. An owner's key is added to `given`."""
+    """Returns the visit, if the operation works in a stream. An owner's key is added to `given`."""
     who, noun = operation.who, operation.noun
     if who in (Who.PUBLIC, Who.CLAIMANT, Who.ANYBODY_KNOWN):
         return None

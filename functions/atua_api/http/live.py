@@ -27,7 +27,7 @@ def get_live(request: Request) -> LiveAddress:
 
 
 def named_address(runtime: Runtime) -> str | None:
-    """Gives the socket's URL if the operator has said where it is."""
+    """Returns the socket's URL if the operator has said where it is."""
     if runtime.public_url and not runtime.live_url:
         return _on_the_same_server(runtime.public_url)
     return runtime.live_url

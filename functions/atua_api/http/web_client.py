@@ -43,7 +43,7 @@ def page(games: tuple[AnyGame, ...], live_url: str | None, public_url: str | Non
 
 
 def package_of(game: AnyGame) -> str:
-    """Gives the package that holds a game's board. It is empty for a game in a lone module."""
+    """Returns the package that holds a game's board. It is empty for a game in a lone module."""
     return sys.modules[type(game).__module__].__package__ or ""
 
 

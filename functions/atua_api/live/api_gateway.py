@@ -135,7 +135,7 @@ class GatewayBoard:
             sent.result()
 
     def _send(self, socket: SocketId, text: str) -> bool:
-        """Gives False if the socket is gone, or has been closed for taking no more."""
+        """Returns False if the socket is gone, or has been closed for taking no more."""
         try:
             self._client().post_to_connection(ConnectionId=socket, Data=text.encode())
         except ReadTimeoutError:

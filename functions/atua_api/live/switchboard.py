@@ -67,7 +67,7 @@ class Switchboard(Protocol):
     def followed(self, socket: SocketId) -> int: ...
 
     def followed_matches(self, season_id: StreamId) -> Sequence[StreamId]:
-        """Gives the matches that somebody follows by leave of this season."""
+        """Returns the matches that somebody follows by leave of this season."""
 
     def add(self, follower: Follower) -> None:
         """Adds a follower, and has them sent whatever was committed since their first update."""

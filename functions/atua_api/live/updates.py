@@ -35,7 +35,7 @@ class Renderer:
         self._pages: dict[tuple[EventId, Caller], tuple[str, bool]] = {}
 
     def update(self, visit: Visit, follower: Follower) -> Update | None:
-        """Gives None if nothing has changed for this follower."""
+        """Returns None if nothing has changed for this follower."""
         head, cursor = visit.head, visit.head.last_event(visit.caller)
         view = visit.view()
         view_json = view.model_dump_json()
@@ -63,7 +63,7 @@ class Renderer:
         return Update(stale.model_dump_json(), cursor, digest, head.version)
 
     def _page(self, visit: Visit, cursor: EventId) -> tuple[str, bool]:
-        """Gives the JSON of the events after the cursor, and whether there are more than fit."""
+        """Returns the JSON of the events after the cursor, and whether there are more than fit."""
         head, viewer = visit.head, visit.caller
         if viewer.person:
             if cursor not in self._told:

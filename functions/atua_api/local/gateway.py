@@ -38,7 +38,7 @@ def event(
     body: bytes,
     ip: str = "",
 ) -> dict[str, Any]:
-    """Gives a request as an event in API Gateway's payload format 2.0."""
+    """Returns a request as an event in API Gateway's payload format 2.0."""
     return {
         "version": "2.0",
         "routeKey": "$default",

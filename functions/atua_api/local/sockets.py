@@ -222,7 +222,7 @@ class LocalBoard:
         pushing.add_done_callback(partial(self._rest, stream_id))
 
     def _wake(self, stream_id: StreamId) -> float:
-        """Gives the seconds that it took."""
+        """Returns the seconds that it took."""
         try:
             subscriber.wake(self._runtime, self, stream_id)
         except Exception as error:

@@ -110,7 +110,7 @@ class Turns:
             _back_to_the_loop()
 
     def seconds_worked(self) -> float:
-        """Gives the time that the running job has had, without the others' slices in between."""
+        """Returns the time that the running job has had, without the others' slices in between."""
         assert self._running
         return self._running.seconds + time.perf_counter() - (self._slice_ends - SLICE)
 
@@ -179,7 +179,7 @@ class Turns:
         self._charge(caller, seconds)
 
     def _go_on_with(self, job: _Job) -> bool:
-        """Gives whether the job is over."""
+        """Returns whether the job is over."""
         if job.worker is None:
             if job.done.cancelled():
                 return True

@@ -10,13 +10,13 @@ from atua_engine.model import Json
 
 
 def ask(operation: Operation, visit: Visit, given: Json) -> Any:
-    """Gives a query's answer."""
+    """Returns a query's answer."""
     _require_unbarred(operation, visit, given)
     return call(operation.handler, visit, given)
 
 
 def plan(operation: Operation, visit: Visit, given: Json) -> Work:
-    """Gives all that a command does, and stores none of it."""
+    """Returns all that a command does, and stores none of it."""
     try:
         _require_unbarred(operation, visit, given)
     except Refusal as refusal:

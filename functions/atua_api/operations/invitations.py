@@ -41,7 +41,7 @@ class JoinPage(Input):
 
 
 def _invited(runtime: Runtime, code: str) -> Snapshot:
-    """Gives the stream that a guest with this code would join."""
+    """Returns the stream that a guest with this code would join."""
     stream = Snapshot(runtime, credentials.invited(runtime, code), runtime.now())
     stream.kind.check_open(stream.head)
     return stream

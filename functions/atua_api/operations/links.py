@@ -40,7 +40,7 @@ def link(visit: Visit, base: str) -> str:
 
 
 def base_url(request: Request) -> str:
-    """Gives where callers reach Atua: as the operator has said, or as a proxy's headers tell."""
+    """Returns where callers reach Atua: as the operator has said, or as a proxy's headers tell."""
     if request.runtime.public_url:
         return request.runtime.public_url
 

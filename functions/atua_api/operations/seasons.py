@@ -228,7 +228,7 @@ class Ledger(Page):
 
 
 def _entries(visit: Visit, after: str, expected: int = 200) -> Iterator[LedgerEntry]:
-    """Gives the entries in the caller's feed, and reads them only as far as they are consumed."""
+    """Yields the entries in the caller's feed, and reads them only as far as they are consumed."""
     for seen in feed.events_after(visit.runtime.store, visit.head, visit.caller, after, expected):
         if seen.event.type == EntryMade.type:
             yield LedgerEntry(

@@ -47,7 +47,7 @@ def check_replacing(visit: Visit, holder: str) -> None:
 
 
 def _replacing(holder: str, label: str, confirm: str) -> dict[str, Any]:
-    """Gives the part of a declaration that is the same for a match and for a season."""
+    """Returns the part of a declaration that is the same for a match and for a season."""
     return {
         "bar": lambda visit: check_replacing(visit, holder),
         "form": Form(label, confirm=confirm),

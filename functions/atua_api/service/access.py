@@ -112,7 +112,7 @@ def _named_head(runtime: Runtime, stream_id: StreamId) -> Head | None:
 
 
 def _is_a_hosts(holder: str) -> bool:
-    """Gives whether a holder is a named host, such as h2."""
+    """Returns whether a holder is a named host, such as h2."""
     return holder[0] == "h" and holder != items.HOST
 
 

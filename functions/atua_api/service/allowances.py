@@ -11,7 +11,7 @@ from atua_engine.errors import Code, Refusal
 
 
 def use_one(store: Store, counted: str, limit: int, now: datetime, refusal: str) -> Put:
-    """Gives the write that takes one off the day's allowance. Commit it with what it allows."""
+    """Returns the write that takes one off the day's allowance. Commit it with what it allows."""
     where = items.tally_key(counted, now)
     tally, version = store.versioned(where, Tally())
     wait = seconds_until_tomorrow(now)

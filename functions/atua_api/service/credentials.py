@@ -50,7 +50,7 @@ def replaced(runtime: Runtime, head: H, holder: str) -> H:
 
 
 def invited(runtime: Runtime, code: str) -> Head:
-    """Gives the stream that a join code leads to, however the code was typed.
+    """Returns the stream that a join code leads to, however the code was typed.
 
     It leads on to each rematch, so that one link serves a whole evening. A rematch whose own code
     has been replaced is meant to keep somebody out, and so ends that.

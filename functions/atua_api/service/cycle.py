@@ -12,7 +12,7 @@ from atua_api.service.visits import Snapshot, Ticket, Visit, no_such
 from atua_api.service.work import Work
 from atua_api.store.heads import Head
 from atua_api.store.items import Receipt
-from atua_api.store.retries import Place
+from atua_api.store.retries import PlaceInLine
 from atua_engine.callers import Caller
 from atua_engine.errors import Code, Refusal
 from atua_engine.model import StreamId
@@ -61,7 +61,7 @@ def execute(visit: Visit, plan: Callable[[Visit], Work], key: RequestKey | None)
         return done_with(admit(True), receipt.granted, receipt.made)
 
     people, person = list(visit.head.people), visit.caller.person
-    place = Place(people.index(person), len(people)) if person else None
+    place = PlaceInLine(people.index(person), len(people)) if person else None
     return receipts.once(visit.runtime, key, attempt, repeat, place)
 
 

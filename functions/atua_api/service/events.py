@@ -81,7 +81,7 @@ def page(
     most_bytes: int = _PAGE_BYTES,
     wordings: Wordings | None = None,
 ) -> tuple[list[Worded], bool]:
-    """Gives the caller's next events, and whether there are more."""
+    """Returns the caller's next events, and whether there are more."""
     head, caller, wordings = visit.head, visit.caller, {} if wordings is None else wordings
     events: list[Worded] = []
     size = 0

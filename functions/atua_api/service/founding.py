@@ -50,7 +50,7 @@ def found(runtime: Runtime, api_key: ApiKey, wanted: NewMatch | NewSeason, key: 
 def _begin(
     runtime: Runtime, api_key: ApiKey, wanted: NewMatch | NewSeason, now: datetime
 ) -> tuple[Head, AnyStep]:
-    """Gives the new head, and the step that made what is in it."""
+    """Returns the new head, and the step that made what is in it."""
     publishable = api_key.publishable
     origin: Json = {
         "owner": api_key.owner,

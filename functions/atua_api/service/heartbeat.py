@@ -22,7 +22,7 @@ def beat(store: Store, now: datetime) -> None:
 
 
 def absences(store: Store, now: datetime) -> tuple[Absence, ...]:
-    """Gives the times when the service was away, including one that no sweep has noted yet."""
+    """Returns the times when the service was away, including one that no sweep has noted yet."""
     return _until(store.versioned(items.HEARTBEAT, Heartbeat(at=now)).value, now)
 
 

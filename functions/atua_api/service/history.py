@@ -21,7 +21,7 @@ def before_last_close(stream: Snapshot) -> BeforeClose | None:
 
 
 def last_played(stream: Snapshot) -> int:
-    """Gives the last round that closed and was played, or else the first."""
+    """Returns the last round that closed and was played, or else the first."""
     match = stream.match
     round = max(1, match.round - (match.ending.by != "rules"))
     record, _ = record_of_round(stream, round)
@@ -29,7 +29,7 @@ def last_played(stream: Snapshot) -> int:
 
 
 def record_of_round(stream: Snapshot, round: int) -> tuple[Model, Model | None]:
-    """Gives the record of a round, and its outcome unless it is still open."""
+    """Returns the record of a round, and its outcome unless it is still open."""
     match, rules = stream.match, stream.match.rules
     if stored := stream.runtime.store.get(items.round_key(match.id, round), RoundRecord):
         outcome = read_stored(rules, outcome_model(rules), stored.outcome)

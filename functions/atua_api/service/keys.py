@@ -27,7 +27,7 @@ def create(
 
 
 def for_the_web_client(store: Store, vault: Vault, owner: str, now: datetime) -> str:
-    """Gives a publishable key that can be printed at every start. Revoking it brings another."""
+    """Returns a publishable key that can be printed at every start. Revoking it brings another."""
     issued = store.get(items.WEB_CLIENT_KEYS, Tally) or Tally()
 
     def text(number: int) -> str:
@@ -64,7 +64,7 @@ def revoke(store: Store, id_or_key: str) -> ApiKey | None:
 
 
 def charge_key(store: Store, key: ApiKey, now: datetime) -> list[Put]:
-    """Gives the write that takes one match off a publishable key's quota for the day."""
+    """Returns the write that takes one match off a publishable key's quota for the day."""
     if key.daily_limit is None:
         return []
     refusal = f"This publishable key can create {key.daily_limit} matches a day."

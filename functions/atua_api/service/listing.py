@@ -91,7 +91,7 @@ def _page(
     limit: int,
     if_wanted: Callable[[Item], M | None],
 ) -> tuple[list[M], str | None]:
-    """Gives a page of a list, and the cursor of the next page if there is one."""
+    """Returns a page of a list, and the cursor of the next page if there is one."""
     if after is not None and not _CURSOR.fullmatch(after):
         raise Invalid({"/after": "must be a next_cursor that this list gave"})
     found = runtime.store.scan(partition, min(oldest, after or END), after or END, reverse=True)

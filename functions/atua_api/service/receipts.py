@@ -11,7 +11,7 @@ from atua_api.service.vault import Token
 from atua_api.service.visits import Credential
 from atua_api.store import items
 from atua_api.store.items import Receipt
-from atua_api.store.retries import Place
+from atua_api.store.retries import PlaceInLine
 from atua_api.store.store import LostRace
 from atua_api.store.table import ABSENT, Item, Put
 from atua_engine.errors import Code, Invalid, Refusal
@@ -78,7 +78,7 @@ def once(
     key: RequestKey | None,
     attempt: Callable[[], T],
     repeat: Callable[[Receipt], T],
-    place: Place | None = None,
+    place: PlaceInLine | None = None,
 ) -> T:
     """Runs `attempt` until it loses no race, unless the command has already succeeded.
 

@@ -56,7 +56,7 @@ class Runtime:
         )
 
     def remembering_reads(self) -> "Runtime":
-        """Gives a runtime for one attempt at reading the same things for many viewers."""
+        """Returns a runtime for one attempt at reading the same things for many viewers."""
         reading = replace(self, store=Store(Remembering(self.store.table), self.store.timer))
         reading.streams.parsed = self.streams.parsed
         return reading

@@ -34,7 +34,7 @@ def announce(runtime: Runtime, subscribers: Sequence[Subscriber], job: Announce)
 
 
 def unannounced(runtime: Runtime) -> Iterator[StreamId]:
-    """Gives the streams that have an outbox item."""
+    """Yields the streams that have an outbox item."""
     for shard in range(0 if runtime.table_announces else SHARDS):
         due = runtime.store.table.due(shard, 0)
         yield from (StreamId(key.pk) for key in due if key.sk == Announce.sort_key)

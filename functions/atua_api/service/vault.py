@@ -48,20 +48,20 @@ class Vault:
         return f"atua_{token.holder}_{token.generation}_{token.stream_id}_{signature}"
 
     def read_token(self, text: str) -> Token | None:
-        """Gives None unless this deployment issued the token. It may have been replaced since."""
+        """Returns None unless this deployment issued the token. It may have been replaced since."""
         if not (parts := _TOKEN.fullmatch(text)):
             return None
         token = Token(StreamId(parts[3]), parts[1], int(parts[2]))
         return token if hmac.compare_digest(self.write_token(token), text) else None
 
     def join_code(self, stream_id: StreamId, generation: int) -> str:
-        """Gives a code of ten characters, which is 50 bits."""
+        """Returns a code of ten characters, which is 50 bits."""
         signature = self._sign("join code", stream_id, generation)
         code = "".join(_CODE_ALPHABET[byte % 32] for byte in signature[:10])
         return f"{code[:5]}-{code[5:]}"
 
     def invitation(self, typed_code: str) -> str:
-        """Gives the keyed hash of a join code, however it was typed."""
+        """Returns the keyed hash of a join code, however it was typed."""
         code = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", typed_code[:100]))
         code = re.sub(r"\d", lambda digit: str(int(digit[0])), code)  # In any script.
         code = towards_ascii(code.upper()).upper()
@@ -73,7 +73,7 @@ class Vault:
         return f"atua_claim_{stream_id}_{signature[:16].hex()}"
 
     def push_seed(self) -> int:
-        """Gives the number from which the key for Web Push is made."""
+        """Returns the number from which the key for Web Push is made."""
         return int.from_bytes(self._sign("push")[:31]) + 1
 
     def webhook_secret(self, webhook_id: str) -> str:

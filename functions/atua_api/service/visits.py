@@ -138,7 +138,7 @@ class Visit(Snapshot):
         return Visit(self.runtime, head, self.now, self.caller, self.ticket)
 
     def view(self) -> Any:
-        """Gives the view of the stream's own kind."""
+        """Returns the view of the stream's own kind."""
         code = self.credential_of(items.GUESTS) if self.caller.is_host else None
         view = self.kind.view(self.head, self.caller, code)
         return view.but(claims=self.claims) if self.head.claims else view

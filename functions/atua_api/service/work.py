@@ -111,7 +111,7 @@ class Work:
             self.season.delete(self.start.match)
 
     def changes(self) -> dict[StreamId, Change[Head]]:
-        """Gives the next version of each stream. Nothing is stored yet."""
+        """Returns the next version of each stream. Nothing is stored yet."""
         start, steps = self.start, dict[StreamId, AnyStep](self._steps)
         if self._together:
             steps |= {_id_of(step): step for step in self._together.steps()}

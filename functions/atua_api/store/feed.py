@@ -45,7 +45,7 @@ class _Found(NamedTuple):
 def events_after(
     store: Store, head: Head, viewer: Caller, cursor: str, expected: int = _USUAL_PAGE
 ) -> Iterator[Seen]:
-    """Gives a viewer's events, and reads them only as far as they are consumed.
+    """Yields a viewer's events, and reads them only as far as they are consumed.
 
     `expected` is how many the caller will probably want. If there are none it reads nothing, since
     the head knows each viewer's last event.
@@ -79,7 +79,7 @@ def events_after(
 
 
 def told_a_secret_since(store: Store, head: Head, cursor: str) -> set[str] | None:
-    """Gives the people whose feed from this cursor on may differ from a spectator's.
+    """Returns the people whose feed from this cursor on may differ from a spectator's.
 
     It gives None for a cursor so old that finding them would take long.
     """
@@ -93,7 +93,7 @@ def told_a_secret_since(store: Store, head: Head, cursor: str) -> set[str] | Non
 
 
 def log(store: Store, head: Head, epoch: int, expected: int = _USUAL_PAGE) -> Iterator[Commit]:
-    """Gives the public run of the log, from the start of `epoch` up to this head.
+    """Yields the public run of the log, from the start of `epoch` up to this head.
 
     A query is no snapshot: it can miss a commit that is still landing. That is a `LostRace`.
     """
@@ -130,7 +130,7 @@ def _marks_from(store: Store, head: Head, viewer: Caller, start: Position) -> It
 
 
 def _marked(store: Store, head: Head, own: Iterator[Mark], expected: int) -> Iterator[_Found]:
-    """Gives the secret commits of these marks. Those that follow one another are read together."""
+    """Yields the secret commits of these marks. Those that follow one another are read together."""
     while batch := list(islice(own, expected)):
         for _, numbered in groupby(enumerate(batch), key=lambda pair: pair[1].version - pair[0]):
             run = [mark for _, mark in numbered]
@@ -144,7 +144,7 @@ def _marked(store: Store, head: Head, own: Iterator[Mark], expected: int) -> Ite
 
 
 def _numbered(commits: Iterator[_Found], viewer: Caller) -> Iterator[tuple[Position, Commit, int]]:
-    """Gives each event that the viewer may see: its position, its commit and its place in that."""
+    """Yields each event that the viewer may see: its position, its commit and its place in that."""
     place = 0
     for commit, last_place in commits:
         visible = [n for n, event in enumerate(commit.events) if event.audience.includes(viewer)]

@@ -46,7 +46,7 @@ class Commit(Model):
         return any(event.audience.everybody for event in self.events)
 
     def by(self, event: LoggedEvent) -> NamedHost | None:
-        """Gives the named host who caused an event.
+        """Returns the named host who caused an event.
 
         If they acted for a player, saying so in public could betray whose action closed the round.
         """
@@ -170,7 +170,7 @@ class Head(Model):
 
     @abstractmethod
     def list_rows(self) -> dict[Key, Model]:
-        """Gives its rows in its owner's lists."""
+        """Returns its rows in its owner's lists."""
 
     @property
     def rules(self) -> AnyGame | None:
@@ -195,7 +195,7 @@ class Head(Model):
         return Key(self.id, items.HEAD)
 
     def last_event(self, viewer: Caller) -> EventId:
-        """Gives the newest event that this viewer may see."""
+        """Returns the newest event that this viewer may see."""
         return EventId(f"e_{self.epoch}_{self.counts.of(viewer)}")
 
     @property
@@ -203,6 +203,6 @@ class Head(Model):
         return {scope: self.last_event(viewer) for scope, viewer in items.SCOPES.items()}
 
     def generation(self, holder: str) -> int | None:
-        """Gives None for a holder who is no longer in the stream."""
+        """Returns None for a holder who is no longer in the stream."""
         exists = holder in self.people or holder in items.SHARED_HOLDERS or holder in self.host_ids
         return self.generations.get(holder, 0) if exists else None

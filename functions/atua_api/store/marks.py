@@ -45,7 +45,7 @@ class Marks(Model):
 
 
 def reader_of(viewer: Caller) -> str | None:
-    """Gives the name that a viewer's marks are kept under. A spectator has none."""
+    """Returns the name that a viewer's marks are kept under. A spectator has none."""
     if viewer.is_host:
         return _BLIND_HOST if viewer.blind else _HOST
     return viewer.person
@@ -64,7 +64,7 @@ def readers_of(audiences: Iterable[Audience]) -> dict[str, Caller]:
 def added(
     stream_id: StreamId, newest: Mapping[str, Marks], new: Mapping[str, Mark]
 ) -> tuple[dict[str, Marks], list[Put]]:
-    """Gives the marks for the head to keep, and the writes that move the others out of it."""
+    """Returns the marks for the head to keep, and the writes that move the others out of it."""
     kept, writes = dict(newest), list[Put]()
     for reader, mark in new.items():
         before = kept.get(reader) or Marks()
@@ -80,7 +80,7 @@ def added(
 def from_position(
     store: Store, stream_id: StreamId, reader: str, newest: Marks, start: Position
 ) -> Iterator[Mark]:
-    """Gives a reader's marks at `start` and after it. A gap in them is a `LostRace`."""
+    """Yields a reader's marks at `start` and after it. A gap in them is a `LostRace`."""
     if newest.after and newest.after >= start:
         first, last = (items.marks_key(stream_id, reader, *at).sk for at in (start, newest.after))
         reached = None

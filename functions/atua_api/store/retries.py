@@ -17,7 +17,7 @@ _SLOW_ATTEMPT = 0.008
 _ATTEMPTS_IN_SLOTS = range(2, 5)
 
 
-class Place(NamedTuple):
+class PlaceInLine(NamedTuple):
     """A writer's fixed place among those who may all write at once."""
 
     number: int
@@ -36,7 +36,7 @@ class Timer:
     one_at_a_time: Callable[[str], AbstractContextManager[bool]] = lambda _: nullcontext(False)
     """Lets `atua serve` line up the commands of one stream. It yields whether one had to wait."""
 
-    def attempts(self, seconds: float, place: Place | None = None) -> Iterator[None]:
+    def attempts(self, seconds: float, place: PlaceInLine | None = None) -> Iterator[None]:
         """Yields once for each attempt, until the time is up."""
         started = self.monotonic()
         yield

@@ -166,7 +166,7 @@ class SqliteTable:
                 self._empty_the_log()
 
     def commits_by_others(self) -> int:
-        """Gives a number that changes when another connection has committed."""
+        """Returns a number that changes when another connection has committed."""
         with self._lock, _translating_errors():
             return int(self._db.execute("PRAGMA data_version").fetchone()[0])
 

@@ -8,7 +8,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from atua_api.store import format_2, items
 from atua_api.store.format_1 import bodies
-from atua_api.store.retries import Place, Timer
+from atua_api.store.retries import PlaceInLine, Timer
 from atua_api.store.table import (
     ABSENT,
     FORMAT,
@@ -114,7 +114,7 @@ class Store:
         reverse: bool = False,
         expected: int = _PAGE,
     ) -> Iterator[Item]:
-        """Gives a range of one partition, and reads it only as far as it is consumed.
+        """Yields a range of one partition, and reads it only as far as it is consumed.
 
         `expected` is how many items the caller will probably want.
         """
@@ -166,7 +166,7 @@ class Store:
         """Sends writes that have no conditions, and so are safe to repeat."""
         self._retry_faults(partial(self.table.transact, writes))
 
-    def retry_races(self, attempt: Callable[[], T], place: Place | None = None) -> T:
+    def retry_races(self, attempt: Callable[[], T], place: PlaceInLine | None = None) -> T:
         """Runs a read, a decision and a commit, again and again until it loses no race."""
         return self._retry(attempt, self.timer.attempts(12, place), LostRace)
 

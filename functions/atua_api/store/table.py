@@ -77,19 +77,19 @@ class Broken(TableError):
 
 class Table(Protocol):
     def get(self, key: Key) -> Item | None:
-        """Gives an item. It sees every write that has been acknowledged."""
+        """Returns an item. It sees every write that has been acknowledged."""
 
     def query(
         self, pk: str, first: str, last: str, *, limit: int, reverse: bool = False
     ) -> list[Item]:
-        """Gives up to `limit` items from `first` to `last`, both included.
+        """Returns up to `limit` items from `first` to `last`, both included.
 
         It may give fewer, though at least two, once their bodies make a `FULL_PAGE`.
         It sees every acknowledged write, but is no snapshot: it may see part of one in flight.
         """
 
     def due(self, shard: int, until: int) -> Iterator[Key]:
-        """Gives the items that are due by then, earliest first. It may lag behind the writes."""
+        """Returns the items that are due by then, earliest first. It may lag behind the writes."""
 
     def transact(self, writes: Sequence[Write]) -> None:
         """Makes all the writes durably, or none. It takes up to 100, and one for each key."""

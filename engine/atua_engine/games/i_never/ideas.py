@@ -187,7 +187,7 @@ def deck(rating: str) -> list[str]:
 
 
 def for_round(rating: str, seed: str, round: int) -> list[str]:
-    """Gives a round's ideas. No idea comes again until the deck is used up."""
+    """Returns a round's ideas. No idea comes again until the deck is used up."""
     cards = deck(rating)
     Random(seed).shuffle(cards)
     return [cards[(_AT_A_TIME * round + n) % len(cards)] for n in range(_AT_A_TIME)]

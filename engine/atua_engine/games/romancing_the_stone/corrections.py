@@ -56,7 +56,7 @@ def _seat(state: StoneState, player: PlayerId) -> Seat:
 
 
 def _difference(seat: Seat, garnets: int, wanted: Correct) -> Correction:
-    """Gives a correction as differences, since those replay in any order with the day's gifts."""
+    """Returns a correction as differences, since those replay in any order with the day's gifts."""
 
     def change(old: int, new: int | None) -> int:
         return 0 if new is None else new - old

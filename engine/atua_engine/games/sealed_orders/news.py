@@ -10,7 +10,7 @@ from atua_engine.model import PlayerId
 
 
 def own_question(state: SealedState, player: PlayerId) -> Question | None:
-    """Gives a player's question as they may see it, which is without who else is asked."""
+    """Returns a player's question as they may see it, which is without who else is asked."""
     place = state.question_for(player)
     return None if place is None else state.questions[place].but(of=None)
 

@@ -92,7 +92,7 @@ def hand_in_text(state: SealedState, player: PlayerId, given: SealedText) -> Mov
 
 
 def stands(at: Round, state: SealedState, player: PlayerId, given: SealedAnswer) -> bool:  # S10
-    """Gives whether a player still has all that their answer needs."""
+    """Returns whether a player still has all that their answer needs."""
     if given.question not in range(len(state.questions)):
         return False
     question = state.questions[given.question]
@@ -121,7 +121,7 @@ def in_order(state: SealedState, by_player: Mapping[PlayerId, T]) -> dict[Player
 
 
 def seated(state: SealedState, players: Iterable[PlayerId]) -> tuple[PlayerId, ...]:
-    """Gives each of these players once, in the roster's order."""
+    """Returns each of these players once, in the roster's order."""
     named = set(players)
     if named - state.written.keys():
         raise Refusal(Code.INVALID_TARGET, "There is no such player in this match.")

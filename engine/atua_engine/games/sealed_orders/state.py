@@ -137,7 +137,7 @@ class SealedState(Model):
         return question.of is None or player in self.players_in(question.of)
 
     def question_for(self, player: PlayerId) -> int | None:  # S7
-        """Gives the place of the question that a player is asked, if they are asked any."""
+        """Returns the place of the question that a player is asked, if they are asked any."""
         fitting = [n for n, question in enumerate(self.questions) if self.is_for(question, player)]
         return min(fitting, key=lambda n: self.questions[n].of is None, default=None)
 

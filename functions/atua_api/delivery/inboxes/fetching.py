@@ -25,7 +25,7 @@ STREAMS_IN_A_PAGE, _PAGE_BYTES = 25, 1_000_000
 
 
 def page(runtime: Runtime, inbox: StoredInbox, limit: int) -> tuple[list[WebhookEvent], bool]:
-    """Gives the next events, and whether there are more. The streams take turns."""
+    """Returns the next events, and whether there are more. The streams take turns."""
     fan_out.catch_up(runtime)
     return runtime.store.retry_races(partial(_page, runtime, inbox, limit))
 
@@ -67,7 +67,7 @@ def _with_events(
 
 
 def _in_turn(runtime: Runtime, inbox: StoredInbox, expected: int) -> Iterator[Item]:
-    """Gives the deliveries, beginning after the stream that was served last."""
+    """Returns the deliveries, beginning after the stream that was served last."""
     last = runtime.store.get(Key(inbox.id, items.LAST_SERVED), Pointer)
     scan = partial(runtime.store.scan, inbox.id, expected=expected)
     if last is None:
@@ -123,7 +123,7 @@ def _is_waiting(
 
 
 def digest(runtime: Runtime, inbox: StoredInbox) -> str:
-    """Gives a text that changes when the inbox gains events. It is empty while it has none."""
+    """Returns a text that changes when the inbox gains events. It is empty while it has none."""
     store = runtime.store
     if not any(store.scan(inbox.id, items.WAITING, items.WAITING + END, expected=1)):
         return ""

@@ -55,7 +55,7 @@ def working(runtime: Runtime, owner: Owner, name: str) -> StoredInbox:
 
 
 def make(runtime: Runtime, owner: Owner, name: str, scope: Scope) -> StoredInbox:
-    """Gives the inbox of this name, which is made unless it is there."""
+    """Returns the inbox of this name, which is made unless it is there."""
     if not re.fullmatch(r"[\w-][\w.-]{0,49}", name, re.ASCII):
         raise Invalid({"/name": "must have 1 to 50 letters, digits, dots, hyphens or underscores"})
     fan_out.catch_up(runtime)

@@ -25,7 +25,7 @@ def holds(top: Head, subscription: PushSubscription) -> bool:
 
 
 def changing(runtime: Runtime, top: Head, change: Callable[[Subscriptions], Subscriptions]) -> Put:
-    """Gives the write of a change. It also drops those whose tokens have been replaced."""
+    """Returns the write of a change. It also drops those whose tokens have been replaced."""
     where = Key(top.id, items.PUSH)
     known, version = runtime.store.versioned(where, PushSubscriptions())
     changed = change([each for each in known.all if holds(top, each)])

@@ -46,7 +46,7 @@ def public_key(vault: Vault) -> str:
 def sealed(
     vault: Vault, to: PushSubscription, message: bytes, now: datetime, lasts: timedelta
 ) -> tuple[dict[str, str], bytes]:
-    """Gives the headers and the body of a request, by RFC 8291 and RFC 8292."""
+    """Returns the headers and the body of a request, by RFC 8291 and RFC 8292."""
     body = http_ece.encrypt(
         message,
         private_key=ec.generate_private_key(ec.SECP256R1()),

@@ -45,7 +45,7 @@ class Sender:
     tls: Callable[[], ssl.SSLContext] = _default_tls
 
     def post(self, url: str, headers: dict[str, str], body: bytes, seconds: float = TIMEOUT) -> int:
-        """Gives the answer's status. No redirect is followed, and no body is read."""
+        """Returns the answer's status. No redirect is followed, and no body is read."""
         import asyncio
 
         import httpx

@@ -39,19 +39,19 @@ class Kind(ABC, Generic[H, V, S]):
 
     @abstractmethod
     def host(self, head: H) -> Caller:
-        """Gives the caller who comes with the host's token."""
+        """Returns the caller who comes with the host's token."""
 
     def aliases(self, head: H) -> Mapping[str, PersonId]:
-        """Gives the people who also have an id in the stream's parent, by that id."""
+        """Returns the people who also have an id in the stream's parent, by that id."""
         return {}
 
     @abstractmethod
     def names(self, head: H) -> Mapping[Any, str]:
-        """Gives the name of everybody on the roster, by their id."""
+        """Returns the name of everybody on the roster, by their id."""
 
     @abstractmethod
     def plain_names(self, head: H) -> Mapping[Any, str]:
-        """Gives the same names as they were typed, with no quotation marks."""
+        """Returns the same names as they were typed, with no quotation marks."""
 
     @abstractmethod
     def shut_out(self, head: H, person: str) -> str:
@@ -82,14 +82,14 @@ class Kind(ABC, Generic[H, V, S]):
 
     @abstractmethod
     def invitation(self, head: H) -> Model:
-        """Gives what a guest is shown before joining."""
+        """Returns what a guest is shown before joining."""
 
     @abstractmethod
     def admit_guest(self, head: H, name: str) -> S: ...
 
     @abstractmethod
     def hand_over(self, head: H, person: Any, new_name: str | None) -> S:
-        """Gives the step by which a seat gets a new token, and with `new_name` a substitute."""
+        """Returns the step by which a seat gets a new token, and with `new_name` a substitute."""
 
     def is_slow(self, head: H, now: datetime) -> bool:
         """Returns whether people may well be away for hours, and so not see a claim (H3)."""
@@ -105,11 +105,11 @@ class Kind(ABC, Generic[H, V, S]):
     def empty_step(self, head: H) -> S: ...
 
     def rehearsed(self, head: H) -> H:
-        """Gives the head for a dry run to work on."""
+        """Returns the head for a dry run to work on."""
         return head
 
     def is_overdue(self, head: H, now: datetime) -> bool:
-        """Gives whether something has to be done before anybody may see the stream."""
+        """Returns whether something has to be done before anybody may see the stream."""
         return False
 
     def after_granting(self, head: H, caller: Caller, people: Sequence[str]) -> H:
@@ -118,7 +118,7 @@ class Kind(ABC, Generic[H, V, S]):
 
     @abstractmethod
     def change(self, store: Store, before: H, head: H, step: S, stamp: Stamp) -> Change[H]:
-        """Gives the writes of a step. `head` differs from `before` in its credentials only."""
+        """Returns the writes of a step. `head` differs from `before` in its credentials only."""
 
 
 AnyKind = Kind[Any, Any, Any]

@@ -16,7 +16,7 @@ class _Progress(Model):
 
 
 def are_listed(store: Store, streams: Streams, owner: Owner) -> bool:
-    """Gives whether this owner's people are all listed. If not, it lists some more."""
+    """Returns whether this owner's people are all listed. If not, it lists some more."""
     where = Key(f"people#{owner}", "listed")
     first = store.versioned(where, _Progress()).value.next_row
     if first is None:
