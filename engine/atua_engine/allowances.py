@@ -1,4 +1,4 @@
-"""Limits that are kept for each person apart, so that nobody can use up another's."""
+"""Usage limits, counted for each person so that nobody can use up another's."""
 
 from datetime import date, datetime, time, timedelta
 from typing import Self
@@ -15,13 +15,13 @@ FRESH_BYTES, _RESERVE = 50_000, "reserve"
 
 
 def seconds_until_tomorrow(now: datetime) -> int:
-    """A day of allowances runs from midnight UTC."""
+    """Returns the seconds until midnight UTC, when the daily counts start again."""
     midnight = datetime.combine(now.date() + timedelta(days=1), time(), now.tzinfo)
     return int((midnight - now).total_seconds()) + 1
 
 
 class DailyCounts(Model):
-    """How often each thing has been done today. A repair that is refused works again tomorrow."""
+    """Counts how often each limited thing has been done today. The counts reset at midnight."""
 
     day: date | None = None
     counts: dict[str, int] = {}
@@ -34,9 +34,9 @@ class DailyCounts(Model):
 
 
 class ByteAllowance(Model):
-    """The bytes that each seat and the host have sent, where anybody could have made the match.
+    """The bytes that each seat and the host have sent to a stream made with a publishable key.
 
-    Only a caller's own requests count, so reaching the end betrays nothing of the others.
+    Only a caller's own requests count, so reaching the limit reveals nothing about the others.
     """
 
     used: dict[str, int] = {}
@@ -47,7 +47,7 @@ class ByteAllowance(Model):
         return self.but(used={**self.used, who: self.used.get(who, 0) + size})
 
     def handed_over(self, who: str) -> Self:
-        """Makes sure that a seat's new holder can act, whatever the last one sent."""
+        """Frees `FRESH_BYTES` for a seat's new holder, for as long as the shared reserve lasts."""
         lacking = max(0, self.used.get(who, 0) + FRESH_BYTES - SEAT_BYTES)
         if not lacking or not has_room(self, _RESERVE):
             return self
@@ -56,7 +56,7 @@ class ByteAllowance(Model):
 
 
 def has_room(allowance: ByteAllowance | None, who: str) -> bool:
-    """A match or season that the API key made has no allowance, and so no limit."""
+    """Returns whether `who` may send more. A stream made with the API key has no limit."""
     return allowance is None or allowance.used.get(who, 0) < _bytes_allowed(who)
 
 

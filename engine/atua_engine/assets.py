@@ -52,14 +52,14 @@ def _are_twins(one: str, other: str) -> bool:
 
 
 def _plurals(word: str) -> set[str]:
-    """Returns each form that an English plural of the word could have. "+1" and "b" have none."""
+    """Returns the possible English plurals of a word. "+1" and "b" have none."""
     endings = {"$": "s", "(?<=[sxzho])$": "es", "y$": "ies", "fe?$": "ves", "man$": "men"}
     plurals = {re.sub(ending, plural, word) for ending, plural in endings.items()}
     return plurals if len(word) > 1 and word.isalpha() else set()
 
 
 def amount_of(asset: str, amount: int) -> str:
-    """Returns an amount in words. Only garnets have a plural that is known."""
+    """Returns text such as "3 garnets". Any other asset is quoted and never made plural."""
     if asset == GARNETS:
         return f"{amount:,} garnet{'' if abs(amount) == 1 else 's'}"
     return f"{amount:,} {in_quotes(asset)}"

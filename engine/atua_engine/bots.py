@@ -9,7 +9,7 @@ from atua_engine.model import Json
 
 
 def fill_in(schema: Json, rng: Random) -> Any:
-    """Returns a value that this form allows."""
+    """Returns a random value that a form's JSON Schema allows."""
     if "const" in schema:
         return schema["const"]
     if "oneOf" in schema:

@@ -1,4 +1,4 @@
-"""A briefing is a view in words and forms: all that a front end needs, for a game it never met."""
+"""A briefing is a view as text and forms, so a front end can show a game that it does not know."""
 
 from collections.abc import Mapping
 from datetime import datetime
@@ -65,7 +65,7 @@ class Briefing(Model):
 
 
 def offered(form: Form, type: str, path: str, fixed: Mapping[str, Scalar]) -> BriefingAction:
-    """`fixed` are the fields that the caller has no say in."""
+    """Returns a form as a briefing's action. `fixed` holds the values that cannot be changed."""
     return BriefingAction(
         type=type,
         label=form.label,

@@ -1,4 +1,4 @@
-"""Who is calling. The same type decides what they see, what they may do, and how it is recorded."""
+"""The caller's identity, which decides what they see, what they may do and what is recorded."""
 
 from dataclasses import dataclass
 from typing import Literal, cast
@@ -19,13 +19,13 @@ class Caller:
     role: Role
     """A season's member has the role "player", and the API key has the role "host"."""
     person: PersonId | None = None
-    """The player or member whom they are, or act for."""
+    """The player or member who is calling, or for whom a host is acting."""
     blind: bool = False
     """A blind host may play too, and so is told no secret."""
     authority: Proxy | None = None
-    """This is set if they came with the host's token or the API key, even to act for a person."""
+    """Set if the caller used a host's token or the API key, even to act for a person."""
     host: NamedHost | None = None
-    """The named host whom they are, or who is acting for a person."""
+    """The named host who is calling, for themselves or for a person."""
 
     @property
     def is_host(self) -> bool:
@@ -42,12 +42,12 @@ class Caller:
 
     @property
     def player_id(self) -> PlayerId | None:
-        """Their person, where the stream is a match."""
+        """`person`, typed for use in a match."""
         return cast("PlayerId | None", self.person)
 
     @property
     def member_id(self) -> MemberId | None:
-        """Their person, where the stream is a season."""
+        """`person`, typed for use in a season."""
         return cast("MemberId | None", self.person)
 
 

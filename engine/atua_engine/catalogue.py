@@ -12,7 +12,7 @@ GROUP = "atua.games"
 
 
 class BrokenGame(Exception):
-    """Its message names the game and the fault, and holds nothing of any match."""
+    """A game cannot be loaded. The message names the game and the fault, and no match data."""
 
 
 class Catalogue(Mapping[str, AnyGame]):

@@ -30,10 +30,10 @@ class ClaimInfo(Model):
     id: str
     person_id: PersonId = Field(description="The player or member whose seat is asked for.")
     name: str
-    new_name: str | None = omitted_when_none("It is there if a substitute is asking.")
+    new_name: str | None = omitted_when_none("Present only if a substitute is asking.")
     check: str = Field(description="The claimant has these digits too. Ask them before approving.")
     made_at: datetime
-    approvable_at: datetime = Field(description="From then on, this viewer's host can approve it.")
+    approvable_at: datetime = Field(description="The earliest time at which a host can approve it.")
 
 
 class Claim(Model):
@@ -43,16 +43,16 @@ class Claim(Model):
     check: str
     made_at: datetime
     generation: int
-    """The seat's token was of this generation when the claim was made, or once it was approved."""
+    """The generation of the seat's token when the claim was made, or after it was approved."""
     code_generation: int
     approved_at: datetime | None = None
     address: str = ""
-    """A keyed hash of the address that it came from."""
+    """A keyed hash of the address that the claim came from."""
     was_slow: bool = False
-    """Whether the match was slow when it was made. Speeding up does not shorten its wait."""
+    """Whether the match had long rounds when the claim was made. If so, the long wait stays."""
 
     def holds(self, now: datetime, generation: int | None, code_generation: int | None) -> bool:
-        """Returns whether it is still waiting, or still gives its claimant the token."""
+        """Returns whether the claim is still valid: waiting, or approved and good for the token."""
         is_by_this_code = self.approved_at is not None or code_generation == self.code_generation
         is_recent = now < (self.approved_at or self.made_at) + LAPSES_AFTER
         return is_recent and is_by_this_code and generation == self.generation
@@ -74,7 +74,7 @@ class SeatClaimed(CommonEvent):
 
 
 def claimed(names: Iterable[tuple[P, str]], typed: str) -> P:
-    """Finds whose seat a name means, however it was typed."""
+    """Returns the person whose name looks like `typed`, or raises a `Refusal`."""
     for person, name in names:
         if look_alike(typed, name):
             return person
@@ -95,18 +95,14 @@ def check_room(waiting: Sequence[Claim], new: Claim) -> None:
 
 def counted(today: DailyCounts, new: Claim) -> DailyCounts:
     """Counts a claim against the daily limits, or refuses it."""
+    by_address = f"claim {new.address}"
     for what, limit, rule in (
-        (
-            f"claim {new.address} {new.person_id}",
-            _A_DAY_FOR_A_SEAT,
-            "You can claim a seat {} times",
-        ),
-        (f"claim {new.address}", _A_DAY_FROM_AN_ADDRESS, "You can make {} claims"),
+        (f"{by_address} {new.person_id}", _A_DAY_FOR_A_SEAT, "You can claim a seat {} times"),
+        (by_address, _A_DAY_FROM_AN_ADDRESS, "You can make {} claims"),
         ("claims", _A_DAY_IN_ALL, "There can be {} claims"),
     ):
-        today = today.plus_one(
-            what, new.made_at, limit=limit, refusal=f"{rule.format(limit)} a day."
-        )
+        refusal = f"{rule.format(limit)} a day."
+        today = today.plus_one(what, new.made_at, limit=limit, refusal=refusal)
     return today
 
 

@@ -1,4 +1,4 @@
-"""The ways to say no. A refused request changes nothing."""
+"""The exceptions that refuse a request. A refused request changes nothing."""
 
 from collections.abc import Callable, Mapping
 from enum import StrEnum, auto
@@ -62,7 +62,7 @@ class Refusal(Exception):
         return f"{self.reason} {self.hint}".rstrip()
 
     def so(self, consequence: str) -> Self:
-        """Adds what did not happen to the reason."""
+        """Appends ", so <consequence>." to the reason, and returns this refusal."""
         self.reason = f"{self.reason.removesuffix('.')}, so {consequence}."
         return self
 
@@ -80,7 +80,7 @@ class Invalid(Refusal):
 
 
 class UnclearTable(Refusal):
-    """A pasted table cannot be read for sure. `columns` has the reader's guesses, to confirm."""
+    """A pasted table is ambiguous. `columns` holds the reader's guesses, to be confirmed."""
 
     def __init__(self, reason: str, hint: str = "", columns: Mapping[str, str] = {}) -> None:
         super().__init__(Code.UNCLEAR_TABLE, reason, hint=hint)

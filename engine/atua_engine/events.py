@@ -18,7 +18,7 @@ class Audience(Model):
     even_a_blind_host: bool = False
 
     def includes(self, viewer: Caller) -> bool:
-        """The answer never changes for an event and a viewer, which keeps cursors valid."""
+        """Returns whether the viewer may see the event. Cursors rely on this never changing."""
         if self.everybody:
             return True
         if viewer.is_host:
@@ -44,7 +44,7 @@ class Notice:
     data: EventData
     audience: Audience
     round: int = 0
-    """The match fills this in."""
+    """The round of the event, which `Step.telling` fills in."""
 
 
 def public(data: EventData) -> Notice:
@@ -59,9 +59,9 @@ def secret(data: EventData, *players: PersonId) -> Notice:
 def addressed(
     message: Callable[[tuple[P, ...] | None], EventData], to: Sequence[P] | None, *, together: bool
 ) -> list[Notice]:  # S4
-    """Returns the notices of a host's message. `message` makes the event for some recipients.
+    """Returns the notices of a host's message. `message` builds the event for given recipients.
 
-    With nobody in `to`, everybody is told. No recipient learns of another, unless it is `together`.
+    An empty `to` means everybody. Recipients learn of each other only if `together` is set.
     """
     if not to:
         return [public(message(None))]

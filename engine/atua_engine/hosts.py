@@ -21,7 +21,7 @@ class Host(Model):
     name: str
     external_id: str | None
     came_by_token: bool
-    """The host token named them, or a host whom it had named. They go when it is replaced."""
+    """Whether their right to host derives from the host token. If so, it ends with that token."""
 
 
 class HostInfo(Model):
@@ -34,7 +34,7 @@ class Hosts(Model):
     named: tuple[Host, ...] = omitted_when_empty()
     ids_given: int = omitted_when_empty(0)
     former: tuple[str, ...] = omitted_when_empty()
-    """The external ids of those who have hosted since the start, and have gone."""
+    """The external ids of the hosts who were removed after play began."""
 
     def host(self, named: str) -> Host:
         """Finds a host by their id, or by `external:` and their external id."""
@@ -164,7 +164,7 @@ def replace_token(step: S) -> S:
 
 
 def signed(text: str, by: NamedHost | None) -> str:
-    """Puts the host's name into an event's text, if that begins with them."""
+    """Inserts the host's name into an event's text, if the text begins with "The host"."""
     if by and text.startswith("The host "):
         return f"The host {as_name(by.name)} {text.removeprefix('The host ')}"
     return text

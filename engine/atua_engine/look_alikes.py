@@ -12,7 +12,7 @@ _VISIBLE_ASCII = re.compile(r"[!-~]")
 
 
 def look_alike(one: str, other: str) -> bool:
-    # Unicode also takes "rn" for "m" and "I" for "l", which would part ordinary names.
+    # Unicode also takes "rn" for "m" and "I" for "l", which would refuse ordinary names.
     if one.isascii() and other.isascii():
         return one.lower().split() == other.lower().split()
     ours, theirs = _skeletons(one), _skeletons(other)
@@ -20,7 +20,7 @@ def look_alike(one: str, other: str) -> bool:
 
 
 def plain_letters(text: str) -> str:
-    """Gives the text as it looks: without what is invisible, and in ASCII where it resembles it."""
+    """Returns the text without invisible characters, and with look-alikes turned into ASCII."""
     return text if text.isascii() else towards_ascii(_visible(text))
 
 
@@ -44,18 +44,19 @@ def _visible(text: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _skeletons(name: str) -> tuple[str, str]:
-    """Returns two forms of a name, since a letter can have a double in one case only.
+    """Returns a name's skeletons with the case folded first, and with the case folded last.
 
-    Cyrillic Ve, for example, is a B but not a b. The forms are remembered, because each name on a
-    roster is compared with every other.
+    A letter can have a look-alike in one case only: Cyrillic Ve resembles B but not b. The result
+    is cached because each name on a roster is compared with every other.
     """
     visible = _visible(name)
     return _skeleton(visible.casefold()), _skeleton(visible).casefold()
 
 
 def _skeleton(text: str) -> str:
-    """Follows Unicode's report 39. Some look-alikes are only found before decomposing."""
+    """Returns the text's skeleton (Unicode report 39), which is the same for all look-alikes."""
     prototypes = _prototypes()
+    # Some look-alikes are found only before decomposing.
     # An accent typed as an apostrophe would otherwise become a space and a combining mark.
     plain = normalize("NFKD", "".join("'" if prototypes.get(c) == "'" else c for c in text))
     return normalize("NFD", plain.translate(_translation()))
@@ -68,7 +69,7 @@ def _translation() -> dict[int, str]:
 
 @cache
 def _prototypes() -> dict[str, str]:
-    """Maps each character that has doubles to the one that stands for them all."""
+    """Maps each character that has look-alikes to the one that stands for them all."""
     from confusable_homoglyphs.confusables import confusables_data
 
     # The data lists both directions, and wraps right-to-left letters in direction marks.

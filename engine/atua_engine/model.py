@@ -39,7 +39,7 @@ class Model(BaseModel):
     )
 
     def but(self, **changes: Any) -> Self:
-        """Gives a copy with these fields changed. A name that is no field is a `TypeError`."""
+        """Returns a copy with these fields changed. Raises `TypeError` for an unknown field."""
         if self.__pydantic_extra__ is not None:
             return self.model_copy(update=changes)
         values = self.__dict__ | changes
@@ -55,7 +55,7 @@ class Model(BaseModel):
         return copy
 
     def stored(self) -> str:
-        """Returns its facts as JSON, without the fields that are computed from them."""
+        """Returns the model as JSON for storage, without its computed fields."""
         return self.model_dump_json(round_trip=True)
 
 
@@ -71,7 +71,7 @@ def omitted_when_none(description: str | None = None, **details: Any) -> Any:
 
 
 def omitted_when_empty(default: object = (), **details: Any) -> Any:
-    """Declares a tuple or a dictionary that is left out while there is nothing in it."""
+    """Declares a field that is left out of the JSON while it is empty, zero or false."""
     return Field(default, exclude_if=not_, **details)
 
 

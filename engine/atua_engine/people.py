@@ -36,13 +36,13 @@ class Person(Input):
 
 
 class _Reference(str):
-    """Marks a text that names a player, so that it can be found wherever a model has it."""
+    """Marks a string that names a player, so that `references_in` can find it."""
 
     __slots__ = ()
 
 
 def _resolved(named: str, info: ValidationInfo) -> str:
-    """The context, where there is one, is a function that looks the person up."""
+    """Marks a reference, after looking it up if the validation context is a function."""
     return _Reference(info.context(named) if callable(info.context) else named)
 
 
@@ -71,7 +71,7 @@ def references_in(model: BaseModel) -> list[str]:
 
 
 def with_player_ids(given: InputT, look_up: Callable[[str], PlayerId]) -> InputT:
-    """Returns the model with a player's own id in each `PlayerRef`."""
+    """Returns the model with each `PlayerRef` replaced by the id that `look_up` returns."""
     references = references_in(given)
     if all(look_up(named) == named for named in references):
         return given

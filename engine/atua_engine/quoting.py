@@ -45,12 +45,12 @@ def in_quotes(text: str) -> str:
 
 
 def quoted(text: str) -> str:
-    """Returns somebody's text as the end of a sentence."""
+    """Returns the text in quotation marks, with a full stop after it unless it ends a sentence."""
     return in_quotes(text) + ("" if text.endswith((".", "!", "?", "…")) else ".")
 
 
 def as_value(text: str) -> str:
-    """Gives a text of unknown kind: a plain word as it is, and anything else in quotation marks."""
+    """Returns a single ASCII word as it is, and any other text in quotation marks."""
     return text if re.fullmatch(r"\w+", text, re.ASCII) else in_quotes(text)
 
 

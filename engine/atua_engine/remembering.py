@@ -1,4 +1,4 @@
-"""Working out once what many viewers of one moment have in common."""
+"""A cache of one result, for work that all viewers of the same state share."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -10,10 +10,10 @@ T = TypeVar("T")
 
 
 def remember_last(pure: Callable[P, T]) -> Callable[P, T]:
-    """Returns the last result again while the very same objects are passed, by position.
+    """Caches a function's last result, for as long as the same objects are passed by position.
 
-    Models are frozen, so the same object has the same content, and comparing it costs nothing. The
-    result is shared, so nobody may change it.
+    Arguments are compared by identity, which is cheap, and safe because models are frozen. The
+    result is shared, so callers must not change it.
     """
     last: tuple[tuple[object, ...], T] | None = None
 

@@ -12,10 +12,8 @@ _BEFORE_A_FORMULA = r"(?=(?:[^\S\n]|\")*[=+\-@\uff1d\uff0b\uff0d\uff20])"
 PLAYER_ID = re.compile(r"p\d+")
 # When a sheet is pasted back, a quotation mark at the start of a cell would swallow the cells after
 # it, and a line that starts with a player's id would look like that player's row (S14).
-_BEFORE_A_QUOTE, _BEFORE_AN_ID = (
-    r'(?=[^\S\n]*")',
-    rf"(?=[^\S\n]*{PLAYER_ID.pattern}[^\S\n]*[\t;,|])",
-)
+_BEFORE_A_QUOTE = r'(?=[^\S\n]*")'
+_BEFORE_AN_ID = rf"(?=[^\S\n]*{PLAYER_ID.pattern}[^\S\n]*[\t;,|])"
 _DANGERS = (
     (r"^|(?<=[;\n])", _BEFORE_A_FORMULA),
     (r"^|(?<=[\t\n])", _BEFORE_A_QUOTE),
@@ -31,7 +29,7 @@ _NOT_TEXT = re.compile(
 
 
 def as_csv(rows: Iterable[Json], columns: Sequence[str] = ()) -> str:
-    """Without `columns`, there is one for each key that any row has."""
+    """Returns the rows as CSV. `columns` defaults to every key that any row has."""
     if not columns:
         rows = list(rows)
         columns = list(dict.fromkeys(column for row in rows for column in row))

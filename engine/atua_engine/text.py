@@ -27,7 +27,7 @@ def trimmed(text: str) -> str:
 
 
 def _on_one_line(pasted: str) -> str:
-    """Line breaks and tabs become a space. Other control characters go, and plain spaces stay."""
+    """Turns line breaks and tabs into spaces, and removes other control characters."""
     spaced = _SPACE.sub(
         lambda gap: " " if _CONTROL.search(gap[0]) else gap[0], _DIRECTION.sub("", pasted)
     )
@@ -42,7 +42,7 @@ def _with_plain_breaks(pasted: str) -> str:
 
 
 def keeping_lines(limit: int) -> AfterValidator:
-    """Put this into `Annotated[str, …]` for a text of limited length that keeps its line breaks."""
+    """Returns a validator for `Annotated[str, …]` that limits the length and keeps line breaks."""
     return _typed(limit, _with_plain_breaks)
 
 

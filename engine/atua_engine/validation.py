@@ -32,7 +32,7 @@ _IN_JSON_TERMS = {
 
 
 def validated(validate: Callable[[object], T], document: object, under: str = "") -> T:
-    """Raises `Invalid` for a document that does not fit. `under` is its place in the request."""
+    """Returns `validate(document)`, or raises `Invalid`. `under` prefixes each JSON pointer."""
     try:
         return validate(document)
     except ValidationError as invalid:
@@ -46,12 +46,12 @@ def validated(validate: Callable[[object], T], document: object, under: str = ""
 
 
 def faults_below(step: str | int, faults: Iterable[tuple[FieldPath, str]]) -> Faults:
-    """Turns the faults of a part into faults of the whole, in which `step` leads to that part."""
+    """Prefixes each fault's path with `step`, the key or index of the part that was checked."""
     return (((step, *place), fault) for place, fault in faults)
 
 
 def raise_faults(faults: Iterable[tuple[FieldPath, str]]) -> None:
-    """Lets a model's validator name the places of its faults. It does nothing if there are none."""
+    """Raises a pydantic `ValidationError` with each fault at its path, if there are any faults."""
     errors = [
         InitErrorDetails(type="value_error", loc=place, input=None, ctx={"error": ValueError(why)})
         for place, why in faults
@@ -66,14 +66,11 @@ def _detail(error: ErrorDetails) -> str:
 
 
 def _pointer(error: ErrorDetails, document: object) -> str:
-    """pydantic's location also names the branch of each union, which is no part of the body."""
+    """Returns an error's JSON pointer, without the union branches that pydantic's path has."""
     steps, node, may_be_branch = [], document, True
     for step in error["loc"]:
-        if (
-            may_be_branch
-            and isinstance(node, dict)
-            and step in (node.get("type"), node.get("kind"))
-        ):
+        tags = (node.get("type"), node.get("kind")) if isinstance(node, dict) else ()
+        if may_be_branch and step in tags:
             may_be_branch = False
             continue
         if step in ("<list>", "<number>", "<object>", "<word>"):

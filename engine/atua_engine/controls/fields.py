@@ -59,7 +59,7 @@ def rich_settings(rules: AnyGame) -> frozenset[str]:
 
 
 def settings(rules: AnyGame, values: Json, without: Collection[str], least_seats: int = 0) -> Group:
-    """Returns the plain settings. Each starts at its value in `values`, or else at its default."""
+    """Returns a group of the settings that have no form of their own, filled from `values`."""
     fields = forms.fields_of(rules.shapes.settings, {*without, *rich_settings(rules)})
     for name, field in fields.items():
         field["title"] = field.pop("description", field["title"])  # Settings are labelled by that.

@@ -9,6 +9,5 @@ REMOVE = Form("Remove a host", confirm="Stop them hosting? Everybody is told.")
 
 def add(hosts: Hosts) -> Form:
     ask = "Make them a host? They see and do all that you can, and everybody is told."
-    return Form(
-        "Add a host", {"name": fields.person_name("New host's name", hosts.named)}, confirm=ask
-    )
+    name = fields.person_name("New host's name", hosts.named)
+    return Form("Add a host", {"name": name}, confirm=ask)

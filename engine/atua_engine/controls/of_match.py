@@ -60,9 +60,8 @@ def _change_settings(match: Match, caller: Caller) -> Iterator[Form]:
     if settings.fields:
         yield Form("Change the settings", {"settings": settings})
     for name, field in rules.words.settings_fields(Scene(shown, 0, match.names)).items():
-        yield Form(
-            f"Change the {field.title.lower()}", {"settings": Group("Settings", {name: field})}
-        )
+        label = f"Change the {field.title.lower()}"
+        yield Form(label, {"settings": Group("Settings", {name: field})})
 
 
 # The clock
@@ -125,7 +124,7 @@ def rematch(match: Match) -> Form:
 
 
 def _settling(match: Match, label: str, question: str) -> Form:
-    """Adds to the question that the command also settles the match, unless it is settled."""
+    """Returns a form whose question warns that the command settles the match, if it does."""
     if match.settled:
         return Form(label, confirm=question)
     pays = ", and the season pays it out" if match.season else ""

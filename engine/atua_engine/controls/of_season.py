@@ -44,9 +44,8 @@ def new_match(season: Season, now: datetime) -> Iterator[Form]:
         yield Form(label, {**asked, "settings": settings}, optional)
         if not game.recipes:
             continue
-        yield Form(
-            f"{label}, from a recipe", {"recipe": fields.recipe(game.recipes), **asked}, optional
-        )
+        from_recipe = {"recipe": fields.recipe(game.recipes), **asked}
+        yield Form(f"{label}, from a recipe", from_recipe, optional)
         unstaked = [recipe for recipe in game.recipes if not _takes_garnets(game, recipe)]
         everybody = season.out and _who_plays(game, "Who plays, and who votes?", season.members)
         if everybody and unstaked:  # L7
@@ -70,13 +69,8 @@ def _of_any_match(
         "starts_at": fields.moment("Starts by itself at", now),
         "close_early": Tick(f"Close each {game.words.round_name} once everybody has acted"),
     }
-    return asked, [
-        "name",
-        "schedule",
-        "starts_at",
-        "close_early",
-        *(["members"] if fits_all else []),
-    ]
+    optional = ["name", "schedule", "starts_at", "close_early"]
+    return asked, [*optional, "members"] if fits_all else optional
 
 
 def _who_plays(game: AnyGame, title: str, members: Sequence[Member]) -> ListOf | None:
@@ -123,9 +117,8 @@ def change_member(season: Season) -> Iterator[Form]:
     yield Form("Rename", {"name": fields.person_name("New name", season.members)})
     yield Form("Label", {"label": Text("A few words that everybody sees", MAX_NAME, ["Immune"])})
     if labelled := [member for member in season.members if member.label]:
-        yield Form(
-            "Clear the label", {"member_id": fields.one_of("Who", labelled), "label": Fixed("")}
-        )
+        who = fields.one_of("Who", labelled)
+        yield Form("Clear the label", {"member_id": who, "label": Fixed("")})
 
 
 def substitute(season: Season) -> Form:

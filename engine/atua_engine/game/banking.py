@@ -31,17 +31,17 @@ def purse_of(state: Any) -> Purse:
 
 
 class Banking(Generic[SettingsT, StateT]):
-    """A game extends this to say when garnets can be given, and how many are spoken for."""
+    """A game extends this to say when garnets can be given, and how many are reserved."""
 
     gifts_only: bool = False
-    """Set it if the game shows, tells and corrects its balances in a way of its own."""
+    """Set this if the game itself shows, announces and corrects its balances."""
 
     def bar_to_gifts(self, at: Position[SettingsT, StateT]) -> str | None:
-        """Says why nobody can give garnets now, or gives None if they can."""
+        """Returns the reason why nobody can give garnets now, or None if they can."""
         return None
 
     def needed(self, at: Position[SettingsT, StateT], player: PlayerId) -> int:
-        """Gives the garnets that what the player has handed in needs. They cannot be given away."""
+        """Returns how many garnets the player's pending actions reserve. They cannot be given."""
         return 0
 
     def make_gift(
@@ -58,7 +58,7 @@ class Banking(Generic[SettingsT, StateT]):
     def tell_of_gift(
         self, state: StateT, giver: PlayerId, gift: TransferGarnets, by: Proxy | None
     ) -> Sequence[Notice]:
-        """`state` has the gift in it already."""
+        """Returns the notices for the giver and the receiver. `state` already includes the gift."""
         sides = ((giver, gift.to, -gift.amount, by), (gift.to, giver, gift.amount, None))
         return [
             secret(
@@ -121,7 +121,7 @@ class Banking(Generic[SettingsT, StateT]):
     def changes(
         self, before: StateT, after: StateT, reason: Literal["play", "correction", "reopening"]
     ) -> Iterator[Notice]:
-        """Tells each player whose garnets differ between two states."""
+        """Yields a secret notice for each player whose balance differs between two states."""
         if self.gifts_only:
             return
         old = purse_of(before).balances

@@ -16,7 +16,7 @@ THROWAWAY_SEED = "throwaway"
 
 
 class SeedUnknown(Exception):
-    """A replay has met a draw, and the export does not have the seed yet."""
+    """A replay needs a random draw, but the export does not include the seed yet."""
 
 
 def seed_hash(seed: str) -> str:

@@ -1,4 +1,4 @@
-"""What can be seen to be wrong with a game before it is played."""
+"""Checks of a game's declaration, which run when the game is loaded."""
 
 import re
 from collections.abc import Iterator
@@ -11,9 +11,8 @@ from atua_engine.game.shapes import Result, RoundAction, RoundOffer, type_of
 
 
 def faults(game: AnyGame) -> Iterator[str]:
-    if missing := [
-        n for n in ("id", "title", "designer", "summary", "shapes") if not hasattr(game, n)
-    ]:
+    required = ("id", "title", "designer", "summary", "shapes")
+    if missing := [name for name in required if not hasattr(game, name)]:
         yield f"it has no `{missing[0]}`"
         return
     shapes = game.shapes
@@ -23,19 +22,17 @@ def faults(game: AnyGame) -> Iterator[str]:
         yield "it has no action"
     if bool(set(shapes.host_action) - {CorrectGarnets}) == (type(game.hosting) is Hosting):
         yield "host actions and a `Hosting` of its own go together"
+    has_own_offers = not set(shapes.offer) <= {RoundOffer, TransferGarnetsOffer}
     for action in (*shapes.action, *shapes.host_action):
         if not type_of(action):
             yield f'the action {action.__name__} needs a field such as `type: Literal["pick"]`'
-        if set(shapes.offer) <= {RoundOffer, TransferGarnetsOffer} and not issubclass(
-            action, RoundAction
-        ):
+        if not has_own_offers and not issubclass(action, RoundAction):
             yield f"the action {action.__name__} has no round, so it needs an `Offer` of its own"
     for event in (*shapes.events, *shapes.explanations):
         if not isinstance(getattr(event, "type", None), str):
             yield f'the event {event.__name__} needs a line such as `type = "picked"`'
-    for name in {*game.public_actions, *game.open_actions, *game.unlimited_actions} - set(
-        shapes.action_types
-    ):
+    listed = {*game.public_actions, *game.open_actions, *game.unlimited_actions}
+    for name in listed - set(shapes.action_types):
         yield f"it lists the action type `{name}`, which it does not have"
     if not issubclass(shapes.result, Result):
         yield f"the result {shapes.result.__name__} must extend `Result`"

@@ -18,7 +18,7 @@ def ordinal(number: int) -> str:
 
 
 def sentences(*parts: object) -> str:
-    """Joins the parts that are text. Any other part is a condition that did not hold."""
+    """Joins the non-empty strings and skips the rest, so a part can be `condition and "Text."`."""
     return " ".join(lines(*parts))
 
 

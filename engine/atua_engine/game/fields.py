@@ -83,9 +83,9 @@ class Number(Field):
 
 
 class Text(Field):
-    """`examples` give people ideas, and bots something to send.
+    """A text field. `examples` give people ideas, and bots something to send.
 
-    `holds` lets a front end offer a better control than a text box, if it has one.
+    `holds` names the kind of text, so that a front end can offer a better control than a text box.
     """
 
     def __init__(
@@ -110,7 +110,7 @@ class Text(Field):
 
 
 class Choice(Field):
-    """`options` are pairs of a value and its label."""
+    """A choice of one of `options`, which are pairs of a value and its label."""
 
     def __init__(
         self, title: str, options: Iterable[tuple[Scalar, str]], **hints: Unpack[Hints]
@@ -172,7 +172,7 @@ class ListOf(Field):
 
 
 class Group(Field):
-    """Named fields. One that comes from a model or from `forms` is its JSON Schema already."""
+    """An object of named fields. Each is a `Field`, or a JSON Schema as `fields_of` returns it."""
 
     def __init__(
         self,
@@ -207,10 +207,7 @@ class Group(Field):
 
 
 class Allocation(Group):
-    """Whole amounts for `options`, which are pairs of a key and its label.
-
-    Zeros can be left out.
-    """
+    """Shares out up to `most` among `options`, which are (key, label) pairs. Zeros are optional."""
 
     def __init__(
         self,
@@ -256,7 +253,7 @@ def schema_of(field: Field | Json) -> Json:
 
 
 def _is_same(value: object, other: Scalar) -> bool:
-    """In Python True equals 1, and in JSON it does not."""
+    """Compares as JSON does, in which true does not equal 1."""
     return value == other and isinstance(value, bool) == isinstance(other, bool)
 
 

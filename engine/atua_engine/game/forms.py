@@ -8,16 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
-from atua_engine.game.fields import (
-    Choice,
-    Field,
-    Fixed,
-    Group,
-    ListOf,
-    Scalar,
-    Text,
-    Tick,
-)
+from atua_engine.game.fields import Choice, Field, Fixed, Group, ListOf, Scalar, Text, Tick
 from atua_engine.model import Input, Json
 from atua_engine.text import MAX_MESSAGE
 
@@ -47,7 +38,7 @@ class Form:
     ends_match: bool = False
 
     def schema(self, fixed: Mapping[str, Scalar] = {}) -> Json:
-        """Returns the schema of the whole body. `fixed` are the fields that nobody has a say in."""
+        """Returns the schema of the whole body. `fixed` holds values that cannot be changed."""
         constants = {name: Fixed(value) for name, value in fixed.items()}
         fields = {**constants, **self.fields, **constants}
         return Group(self.label, fields, self.optional, description=self.description).schema()
@@ -59,10 +50,8 @@ def message_form(label: str, names: Mapping[Any, str]) -> Form:
         "text": Text("Message", MAX_MESSAGE, ["The red door was the right one."])
     }
     if names:
-        title, recipient = (
-            "To whom? If you name nobody, everybody sees it.",
-            Choice("Recipient", names.items()),
-        )
+        title = "To whom? If you name nobody, everybody sees it."
+        recipient = Choice("Recipient", names.items())
         fields["to"] = ListOf(title, recipient, 1, len(names), distinct=True)
         fields["together"] = Tick("Let them know who else got it")
     ask = "Send this message? If it names nobody, it goes to everybody. It cannot be unsent."
@@ -70,7 +59,7 @@ def message_form(label: str, names: Mapping[Any, str]) -> Form:
 
 
 def fields_of(model: type[Input], without: Collection[str] = ()) -> dict[str, Json]:
-    """Returns the fields of a form for this model, as far as its types and bounds say."""
+    """Returns a simplified JSON Schema for each field of a model, for use in a form."""
     whole = _schema_of(model)
 
     def plain(schema: Json) -> Json:

@@ -1,4 +1,4 @@
-"""What the host can do within a game's rules. It is recorded and replayed too."""
+"""The host's actions within a game's rules. They are recorded and replayed like a player's."""
 
 from collections.abc import Sequence
 from typing import Any, Generic

@@ -1,4 +1,4 @@
-"""What the rules are handed, and what they give back."""
+"""The arguments and return values of a game's methods."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -25,15 +25,15 @@ class Position(Generic[SettingsT, StateT]):
     """Whether the match is paused for the host to judge the last round. A replay does not know."""
 
     seed: str | None = field(default=None, repr=False)
-    """Draw from it with `chance`."""
+    """The match's secret seed. Use it only through `chance`."""
     jury: tuple[PlayerId, ...] = ()
     """The players who are out of the match's season. They win nothing."""
     plain_names: Mapping[PlayerId, str] = field(default_factory=dict)
-    """The names as they were typed, where `names` are ready to stand in a sentence."""
+    """The names as they were typed. Those in `names` may be quoted for use in a sentence."""
     match_id: str = ""
-    """A replay does not know it."""
+    """The match's id, which is empty in a replay."""
     look_up: Callable[[str], str] = str
-    """It turns another id of a player, such as their member's, into their id in the match."""
+    """Turns another id of a player, such as their member id, into their id in the match."""
 
     def chance(self, purpose: str) -> Chance:
         """Returns the draws for one purpose in this round, such as "the dice of p2".

@@ -38,7 +38,7 @@ class Purse(Model):
 
     @classmethod
     def opening(cls, roster: Mapping[PlayerId, Entry], usual: int = 0) -> Self:
-        """Each player has what their entry says, which a season fills in, or else `usual`."""
+        """Returns the first purse. A player has their entry's garnets, or else `usual`."""
         brought = {player: getattr(entry, "garnets", None) for player, entry in roster.items()}
         return cls(balances={p: usual if n is None else n for p, n in brought.items()})
 
@@ -48,7 +48,7 @@ class Purse(Model):
         return self.balances[player]
 
     def plus(self, player: PlayerId, amount: int) -> Self:
-        """Gives a player garnets, or takes them. It refuses to go below zero."""
+        """Adds `amount`, which may be negative. Raises a `Refusal` if too few are left."""
         if self[player] + amount < 0:
             lacking = f"That takes {counted(-amount, 'garnet')}, which is more than there are."
             raise Refusal(Code.NOT_ENOUGH_GARNETS, lacking)
@@ -58,7 +58,7 @@ class Purse(Model):
         return self.plus(payer, -amount).plus(payee, amount)
 
     def with_totals(self, gifts: Gifts, changes: Mapping[PlayerId, int] = {}) -> Self:
-        """Makes gifts and other changes all at once, so that a replay need not know their order."""
+        """Applies gifts and other changes as net sums, so a replay need not know their order."""
         sums, totals = dict(changes), {giver: dict(given) for giver, given in self.gifts.items()}
         for giver, given in gifts.items():
             for receiver, amount in given.items():

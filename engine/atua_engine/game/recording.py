@@ -20,8 +20,8 @@ class Recorder(ABC, Generic[SettingsT, StateT, RecordT]):
 
     @abstractmethod
     def replay(self, at: Position[SettingsT, StateT], record: RecordT) -> StateT:
-        """Takes a round from its opening to that record, refusing what the rules forbid."""
+        """Returns the state after replaying the record. Raises a `Refusal` for illegal play."""
 
     def shown_to(self, record: RecordT, player: PlayerId | None) -> RecordT:
-        """Leaves out of a player's export what no reveal opens. The rest must still replay."""
+        """Returns the record without what stays secret from this player. It must still replay."""
         return record

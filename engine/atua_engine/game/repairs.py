@@ -12,7 +12,7 @@ class Repairs(Generic[SettingsT, StateT]):
     """Repairs change a state without an action, so a game that has its own needs a `Recorder`."""
 
     def cut_short(self, state: StateT) -> StateT:
-        """The host ends the match while a round is open. This state is judged."""
+        """Returns the state to judge when the host ends the match during a round."""
         return state
 
     def explain_unfinished(self, state: StateT) -> EventData | None:
@@ -20,7 +20,7 @@ class Repairs(Generic[SettingsT, StateT]):
         return None
 
     def reopen(self, before: Position[SettingsT, StateT], since: StateT) -> Move[StateT]:
-        """Goes back to the moment `before` a close. `since` is the state that is given up."""
+        """Returns the move back to the position `before` a close. `since` is the undone state."""
         return Move(before.state)
 
     def resume(self, at: Position[SettingsT, StateT]) -> Move[StateT] | None:
@@ -28,11 +28,11 @@ class Repairs(Generic[SettingsT, StateT]):
         return None
 
     def bar_to_reopening(self, state: StateT) -> str | None:
-        """Says why the last closed round cannot be played again, or gives None if it can."""
+        """Returns the reason why the last closed round cannot be reopened, or None if it can."""
         return None
 
     def hand_over(self, state: StateT, player: PlayerId, predecessor: str | None) -> StateT:
-        """The seat gets a new token. With a new holder, `predecessor` is the old one's name."""
+        """Returns the state once a seat has a new token. `predecessor` names a replaced holder."""
         return state
 
     @property
@@ -40,7 +40,7 @@ class Repairs(Generic[SettingsT, StateT]):
         return type(self).dismiss is not Repairs.dismiss
 
     def dismiss(self, state: StateT, player: PlayerId, by: Proxy) -> Move[StateT]:
-        """The host takes a player out during play."""
+        """Returns the move by which the host removes a player during play."""
         raise Refusal(Code.WRONG_STATUS, "Nobody can leave this game once it is under way.")
 
     @property
@@ -48,9 +48,9 @@ class Repairs(Generic[SettingsT, StateT]):
         return type(self).seat_late is not Repairs.seat_late
 
     def seat_late(self, state: StateT, player: PlayerId) -> StateT:
-        """Somebody joins during play."""
+        """Returns the state with a player added during play."""
         raise Refusal(Code.WRONG_STATUS, "The match is under way.", hint="This works in the lobby.")
 
     def invites_late(self, settings: SettingsT) -> bool:
-        """Says whether the join code goes on working during play."""
+        """Returns whether the join code goes on working during play."""
         return False

@@ -40,7 +40,7 @@ class Traits(NamedTuple):
 
 
 class Game(ABC, Generic[SettingsT, StateT, ActionT]):
-    """Every method is pure, and raises `Refusal` for what the rules forbid."""
+    """The base class of games. Every method is pure, and raises `Refusal` for illegal play."""
 
     id: str
     title: str
@@ -52,7 +52,7 @@ class Game(ABC, Generic[SettingsT, StateT, ActionT]):
     repairs: Repairs[SettingsT, StateT] = Repairs()
     hosting: Hosting[SettingsT, StateT] = Hosting()
     banking: Banking[SettingsT, StateT] = Banking()
-    """It is used only if the state has a `purse`."""
+    """Used only if the state has a `purse`."""
     recorder: Recorder[SettingsT, StateT, Any] | None = None
 
     recipes: Sequence[Recipe] = ()
@@ -62,7 +62,7 @@ class Game(ABC, Generic[SettingsT, StateT, ActionT]):
     """Whether everybody may know what `draw` gave. Otherwise it is the host's until the reveal."""
     host_is_always_blind: bool = False
     is_judged_by_host: bool = False
-    """The result is the host's word, so they cannot be blind."""
+    """Whether the host decides the result. Such a host cannot be blind."""
     waiting_is_public: bool = False
     """Whether everybody may know who has yet to act."""
     seats_hold_secrets: bool = True
@@ -74,37 +74,32 @@ class Game(ABC, Generic[SettingsT, StateT, ActionT]):
     open_actions: tuple[str, ...] = ()
     """The action types whose forms anybody may see. They need `waiting_is_public`."""
     unlimited_actions: tuple[str, ...] = ()
-    """The action types that no allowance stops. Each must end the round or the player's part."""
+    """The action types exempt from limits. Each must end the round or the player's part in it."""
     refusals: Mapping[str, str] = {}
     """The game's own error codes and what each means, for the contract."""
 
     max_stake: int = 0
-    """The most garnets that a season's member takes into it. They are `garnets` in the entry."""
+    """The most garnets that a season's member brings to a match, as the entry's `garnets`."""
     settings_outside_seasons: tuple[str, ...] = ()
     """The names of the settings that would hand out garnets, which a season therefore refuses."""
 
     version: int = 1
-    """Raise it with each ruling that changes what follows from the same play."""
+    """Increase this with each change to the rules that gives the same play another result."""
     earlier_versions: tuple[int, ...] = ()
-    """The versions that the rules still honour, by `Position.rules_version`. Others are refused."""
+    """The older versions that the code still supports, by reading `Position.rules_version`."""
 
     has_purse: bool = False
     """This is set for a game whose state has the field `purse: Purse`."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        purse = (
-            vars(cls)["shapes"].state.model_fields.get("purse") if "shapes" in vars(cls) else None
-        )
-        if (
-            purse
-            and purse.annotation is Purse
-            and "transfer_garnets" not in cls.shapes.action_types
-        ):
+        purse = cls.shapes.state.model_fields.get("purse") if "shapes" in vars(cls) else None
+        has_purse = purse is not None and purse.annotation is Purse
+        if has_purse and "transfer_garnets" not in cls.shapes.action_types:
             cls.has_purse, cls.max_stake = True, cls.max_stake or MAX_STAKE
             cls.shapes = cls.banking.extending(cls.shapes)
 
-    # What every game says
+    # Every game implements these.
 
     @abstractmethod
     def begin(self, settings: SettingsT, roster: Mapping[PlayerId, Any], opening: Any) -> StateT:
@@ -126,9 +121,9 @@ class Game(ABC, Generic[SettingsT, StateT, ActionT]):
 
     @abstractmethod
     def view(self, state: StateT, player: PlayerId | None, *, secrets: bool, over: bool) -> Model:
-        """Build this from what the viewer may have, and never by deleting from the state."""
+        """Returns what a viewer sees. Build it up from what they may know; never strip a state."""
 
-    # What most games share
+    # These have defaults that suit most games.
 
     def traits(self, settings: SettingsT) -> Traits:
         """Returns the class's constants. Override it if they depend on a match's settings."""
@@ -151,7 +146,7 @@ class Game(ABC, Generic[SettingsT, StateT, ActionT]):
         return ()
 
     def set_up(self, at: Position[SettingsT, StateT]) -> Move[StateT]:
-        """Follows `begin`, before anybody acts. Override it to deal cards by `at.chance`."""
+        """Runs after `begin`, before anybody acts. Override it to deal cards by `at.chance`."""
         return Move(at.state, self.deal(at.state))
 
     def shown_settings(self, settings: SettingsT, state: Any, *, secrets: bool) -> SettingsT:
@@ -170,7 +165,7 @@ class Game(ABC, Generic[SettingsT, StateT, ActionT]):
         return self.max_stake
 
     def introduce(self, state: StateT) -> Model | None:
-        """Introduces a round, in a game that has `Shapes.introduction`."""
+        """Returns a new round's introduction, in a game that has `Shapes.introduction`."""
         return None
 
     def is_in(self, state: StateT, player: PlayerId) -> bool:
@@ -178,7 +173,7 @@ class Game(ABC, Generic[SettingsT, StateT, ActionT]):
         return True
 
     def has_left(self, state: StateT, player: PlayerId) -> bool:
-        """Gives True for a player who has given up their seat, which a latecomer can then have."""
+        """Returns True for a player who has given up their seat, which a latecomer can take."""
         return False
 
     def offers(self, at: Position[SettingsT, StateT], player: PlayerId) -> Sequence[Offer]:
@@ -192,11 +187,11 @@ class Game(ABC, Generic[SettingsT, StateT, ActionT]):
         return purse_of(state).balances if self.has_purse else {}
 
     def prizes(self, result: Any) -> Mapping[PlayerId, Mapping[str, int]]:
-        """Gives each player's prizes, by asset. Any garnets among them are part of `payout` too."""
+        """Returns each player's prizes, by asset. Garnets among them must be in `payout` too."""
         return {}
 
     def upgrade_events(self, stored_format: int, events: list[Json]) -> None:
-        """Brings the events of one commit up to date, in place, if an earlier Atua stored them."""
+        """Migrates one commit's events, in place, from an earlier storage format."""
 
 
 AnyGame = Game[Any, Any]

@@ -75,7 +75,7 @@ class Shapes:
     state: type[Model]
     """Everything that the referee knows."""
     view: type[Model]
-    """What one viewer is shown of that."""
+    """What one viewer is shown of the state."""
     action: tuple[type[Action], ...]
     events: tuple[type[EventData], ...] = ()
     host_action: tuple[type[RoundAction], ...] = ()
@@ -93,7 +93,7 @@ class Shapes:
     """The secret account of a round, for the host, the preview and the reveal. Without one, they
     show the round's actions."""
     outcome: type[Model] | None = None
-    """What a close gave, which a replay is compared with. It defaults to the whole state."""
+    """The result of a close, which a replay must reproduce. It defaults to the whole state."""
 
     @cached_property
     def explanations(self) -> tuple[type[EventData], ...]:
@@ -124,5 +124,5 @@ def _any_of(actions: tuple[type[Action], ...]) -> TypeAdapter[Any]:
 
 
 def type_of(action: type[Action]) -> str:
-    """Returns the action's `type`, or an empty text if its model does not narrow that."""
+    """Returns the `Literal` value of an action's `type` field, or "" if it has none."""
     return "".join(get_args(action.model_fields["type"].annotation)[:1])

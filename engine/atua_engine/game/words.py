@@ -33,7 +33,7 @@ class Scene(Generic[SettingsT]):
     settings: SettingsT
     round: int
     names: Mapping[PlayerId, str]
-    """Each is ready to stand in a sentence, as `as_name` gives it."""
+    """The players' names, passed through `as_name` for use in a sentence."""
 
     def name(self, player: PlayerId) -> str:
         return self.names[player]
@@ -54,7 +54,7 @@ class Sight(Scene[SettingsT], Generic[SettingsT, ViewT]):
     me: PlayerId | None
     awaited: bool
     result: Any
-    """It is None until the match is over."""
+    """The game's result, or None until the match is over."""
     last_close: Scene[SettingsT]
     """The scene of the last close, with the names as they were then."""
     seed: str
@@ -74,7 +74,7 @@ class RoundSheet(Generic[SettingsT, ViewT]):
     """The players' names as they were typed."""
     record: Any
     outcome: Any
-    """It is None while the round is open."""
+    """The round's outcome, or None while the round is open."""
     earlier_records: Iterable[Any]
     """The records of the rounds before, newest first. Each is read only when it is reached."""
     view: ViewT
@@ -91,14 +91,14 @@ class Words(Generic[SettingsT, ViewT]):
     """Games are listed by this, and then by id."""
 
     sheet_columns: Sequence[str] = ()
-    """The columns of `sheet` that a table may have and that are to be passed over."""
+    """The columns of `sheet` to ignore when a host pastes the standings into a season."""
 
     def settings_fields(self, scene: Scene[SettingsT]) -> Mapping[str, Field]:
-        """Gives a lobby's form fields for any settings that are too rich for their model to say."""
+        """Returns form fields for the settings that are too complex to derive from their model."""
         return {}
 
     def notices(self, settings: SettingsT) -> Sequence[str]:
-        """Says what a guest should know of the settings before joining."""
+        """Returns what a guest should know of the settings before joining."""
         return ()
 
     # Events, in the third person
@@ -107,7 +107,7 @@ class Words(Generic[SettingsT, ViewT]):
         return f"{self.round_name.capitalize()} {scene.round}"
 
     def started(self, scene: Scene[SettingsT], opening: Any) -> str:
-        """Tells of the opening, to those who may know it."""
+        """Returns text that describes the opening, for those who may know it."""
         return ""
 
     def opened(self, scene: Scene[SettingsT], introduction: Any) -> str:
@@ -122,20 +122,20 @@ class Words(Generic[SettingsT, ViewT]):
         }[cause]
 
     def ended(self, scene: Scene[SettingsT], result: Any, *, by_host: bool) -> Sequence[str]:
-        """The first line says why the match ended, and the second who won."""
+        """Returns the result's lines. The first says why the match ended, the second who won."""
         why = "The host has ended the match." if by_host else "The match is over."
         return [why, scene.who(result.winners, "wins.", "win.") or "Nobody wins."]
 
     def annotated(self, data: EventData) -> EventData:
-        """Adds words to an event's own fields as it is shown, so that none are stored."""
+        """Returns the event with any text fields filled in for display. They are not stored."""
         return data
 
     def is_notable(self, data: EventData) -> bool:
-        """Returns whether one of the game's events is worth a message to somebody not looking."""
+        """Returns whether one of the game's events deserves a notification."""
         return True
 
     def event(self, scene: Scene[SettingsT], data: EventData) -> str:
-        """Tells one of the game's own events."""
+        """Returns the text of one of the game's own events."""
         return " ".join([f"{_plain(data.type)}.", *facts(scene, data)])
 
     # The briefing, in the second person
@@ -148,31 +148,31 @@ class Words(Generic[SettingsT, ViewT]):
         return [Section(title="How it stands", lines=facts(sight, sight.view))]
 
     def unavailable(self, sight: Sight[SettingsT, ViewT]) -> Sequence[str]:
-        """Says why something that the player might look for is not on offer."""
+        """Returns the reasons why actions that the player might expect are not on offer."""
         return ()
 
     def form(self, sight: Sight[SettingsT, ViewT], offer: Any, action: type[Action]) -> Form:
-        """Whatever it allows must be accepted. By default it follows the action's model."""
+        """Returns an offered action's form. The rules must accept all that the form allows."""
         return _form_for(offer.type, action)
 
     def host_form(self, sight: Sight[SettingsT, ViewT], type: str, action: Any) -> Form:
-        """`action` is the model of the host action of this type."""
+        """Returns the form of a host action. `action` is the model for this `type`."""
         return _form_for(type, action)
 
     def what_closing_does(self, scene: Scene[SettingsT]) -> str:
-        """Warns a host of what else a close does now. It can use only what everybody knows."""
+        """Returns a warning of what else closing the round does, from public facts only."""
         return "It may end the match."
 
     def what_resuming_does(self, scene: Scene[SettingsT], view: ViewT) -> str:
-        """Warns a host that `Repairs.resume` will end the match. `view` is a spectator's."""
+        """Returns a warning that resuming will end the match. `view` is a spectator's."""
         return "That ends the match."
 
     def not_done(self, action: Action) -> str:
-        """Says what did not happen. It follows the word "so" in a refusal."""
+        """Returns what did not happen, to follow the word "so" in the action's refusal."""
         return f"this was not taken as your {_plain(action.type).lower()}"
 
     def sheet(self, view: ViewT, result: Result) -> Sequence[Json]:
-        """Returns the standings' rows, each with a `player_id`. Other players are added bare."""
+        """Returns the standings' rows, each with a `player_id`. Missing players get empty rows."""
         standings = result.standings if isinstance(result, HasStandings) else ()
         return [row.model_dump() for row in standings]
 
@@ -190,7 +190,7 @@ class Words(Generic[SettingsT, ViewT]):
 
 
 def action_in_words(scene: Scene[Any], player: PlayerId, action: Json) -> str:
-    """Tells of an action that its game has no words for."""
+    """Returns generic text for an action: the player, its type and its fields."""
     details = {k: v for k, v in action.items() if k not in ("type", "round") and v is not None}
     return " ".join([f"{scene.name(player)}: {_plain(action['type'])}.", *facts(scene, details)])
 

@@ -1,4 +1,4 @@
-"""A match's view in words and forms. Of the match itself, only what is public is used."""
+"""Turns a match's view into text and forms. Beyond the view, only public facts are used."""
 
 import hashlib
 from collections.abc import Iterator, Sequence
@@ -25,9 +25,8 @@ def briefing(match: Match, view: MatchView, *, blind: bool = False) -> Briefing:
         return _of_the_lobby(match, view, notices)
     game, sight = match.rules.words, _sight(match, view, view.state)
     if view.result:
-        _, who, *more = words.ending(
-            match.rules, sight, view.result, by_host=match.ending.by == "host"
-        )
+        by_host = match.ending.by == "host"
+        _, who, *more = words.ending(match.rules, sight, view.result, by_host=by_host)
         last = Section(title="The result", lines=[who, *more])
     else:
         last = Section(title="Waiting", lines=_waiting(match, view, sight))
@@ -45,7 +44,7 @@ def briefing(match: Match, view: MatchView, *, blind: bool = False) -> Briefing:
 
 
 def is_awaited(match: Match, player: PlayerId | None) -> bool:
-    """A player may always know this of themselves."""
+    """Returns whether the round is waiting for this player, which they may always know."""
     return match.status == "active" and player in _awaited(match)
 
 
@@ -61,7 +60,7 @@ def headline_for(match: Match, viewer: Caller) -> str:
 
 
 def situation(match: Match, viewer: Caller) -> str:
-    """Returns an opaque token that changes when a host should be asked again before a close."""
+    """Returns a hash of the round and headline, to detect a change before a confirmed close."""
     seen = (match.id, match.round, match.so_far.reopenings, headline_for(match, viewer))
     return hashlib.sha256(repr(seen).encode()).hexdigest()[:16]
 

@@ -1,4 +1,4 @@
-"""What time does to a match, and what the host does to its time."""
+"""Deadlines and reminders, and the host's commands to pause, resume and move a deadline."""
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
@@ -23,7 +23,7 @@ ENOUGH_AFTER_A_PAUSE = timedelta(hours=1)
 
 
 def pass_deadline(match: Match, now: datetime, absences: Iterable[Absence] = ()) -> Step | None:
-    """Closes or extends an overdue round, or settles a season's match. Gives None if not due."""
+    """Closes or extends an overdue round, or settles a season's match. Returns None if not due."""
     if match.status == "lobby" or not match.is_overdue(now):
         return None
     countdown = match.clock.countdown
@@ -37,7 +37,7 @@ def pass_deadline(match: Match, now: datetime, absences: Iterable[Absence] = ())
 
 
 def remind(match: Match, now: datetime) -> Step | None:
-    """Tells those who have yet to act that time is short. Gives None if it is too early."""
+    """Reminds the players who have yet to act. Returns None if no reminder is due."""
     countdown = match.clock.countdown
     if countdown is None or match.remind_at is None or now < match.remind_at:
         return None

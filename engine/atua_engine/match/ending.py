@@ -35,7 +35,7 @@ def check_rematch(match: Match) -> None:
 
 @refusal_suffix("no rematch was made")
 def rematch(match: Match, next_id: MatchId, now: datetime) -> tuple[Step, Step]:
-    """Returns what becomes of this match, and the new lobby, in which everybody keeps their id."""
+    """Returns a step for this match and one for the new lobby, where players keep their ids."""
     check_rematch(match)
     players = tuple(player.but(joined_late=None) for player in match.staying)
     lobby = Match(

@@ -62,11 +62,9 @@ class MatchChanged(EventData):
     type = "match_changed"
     name: str | None
     schedule: Schedule | None
-    settings: Settings | None = omitted_when_none("It has all the settings, if any has changed.")
-    blind_host: bool | None = omitted_when_none("It is there only if it has changed.")
-    starts_at: datetime | Literal["never"] | None = omitted_when_none(
-        "It is there if it has changed."
-    )
+    settings: Settings | None = omitted_when_none("All the settings, if any has changed.")
+    blind_host: bool | None = omitted_when_none("Present only if it has changed.")
+    starts_at: datetime | Literal["never"] | None = omitted_when_none("Present if changed.")
 
 
 class PlayerDismissed(EventData):
@@ -234,7 +232,7 @@ SHARED |= {
     event.type: event
     for event in (ActionsOpened, PurseChanged, PurseCorrected, SeatClaimed, *hosts.EVENTS)
 }
-# These are not worth a message to somebody who is not looking.
+# These events do not deserve a notification.
 QUIET = (MatchCreated, PlayerJoined, PlayerRemoved, PlayerRenamed, ClockRestarted, MatchSettled)
 
 

@@ -42,7 +42,7 @@ def check_intervention(match: Match) -> None:
 
 
 def check_reopening(match: Match, *, blind: bool) -> Undoable:
-    """Returns the close that the host can take back, or refuses."""
+    """Returns the close that the host can undo, or raises a `Refusal`."""
     close = match.undoable
     if match.settled:
         raise Refusal(Code.NOT_ALLOWED, "The match is settled.")

@@ -40,9 +40,7 @@ class MatchOptions(Input):
     game: InstalledGame
     name: Name | None = None
     settings: Settings = Field(default_factory=dict, validate_default=True)
-    schedule: Schedule | None = Field(
-        None, description="Without it, the game's own schedule holds."
-    )
+    schedule: Schedule | None = Field(None, description="It defaults to the game's own schedule.")
     close_early: StrictBool = Field(
         False, description="Close a round once all have acted, which tells players that they have."
     )
@@ -118,7 +116,7 @@ def create(
 
 
 def check_start(match: Match) -> None:
-    """Refuses unless those who are there can start, if need be on fewer seats."""
+    """Refuses unless the seated players can start, with fewer seats if need be."""
     match.require("lobby")
     if not seats.can_seat(match.rules, match.settings, len(match.players)):
         raise _too_few(match, min(match.rules.seats(match.settings)))
@@ -155,7 +153,7 @@ def start(match: Match, fewer_seats: int | None, rng: Random, now: datetime) -> 
 
 
 def failed_start(match: Match, error: Exception) -> Step:
-    """Tells the hosts why a lobby could not start by itself. It does not try again."""
+    """Tells the hosts why a lobby could not start by itself, and clears its start time."""
     is_refusal = isinstance(error, Refusal)
     reason = error.detail if isinstance(error, Refusal) else "The game's code failed."
     step = Step(match, failure=None if is_refusal else error).with_options(starts_at=None)

@@ -51,7 +51,7 @@ def _one_fault(typed: object, validate: Callable[[object], object]) -> object:
 
 
 class MatchChanges(Input):
-    """What is not given stays. `metadata` is replaced whole."""
+    """Fields that are left out stay unchanged. `metadata` is replaced whole."""
 
     name: Name | None = None
     metadata: Metadata | None = None
@@ -109,7 +109,7 @@ def check_blind_host(traits: Traits, *, in_season: bool = False) -> None:
 
 
 def check_sight(match: Match, blind: bool, *, host_had_a_token: bool) -> None:
-    """Refuses to make the host blind, or to give them their sight back, where that cannot be."""
+    """Refuses a change of `blind_host` to the value `blind`, where that is not allowed."""
     match.require("lobby")
     if not blind and match.rules.host_is_always_blind:
         raise Invalid({"/blind_host": "must be true, since this game's host sees no secrets"})
@@ -138,9 +138,8 @@ def change(
     if changes.metadata is not None:
         step = step.with_options(metadata=changes.metadata)
     if changes.remind_before is not None:
-        step = countdowns.with_reminders(
-            step.with_options(remind_before=changes.remind_before), now
-        )
+        step = step.with_options(remind_before=changes.remind_before)
+        step = countdowns.with_reminders(step, now)
     if changes.room is not None:
         step = step.with_options(room=changes.room)
     if changes.name is not None:
@@ -190,9 +189,8 @@ def _changed_settings(match: Match, changes: MatchChanges) -> Input:
     if match.season:
         check_settings_in_season(rules, given)
         if "seats" in given:
-            raise Invalid(
-                {"/settings/seats": "must be left out, since the members fill every seat"}
-            )
+            fault = "must be left out, since the members fill every seat"
+            raise Invalid({"/settings/seats": fault})
         settings = seats.settings_for(rules, settings, present)
     settings = portable.with_known_names_seated(match, settings)
     if present > (most := max(rules.seats(settings))):

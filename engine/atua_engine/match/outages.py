@@ -1,4 +1,4 @@
-"""When players were locked out for so long that a deadline must not count."""
+"""Deciding whether an outage of the service made a deadline unfair."""
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta

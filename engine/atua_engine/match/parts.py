@@ -1,4 +1,4 @@
-"""Fields of shared models whose shape each game decides, and the way from a model to its game."""
+"""Fields whose model depends on the game, and looking up a game's rules."""
 
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar
@@ -51,25 +51,24 @@ def read_stored(rules: AnyGame, model: type[M], stored: object) -> M:
 
 @dataclass(frozen=True)
 class GamePart:
-    """Names one of a game's `Shapes`. The contract puts each game's schema in its place.
+    """Annotates a field whose model is the attribute `shape` of a game's `Shapes`.
 
-    It is parsed by the rules that are given as the context, or else by those of the model's own
-    `game` and `rules_version`, which must come first. Without such rules it stays as it is, so that
-    a match whose game is gone can still be found and deleted.
+    The game comes from the validation context, or else from the model's own `game` and
+    `rules_version` fields, which must be declared first. If the game is missing, the value stays
+    plain JSON, so that the match can still be found and deleted. The contract puts each game's
+    schema in the field's place.
     """
 
     shape: str
     parsed: bool = True
     stored: bool = False
-    """A stored part also stays as it is if the game's model no longer fits it."""
+    """If set, the value also stays plain JSON when it no longer fits the game's model."""
 
     def __get_pydantic_core_schema__(self, source: Any, _: GetCoreSchemaHandler) -> CoreSchema:
         anything = core_schema.any_schema()
-        return (
-            core_schema.with_info_after_validator_function(self._parse, anything)
-            if self.parsed
-            else anything
-        )
+        if not self.parsed:
+            return anything
+        return core_schema.with_info_after_validator_function(self._parse, anything)
 
     def __get_pydantic_json_schema__(self, _: CoreSchema, __: GetJsonSchemaHandler) -> Any:
         return {"x-game-part": self.shape}

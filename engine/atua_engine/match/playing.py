@@ -1,4 +1,4 @@
-"""Asking a game to play, with what its purse adds. A match and its replay both go through this."""
+"""Calls a game's methods and adds the purse's behaviour, for live matches and replays alike."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -65,6 +65,5 @@ def reopen(rules: AnyGame, before: At, since: Model) -> Move[Model]:
 def _telling_of_garnets(rules: AnyGame, at: At, done: T) -> T:
     if not rules.has_purse or rules.banking.gifts_only:
         return done
-    return replace(
-        done, notices=[*done.notices, *rules.banking.changes(at.state, done.state, "play")]
-    )
+    changes = rules.banking.changes(at.state, done.state, "play")
+    return replace(done, notices=[*done.notices, *changes])

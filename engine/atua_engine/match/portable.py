@@ -31,7 +31,7 @@ def with_known_names_seated(match: Match, settings: Input) -> Input:
 
 
 def with_everybody_seated(match: Match, settings: Input) -> Input:
-    """Returns the settings with this match's own ids, or refuses by naming who has no seat."""
+    """Returns the settings with this match's player ids. Refuses if they name a stranger."""
     settings = with_player_ids(with_known_names_seated(match, settings), match.seat_of)
     if strangers := [named for named in references_in(settings) if named not in match.names]:
         stranger = in_quotes(strangers[0].removeprefix(BY_NAME))

@@ -13,7 +13,7 @@ _NAMES = ("Newcomer", "Bot Ada", "Bot Max")
 
 
 def begin(match_id: MatchId, rules: AnyGame, rng: Random, now: datetime) -> Step:
-    """It is under way from the first, so that it cannot be made into a real match."""
+    """Creates a practice and starts it at once, so that it cannot be made into a real match."""
     count = min(rules.players, key=lambda players: abs(players - len(_NAMES)))
     names = [*_NAMES, *(f"Bot {number}" for number in range(len(_NAMES), count))][:count]
     settings = rules.shapes.settings.model_validate(rules.words.short_match)

@@ -18,7 +18,7 @@ from atua_engine.model import CloseCause, Input, Json, Model, PlayerId, Proxy, o
 
 class PlayedAction(Model):
     player_id: PlayerId | None
-    """It is None for an action of the host's."""
+    """The player who acted, or None for an action of the host's."""
     action: Json
     entered_by: Proxy | None
 
@@ -97,16 +97,14 @@ def outcome_of(closing: Closing[Model]) -> Model:
 def replay(
     rules: AnyGame, at: Position[Input, Model], players: Collection[PlayerId], record: Model | Json
 ) -> Position[Input, Model]:
-    """Takes a round from its opening to what was recorded, by the rules."""
+    """Returns the position after replaying a round's record, from the round's start."""
     if rules.recorder:
-        return replace(
-            at, state=rules.recorder.replay(at, rules.recorder.model.model_validate(record))
-        )
+        parsed = rules.recorder.model.model_validate(record)
+        return replace(at, state=rules.recorder.replay(at, parsed))
     for played in PlayedActions.model_validate(record).actions:
         player, shapes = played.player_id, rules.shapes
-        action = (shapes.any_action if player else shapes.any_host_action).validate_python(
-            played.action
-        )
+        adapter = shapes.any_action if player else shapes.any_host_action
+        action = adapter.validate_python(played.action)
         if player is not None and player not in players:
             raise Refusal(Code.NOT_FOUND, f"{played.player_id} has no seat.")
         if isinstance(action, RoundAction) and action.round != at.round:

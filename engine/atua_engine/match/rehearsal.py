@@ -1,4 +1,4 @@
-"""What players would be asked, so that a host can look before asking it. Nothing is kept."""
+"""Previews of the forms that players would get, for a host. Nothing is stored."""
 
 from datetime import datetime
 from itertools import count
@@ -23,10 +23,9 @@ class PlayersForm(Model):
 
 
 def of_lobby(match: Match, settings: Json | None, now: datetime) -> list[PlayersForm]:
-    """Stand-ins take the seats that a start would need."""
-    match = options.change(
-        match, options.MatchChanges.model_validate({"settings": settings}), now
-    ).match
+    """Returns the players' first forms if the lobby started now, with stand-ins as needed."""
+    changes = options.MatchChanges.model_validate({"settings": settings})
+    match = options.change(match, changes, now).match
     names = (f"Stand-in {number}" for number in count(1))
     while seats.free_seats(match) > 0 and (
         len(match.players) < _FEWEST_TO_SHOW
@@ -56,7 +55,6 @@ def _first_forms(match: Match) -> list[PlayersForm]:
         view = views.view(match, Caller("player", player.id))
         for action in briefing.briefing(match, view).actions[:1]:
             asked = action.type, action.form.get("description")
-            forms.setdefault(asked, PlayersForm(players=[], action=action)).players.append(
-                player.name
-            )
+            form = forms.setdefault(asked, PlayersForm(players=[], action=action))
+            form.players.append(player.name)
     return list(forms.values())

@@ -25,7 +25,7 @@ def reopen(
     *,
     blind: bool = False,
 ) -> Step:
-    """`before` is what `Step.closed` gave for the last close."""
+    """Undoes the last close. `before` is the `Step.closed.before` of that close."""
     match.require("active", "finished")
     last_closed = match.round if match.ending.by == "rules" else match.round - 1
     if last_closed == 0 or (round != last_closed and match.ending.by != "host"):
@@ -35,10 +35,8 @@ def reopen(
     if before is None or not isinstance(before.state, match.rules.shapes.state):
         raise unreadable(match.game)
     then = replace(match.position, round=round, state=before.state)
-    move, paused_by = (
-        playing.reopen(match.rules, then, match.position.state),
-        _pause_after(match, close),
-    )
+    move = playing.reopen(match.rules, then, match.position.state)
+    paused_by = _pause_after(match, close)
     former = (name.but(round=min(name.round, round)) for name in match.roster.former_names)
     step = (
         Step(match, reopened=round)
@@ -66,7 +64,10 @@ def reopen(
 
 
 def _pause_after(match: Match, close: Undoable) -> PauseCause | None:
-    """A pause that the close began is undone with it. The host's pausing or resuming stands."""
+    """Returns why the match is paused after a reopening, or None if it runs.
+
+    A pause that the close began is undone with it. The host's own pausing or resuming stands.
+    """
     if match.status == "finished":
         return close.paused_by
     if not match.paused:

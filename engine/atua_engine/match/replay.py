@@ -60,7 +60,7 @@ class Export(Model):
 
 
 class DrawsUnknown(Exception):
-    """A record without its seed was checked as far as its first draw. The message says where."""
+    """An export has no seed, so the replay stopped at the first draw. The message says where."""
 
 
 class Discrepancy(Exception):
@@ -94,9 +94,7 @@ def export(
         created_at=match.created_at,
         settings=match.settings,
         schedule=options.schedule,
-        players=match.players
-        if is_whole
-        else tuple(p.but(external_id=None) for p in match.players),
+        players=tuple(p if is_whole else p.but(external_id=None) for p in match.players),
         jury=match.roster.jury,
         seed_hash=match.seed and seed_hash(match.seed),
         seed=match.seed if match.settled else None,
@@ -110,7 +108,7 @@ def export(
 
 
 def verify(record: Export) -> list[Closing[Model]]:
-    """Plays the match again and gives each round's closing, or raises one of the errors above."""
+    """Replays an export and returns its closings. Raises `Discrepancy` or `DrawsUnknown`."""
     with _checking("the game"):
         rules, settings = rules_of(record.game, record.rules_version), record.settings
     players = [player.id for player in record.players]
@@ -131,9 +129,8 @@ def verify(record: Export) -> list[Closing[Model]]:
                 raise Discrepancy("the match was already over")
             if recorded.round != at.round:
                 raise Discrepancy(f"round {recorded.round} stands in its place")
-            closing = playing.close(
-                rules, records.replay(rules, at, players, recorded.record), recorded.closed_by
-            )
+            played = records.replay(rules, at, players, recorded.record)
+            closing = playing.close(rules, played, recorded.closed_by)
             outcome = records.outcome_model(rules).model_validate(recorded.outcome)
             _compare(outcome, records.outcome_of(closing))
         closings.append(closing)
@@ -167,7 +164,7 @@ def reveal(match: Match, rounds: Sequence[RoundRecord]) -> Step:
 
 
 def revelations(match: Match, rounds: Sequence[RoundRecord]) -> list[Notice]:
-    """Gives what a reveal tells everybody: a secret opening, and then each round's explanation."""
+    """Returns a reveal's notices: the secret opening, and then each round's explanation."""
     rules = match.rules
     try:
         closings = verify(export(match, rounds, ()).but(seed=match.seed))
@@ -179,14 +176,12 @@ def revelations(match: Match, rounds: Sequence[RoundRecord]) -> list[Notice]:
     ]
     if match.ending.by == "host":
         own = rules.repairs.explain_unfinished(match.state)
-        has_actions = bool(match.so_far.played)
-        explanations.append(
-            records.explanation(rules, own, match.open_round) if has_actions else own
-        )
-    if has_secret_opening(match.rules) and match.opening:
-        told = [public(OpeningDrawn(opening=match.opening))]
-    else:
-        told = []
+        if match.so_far.played:
+            own = records.explanation(rules, own, match.open_round)
+        explanations.append(own)
+    told = []
+    if has_secret_opening(rules) and match.opening:
+        told.append(public(OpeningDrawn(opening=match.opening)))
     return told + [
         replace(public(explanation), round=round)
         for round, explanation in enumerate(explanations, start=1)

@@ -36,7 +36,7 @@ class Roster(Model):
     """An id is never given twice, so that an old token can lead to nobody else's seat."""
     former_names: tuple[FormerName, ...] = ()
     dismissed: tuple[PlayerId, ...] = ()
-    """These have lost their tokens during play, and stay only in the standings.
+    """The players who lost their tokens during play, and stay only in the standings.
 
     The host removed them, or they left and a latecomer has taken their seat.
     """
@@ -58,7 +58,7 @@ class Roster(Model):
         return _plain_names(self.players)
 
     def names_after(self, changes: int) -> dict[PlayerId, str]:
-        """Gives the names as they were after this many changes, with those who have gone since."""
+        """Returns the names as of the first `changes` name changes, including removed players."""
         if not self.former_names:
             return self.names
         gone = {former.player_id: as_name(former.name) for former in self.former_names}
@@ -75,7 +75,7 @@ class Roster(Model):
         raise Refusal(Code.NOT_FOUND, "This match has no such player.")
 
     def replacing(self, old: Player, new: Player | None, round: int) -> Self:
-        """Gives the seat another name or holder from this round on, or with None removes it."""
+        """Replaces `old` with `new` from this round on, or removes the seat if `new` is None."""
         players = (new if player is old else player for player in self.players)
         former = FormerName(player_id=old.id, name=old.name, round=round)
         return self.but(

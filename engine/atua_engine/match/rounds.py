@@ -195,7 +195,7 @@ def _no_account() -> Refusal:
 
 
 def _end(step: Step, verdict: Verdict[Model], ended_by: Literal["rules", "host"]) -> Step:
-    if step.match.season:  # The season will ask for these, when a failure could no longer be met.
+    if step.match.season:  # If these fail, let it be now: the season's payout must not fail.
         step.match.rules.payout(verdict.state)
         step.match.rules.prizes(verdict.result)
     return (

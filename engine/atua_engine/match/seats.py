@@ -26,7 +26,7 @@ TOKEN_REPLACEMENTS_EXPORTED = 100
 
 
 def settings_for(rules: AnyGame, settings: Input, players: int) -> Input:
-    """Returns the settings for that many players if the game allows them, and else those given."""
+    """Returns the settings adapted to that many players, or unchanged if that is invalid."""
     try:
         return type(settings).model_validate(dict(rules.with_seats(settings, players)))
     except ValidationError:
@@ -158,7 +158,7 @@ def substitute(match: Match, player_id: PlayerId, person: Person) -> Step:
 
 
 def give_seat(match: Match, player_id: PlayerId, person: Person) -> Step:
-    """Hands a seat over whatever its state, as a season does for a member's substitute."""
+    """Gives a seat to `person` without the checks of `substitute`, as a season needs."""
     leaver = match.roster.player(player_id)
     require_distinct(person, [player for player in match.players if player is not leaver])
     successor = leaver.but(name=person.name, external_id=person.external_id)
@@ -190,7 +190,7 @@ def _places_left(match: Match) -> int:
 
 
 def _telling_of_a_person(step: Step, told: EventData) -> Step:
-    """A season has a limit of its own on such changes, so no one match may stop them."""
+    """Announces a renaming or substitution. A season's match is never stopped by its limit."""
     if step.match.season and step.match.usage.interventions >= limits.MAX_INTERVENTIONS:
         return step.telling(public(told))
     return step.intervening(told)

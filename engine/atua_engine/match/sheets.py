@@ -19,12 +19,9 @@ def standings(match: Match, *, for_host: bool) -> list[Json]:
     if (season := match.season) and all("closing_garnets" in row for row in rows):
         from atua_engine.tables import stamped  # Few cold starts need the reader of tables.
 
-        return [
-            stamped(
-                row, season.id, season.members[row["player_id"]], {GARNETS: row["closing_garnets"]}
-            )
-            for row in rows
-        ]
+        for index, row in enumerate(rows):
+            member = season.members[row["player_id"]]
+            rows[index] = stamped(row, season.id, member, {GARNETS: row["closing_garnets"]})
     return rows
 
 
@@ -64,7 +61,7 @@ def _action_as_row(played: records.PlayedAction) -> Json:
 
 
 def _for_each_player(match: Match, given: Iterable[Json], *, for_host: bool) -> list[Json]:
-    """Adds to each of a game's rows whom it is about, and a bare row for whoever has none."""
+    """Adds the player's name to each row, and an empty row for each player who has none."""
     rows = list(given)
     have_one = {row["player_id"] for row in rows}
     rows += ({"player_id": player.id} for player in match.players if player.id not in have_one)

@@ -47,7 +47,7 @@ class Options(Model):
     room: str | None = omitted_when_none()
     starts_at: datetime | None = omitted_when_none("When the lobby starts by itself.")
     planned_seats: int | None = omitted_when_none()
-    """A match that started with fewer had these seats, and its rematch has room for as many."""
+    """The seats planned before the match started with fewer. A rematch has room for as many."""
     is_practice: bool = omitted_when_empty(False)
 
 
@@ -64,7 +64,7 @@ class Clock(Model):
     paused: bool = False
     paused_by: PauseCause | None = None
     countdown: Countdown | None = None
-    """A pause keeps it, though it closes nothing then, so that resuming can go back to it."""
+    """The countdown is kept during a pause, without effect, so that resuming can continue it."""
     left_at_pause: timedelta = timedelta(0)
 
     @property
@@ -76,12 +76,12 @@ class RoundSoFar(Model):
     """What is known of the open round. It starts afresh with the next."""
 
     opened_at: datetime | None = omitted_when_none()
-    """It is None in the lobby, and for a round that opened before version 0.4."""
+    """When the round opened. None in the lobby, and in data stored before version 0.4."""
     actions_taken: dict[PlayerId, int] = {}
     played: tuple[PlayedAction, ...] = ()
-    """Only a game with no recorder of its own keeps these."""
+    """The round's actions, which are kept only for a game without a `Recorder`."""
     outgoing_schedule: Schedule | None = None
-    """If the host has changed the schedule, this round keeps the one before."""
+    """The schedule that this round keeps, if the host has changed it during the round."""
     extended: bool = False
     reopenings: int = 0
 
@@ -97,7 +97,7 @@ class Undoable(Model):
     """Why the match was paused when the round closed, if it was."""
     unplayed: bool = False
     earlier: "Undoable | None" = None
-    """If the round was not played, the close before it can be undone again after this one."""
+    """For an unplayed round: the close before it, which can be undone after this one."""
 
 
 class Ending(Model):
@@ -120,7 +120,7 @@ class Usage(Model):
     had_long_rounds: bool = omitted_when_empty(False)
     """Whether a round has lasted an hour or more, or an earlier schedule would have let it (H3)."""
     allowance: ByteAllowance | None = None
-    """Only a match from a publishable key has one."""
+    """Set only for a match that was made with a publishable key."""
 
 
 class SeasonTie(Model):
@@ -128,7 +128,7 @@ class SeasonTie(Model):
     members: dict[PlayerId, MemberId]
     """The member of each seat, also of the seats that were removed."""
     hides_garnets: bool = False
-    """Its secrets include the members' balances, so no reveal or export opens them to players."""
+    """Whether the match's secrets include members' balances, which players may never see."""
     eliminated: tuple[PlayerId, ...] = ()
     """The seats whose members have gone out of the season since this match ended."""
     substitutions: dict[MemberId, int] = omitted_when_empty({})
@@ -151,11 +151,11 @@ class Match(Model):
     roster: Roster = Roster.model_construct()
 
     hosts: Hosts = Hosts.model_construct()
-    """A season's match has a copy of the season's, which is kept up until the match is settled."""
+    """In a season's match, a copy of the season's hosts that is updated until it is settled."""
     status: Status = "lobby"
     round: int = 0
     seed: str | None = None
-    """Every draw after the opening follows from it. It is secret until the match is settled."""
+    """The source of every draw after the opening. It is secret until the match is settled."""
     opening: StoredOpening | None = None
     state: StoredState | None = None
     result: StoredResult | None = None
@@ -168,7 +168,7 @@ class Match(Model):
 
     @property
     def rules(self) -> AnyGame:
-        """The match's game. This refuses if the game is missing, or cannot read the match."""
+        """The match's game. Raises a `Refusal` if it is missing, or cannot read the match."""
         rules = rules_of(self.game, self.rules_version)
         # A part that the game's models could not parse has stayed plain JSON.
         parts: tuple[object, ...] = (self.settings, self.opening, self.state, self.result)
@@ -199,7 +199,7 @@ class Match(Model):
 
     @property
     def rehearsed(self) -> "Match":
-        """The match for a preview or a dry run, whose draws say nothing of the real ones."""
+        """The match with a throwaway seed, so that a preview reveals nothing of the real draws."""
         return self.but(seed=THROWAWAY_SEED)
 
     @property
@@ -252,7 +252,7 @@ class Match(Model):
         return self.options.starts_at or self.remind_at or self.deadline
 
     def is_overdue(self, now: datetime) -> bool:
-        """Returns whether it should have started by now, or closed its round, or been settled."""
+        """Returns whether the time has come to start, to close the round, or to settle."""
         moment = self.deadline if self.status == "active" else self.due
         return moment is not None and moment <= now
 
@@ -357,7 +357,7 @@ class Match(Model):
             raise Refusal(Code.INVALID_TARGET, "There is no such player in this match.")
 
     def require_no_practice(self) -> None:
-        """A practice costs no allowance, so it must not be made into a real match."""
+        """Refuses for a practice, which costs no allowance and must not become a real match."""
         if self.options.is_practice:
             reason = "A practice keeps its people and its options, and has no rematch."
             raise Refusal(Code.NOT_ALLOWED, reason)
@@ -365,8 +365,5 @@ class Match(Model):
     def require_own_people(self) -> None:
         self.require_no_practice()
         if self.season:
-            raise Refusal(
-                Code.NOT_ALLOWED,
-                "This match's people and tokens are its season's.",
-                hint="Manage them there.",
-            )
+            reason = "This match's people and tokens are its season's."
+            raise Refusal(Code.NOT_ALLOWED, reason, hint="Manage them there.")

@@ -16,14 +16,14 @@ class BeforeClose(Model):
     state: StoredState
     played: tuple[PlayedAction, ...] = ()
     actions_taken: dict[PlayerId, int] = {}
-    """This is kept only for a round that was not played, in which what players did stands."""
+    """Kept only for an unplayed round (see `Closing.unplayed`), whose actions still count."""
 
 
 @dataclass(frozen=True, slots=True)
 class Closed:
     record: RoundRecord
     before: BeforeClose | None
-    """A round that was struck has none, since it cannot be reopened."""
+    """None for a struck round (see `Closing.struck`), which cannot be reopened."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +41,7 @@ class Step:
         return self.match
 
     def then(self, later: "Step") -> "Step":
-        """Adds a step that began from this one's match. The two are saved as one."""
+        """Merges this step with a `later` one that began from its match, to be saved as one."""
         parts = ("closed", "reopened", "intervention", "failure")
         kept = {part: own for part in parts if (own := getattr(self, part))}
         assert not any(getattr(later, part) for part in kept), "a commit holds only one of each"

@@ -13,7 +13,10 @@ Rule = Callable[Concatenate[Match, P], T]
 
 
 def refusal_suffix(consequence: str) -> Callable[[Rule[P, T]], Rule[P, T]]:
-    """Has a rule's refusals end with "so" and this. {round} is the game's word for a round."""
+    """Decorates a rule to end its refusals with ", so <consequence>."
+
+    In `consequence`, `{round}` stands for the game's word for a round.
+    """
 
     def decorate(rule: Rule[P, T]) -> Rule[P, T]:
         @wraps(rule)

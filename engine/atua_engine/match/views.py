@@ -36,7 +36,7 @@ EXPIRY = "What a publishable key made is erased no sooner than this, and only if
 class ViewerInfo(Model):
     role: Role
     player_id: PlayerId | None
-    host_id: HostId | None = omitted_when_none("It is there for a named host.")
+    host_id: HostId | None = omitted_when_none("Present only for a named host.")
 
 
 class PlayerInfo(Model):
@@ -69,9 +69,7 @@ class MatchView(Model):
     blind_host: bool
     starts_at: datetime | None = omitted_when_none("When the lobby starts by itself.")
     jury: tuple[PlayerId, ...] = omitted_when_empty(description="Those who are out of the season.")
-    remind_before: tuple[int, ...] | None = omitted_when_none(
-        "It is there only if the host chose them."
-    )
+    remind_before: tuple[int, ...] | None = omitted_when_none("Present if the host set it.")
     metadata: dict[str, str] | None = omitted_when_none("Only the host gets it.")
     revealed: bool
     settled: bool = Field(description="Whether the result is final, so that nothing can reopen it.")
@@ -136,20 +134,18 @@ def check_sight(match: Match, caller: Caller) -> None:
 
 
 def check_reading_records(match: Match, caller: Caller) -> None:
-    """Lets a host have the export, and anybody else once it holds no secret."""
+    """Refuses the match's records to anybody but a host, for as long as they hold a secret."""
     if caller.is_host:
         return
     if match.season and match.season.hides_garnets:  # L2
-        never = (
-            "This match's records show what each member holds, so they stay the host's for good."
-        )
-        raise Refusal(Code.FORBIDDEN, never)
+        why = "This match's records show what each member holds, so they stay the host's for good."
+        raise Refusal(Code.FORBIDDEN, why)
     if match.status != "finished" or (match.traits.keeps_secrets and not match.ending.revealed):
         raise Refusal(Code.FORBIDDEN, "While the match holds a secret, only the host can do this.")
 
 
 def check_taking_a_token(match: Match, caller: Caller) -> None:
-    """Keeps a blind host from a seat's token while that would show them a secret."""
+    """Refuses a blind host a seat's token while that would show them a secret."""
     # A seat's token outlives the end if the last round can still be reopened.
     is_over_for_good = match.status == "finished" and match.undoable is None
     if caller.blind and match.traits.seats_hold_secrets and not is_over_for_good:
@@ -158,7 +154,7 @@ def check_taking_a_token(match: Match, caller: Caller) -> None:
 
 
 def waiting_for(match: Match) -> list[PlayerId]:
-    """While the match waits for the host, it awaits only those whom the game lets act."""
+    """Returns who has yet to act. While the host is judging, only those with an offer count."""
     awaited = match.rules.waiting_for(match.state)
     return [p for p in awaited if not match.awaits_host or match.rules.offers(match.position, p)]
 
@@ -175,7 +171,7 @@ def offers(match: Match, player: PlayerId | None) -> list[Offer]:
 def view(
     match: Match, viewer: Caller, join_code: str | None = None, expires_at: datetime | None = None
 ) -> MatchView:
-    """Starts from what is public, and adds what this viewer may have."""
+    """Returns the viewer's view: the public part, plus what this viewer may also see."""
     rules, player, secrets = match.rules, viewer.player_id, sees_secrets(match, viewer)
     own: Json = {"viewer": ViewerInfo(role=viewer.role, player_id=player)}
     if match.state is not None:

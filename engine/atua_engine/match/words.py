@@ -54,20 +54,17 @@ def actions(scene: Scene[Input], played: Iterable[PlayedAction]) -> list[str]:
 
 
 def what_closing_does(match: Match) -> str:
-    """Warns the host, from what everybody knows, since they may be blind."""
-    words = match.rules.words
-    return sentences(
-        match.awaits_host
-        and (
-            "The match is waiting for you, so its time has not begun. Whoever has not acted is"
-            " silent, with all that this costs them. Resume to let them play."
-        ),
-        words.what_closing_does(Scene(match.public_settings, match.round, match.names)),
+    """Returns the warning before a close. It uses only public facts, as a host may be blind."""
+    too_soon = (
+        "The match is waiting for you, so its time has not begun. Whoever has not acted is"
+        " silent, with all that this costs them. Resume to let them play."
     )
+    scene = Scene(match.public_settings, match.round, match.names)
+    return sentences(match.awaits_host and too_soon, match.rules.words.what_closing_does(scene))
 
 
 def ending(rules: AnyGame, scene: Scene[Any], result: Any, *, by_host: bool) -> list[str]:
-    """Tells a result. A game with no words of its own for it has its losers and prizes added."""
+    """Returns a result's lines. Losers and prizes are added unless the game overrides `ended`."""
     said = list(rules.words.ended(scene, result, by_host=by_host))
     if type(rules.words).ended is not Words.ended:
         return said
@@ -82,18 +79,17 @@ def ending(rules: AnyGame, scene: Scene[Any], result: Any, *, by_host: bool) -> 
 
 
 def what_resuming_does(match: Match) -> str | None:
-    """Warns a host that resuming will end the match, or may close the round."""
+    """Returns a warning if resuming will end the match or may close the round, or else None."""
     rules = match.rules
     if rules.repairs.resume(match.position) is None:
         return what_running_does(match)
     view = rules.view(match.state, None, secrets=False, over=False)
-    return rules.words.what_resuming_does(
-        Scene(match.public_settings, match.round, match.names), view
-    )
+    scene = Scene(match.public_settings, match.round, match.names)
+    return rules.words.what_resuming_does(scene, view)
 
 
 def what_running_does(match: Match) -> str | None:
-    """Warns a host who ends a pause that the round may close with it."""
+    """Returns a warning if ending the pause may close the round at once, or else None."""
     if match.paused and match.options.close_early and not match.so_far.reopenings:
         return f"If everybody has acted, the {match.rules.words.round_name} closes at once."
     return None
@@ -118,7 +114,7 @@ def _hosts_sight(traits: Traits, *, blind: bool) -> str:
 
 
 def shut_out(match: Match, player: PlayerId) -> str:
-    """Says why a seat's old token no longer works."""
+    """Returns the reason why a seat's old token no longer works."""
     if player in match.roster.dismissed:
         return "The host has taken you out of this match, or you left and a latecomer came."
     if player not in match.names:
@@ -258,10 +254,8 @@ def _of_time(rules: AnyGame, scene: Scene[Input], data: EventData) -> str | None
     round = f"{word} {scene.round}"
     match data:
         case events.DeadlineNear():
-            return (
-                f"{round.capitalize()} closes soon,"
-                f" and {scene.name(data.player_id)} has yet to act."
-            )
+            name = scene.name(data.player_id)
+            return f"{round.capitalize()} closes soon, and {name} has yet to act."
         case events.DeadlineMoved():
             return f"The host has moved the deadline of {round}."
         case events.DeadlineExtended():

@@ -27,7 +27,7 @@ class Announcement(Input):
 
 
 class SeasonChanges(Input):
-    """What is not given stays. `metadata` is replaced whole."""
+    """Fields that are left out stay unchanged. `metadata` is replaced whole."""
 
     name: Name | None = None
     metadata: Metadata | None = None

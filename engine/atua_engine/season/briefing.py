@@ -97,21 +97,17 @@ def briefing(season: Season, view: SeasonView) -> Briefing:
 
 
 def gifts(season: Season, giver_id: MemberId | None) -> Iterator[BriefingAction]:
-    """Offers a gift of each asset that this member has to spare."""
+    """Yields a gift form for each asset that this member has to spare."""
     giver = season.member(giver_id or "")
     others = [(member.id, member.called) for member in season.still_in if member is not giver]
     if not others or not passes(ledger.check_giving, season, giver):
         return
     for asset in {GARNETS: 0, **giver.holdings}:
         if spare := season.spare(giver, asset):
-            form = Form(
-                f"Give {asset if asset == GARNETS else in_quotes(asset)}",
-                {
-                    "to": Choice("To", others),
-                    "amount": Number("How many", 1, min(spare, MAX_AMOUNT)),
-                },
-                confirm="Give this away? You cannot take it back.",
-            )
+            label = f"Give {asset if asset == GARNETS else in_quotes(asset)}"
+            amount = Number("How many", 1, min(spare, MAX_AMOUNT))
+            fields = {"to": Choice("To", others), "amount": amount}
+            form = Form(label, fields, confirm="Give this away? You cannot take it back.")
             yield offered(form, f"give {asset}", "gifts", {"asset": asset})
 
 

@@ -238,7 +238,7 @@ _EVERY: list[type[SeasonEvent] | type[CommonEvent]] = [
     *AboutMatch.__subclasses__(),
 ]
 BY_TYPE = {event.type: event for event in _EVERY}
-# These are not worth a message to somebody who is not looking. A match tells of itself.
+# These events do not deserve a notification. A match sends its own for its start and end.
 QUIET = (
     *(SeasonCreated, SeasonTableRead, MemberJoined, MemberRemoved, MemberRenamed),
     *(SeasonMatchStarted, SeasonMatchFinished, SeasonMatchSettled),

@@ -1,4 +1,4 @@
-"""L1 and L2: every change of a holding is an entry."""
+"""A season's ledger, in which every change of a holding is an entry (L1 and L2)."""
 
 from pydantic import Field, StrictInt, field_validator
 
@@ -86,7 +86,7 @@ def check_entering(season: Season) -> None:
 
 
 def check_assets(season: Season, *new: str) -> None:
-    """Refuses new assets that are twins of others, or that would be too many.
+    """Refuses new assets that differ from others only by a plural, or that would be too many.
 
     The limit is the season's and not a member's, so that no gift fails on what its receiver has.
     Prizes that a match has yet to pay count too.

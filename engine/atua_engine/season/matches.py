@@ -104,13 +104,15 @@ def seat(season: Season, match: Match, member: Member) -> Step:
     assert match.season is not None
     step = seats.add_player(_with_one_more_seat(match), _entry(match.rules, member))
     members = {**match.season.members, step.match.players[-1].id: member.id}
-    return step.changing(
-        season=match.season.but(members=members).held_by(member.id, member.substitutions)
-    )
+    tie = match.season.but(members=members).held_by(member.id, member.substitutions)
+    return step.changing(season=tie)
 
 
 def check_start(season: Season, match: Match) -> None:
-    """Refuses a start for the season's reasons. A match that has ended is settled by the start."""
+    """Refuses a start if a player is out of the season, or has garnets in a running match.
+
+    Both matter only if this match takes garnets in.
+    """
     running = (other.id for other in season.matches if other.status == "active")
     staked = {member for match_id in running for member in season.stakes.get(match_id, ())}
     for member in map(season.member, match.seats_of_members):
@@ -145,7 +147,7 @@ def require_same_holder(match: Match, member: Member) -> None:  # H5
 
 
 def stake(season: Season, match: Match) -> tuple[SeasonStep, Match]:
-    """Has a lobby take its players' garnets in, or note its jury, just before it starts."""
+    """Stakes the players' garnets just before a start. A match without stakes notes its jury."""
     assert match.season is not None
     most, seated = match.most_staked, match.seats_of_members
     if not most:

@@ -17,7 +17,7 @@ from atua_engine.tables import Pasted
 from atua_engine.text import Sentence
 from atua_engine.validation import validated
 
-# The same amounts cannot be added again for this long, and so many tables are remembered.
+# The same amounts cannot be added again for this long, and at most this many tables are remembered.
 _REPEATS_REFUSED_FOR, _MOST_REMEMBERED = timedelta(days=1), 500
 
 
@@ -34,15 +34,12 @@ def paste(season: Season, given: SeasonTable, now: datetime) -> SeasonStep:
     # A column can bring a new asset only if the host has said that it is one.
     named = (meaning for meaning in (given.columns or {}).values() if not tables.is_role(meaning))
     new_assets = [validated(TypeAdapter(Asset).validate_python, name, "/columns") for name in named]
+    assets = dict.fromkeys([*season.assets, *new_assets])
     table = tables.read(
         given,
         tables.Expected(
             people={member.id: member.name for member in season.members},
-            numbers=[
-                asset
-                for asset in dict.fromkeys([*season.assets, *new_assets])
-                if not tables.is_role(asset)
-            ],
+            numbers=[asset for asset in assets if not tables.is_role(asset)],
             usual=GARNETS,
             passed_over={column for game in GAMES.values() for column in game.words.sheet_columns},
             stream_id=season.id,
@@ -73,7 +70,7 @@ def paste(season: Season, given: SeasonTable, now: datetime) -> SeasonStep:
 
 
 def _remembering(step: SeasonStep, amounts: str, now: datetime, *, again: bool) -> SeasonStep:
-    """Notes that a table has added these amounts, or refuses if another has within a day."""
+    """Records the hash of a table's amounts. Refuses a repeat within a day, unless `again`."""
     recent = {
         k: at for k, at in step.season.tables_added.items() if now - at < _REPEATS_REFUSED_FOR
     }
@@ -83,7 +80,10 @@ def _remembering(step: SeasonStep, amounts: str, now: datetime, *, again: bool) 
 
 
 def _change_to(season: Season, member: Member, asset: str, amount: int) -> int:
-    """Refuses to set a holding that a match will yet change, since it would count twice."""
+    """Returns the change that sets a holding to `amount`.
+
+    Refuses if an unsettled match will yet change the holding, since that would count twice.
+    """
     change = amount - member.holdings.get(asset, 0)
     owed = [match.payments[member.id] for match in season.unpaid if member.id in match.payments]
     is_staked = any(member.id in staked for staked in season.stakes.values())

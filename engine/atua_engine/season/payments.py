@@ -8,7 +8,7 @@ from atua_engine.season.state import Payment, Season, SeasonStep, Unpaid
 
 
 def owed(season: Season, match: Match) -> Unpaid:
-    """Works out what a finished match will pay. Its jurors win nothing."""
+    """Returns what a finished match will pay. Its jurors win nothing."""
     assert match.result is not None
     rules, staked, payments = match.rules, season.stakes.get(match.id, {}), {}
     paid, prizes = rules.payout(match.state), rules.prizes(match.result)

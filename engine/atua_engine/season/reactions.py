@@ -45,7 +45,7 @@ def summary(match: Match) -> SeasonMatch:
 
 
 def of_season(step: SeasonStep, match: Match) -> SeasonStep:
-    """Brings the season up to date with one of its matches, which pays as it becomes settled."""
+    """Updates the season from one of its matches, and pays out a match that has just settled."""
     season, new = step.season, summary(match)
     old = next((each for each in season.matches if each.id == match.id), None)
     if new == old:
@@ -73,14 +73,14 @@ def of_season(step: SeasonStep, match: Match) -> SeasonStep:
 
 
 def to_deletion(step: SeasonStep, match: Match) -> SeasonStep:
-    """This needs no rules, since a match whose game is gone can still be deleted."""
+    """Removes a deleted match from its season. It works even if the game is not installed."""
     others = tuple(other for other in step.season.matches if other.id != match.id)
     deleted = events.SeasonMatchDeleted(match_id=match.id, name=match.options.name or match.game)
     return payments.releasing(step, match.id).changing(matches=others).telling(public(deleted))
 
 
 def to_hosts_and_room(match: Match, before: Season, step: SeasonStep) -> Step:
-    """An unsettled match has its season's hosts, and moves to another room along with it."""
+    """Copies the season's hosts to a match, and its new room if the match shared the old one."""
     season, room = step.season, match.options.room
     reaction = Step(match).changing(hosts=season.hosts)
     reaction = reaction.with_options(room=season.room if room == before.room else room)

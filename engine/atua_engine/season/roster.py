@@ -33,7 +33,7 @@ class NewMember(Person):
 
 
 class MemberChanges(Input):
-    """What is not given stays."""
+    """Fields that are left out stay unchanged."""
 
     name: Name | None = None
     label: Annotated[Name | Literal[""], BeforeValidator(_blank_as_empty)] | None = Field(
@@ -112,9 +112,8 @@ def remove(season: Season, member: Member) -> SeasonStep:
     check_removal(season, member)
     step = _no_longer_out(season, member)
     rest = tuple(other for other in step.season.members if other.id != member.id)
-    return _changed(
-        step.changing(members=rest), events.MemberRemoved(member_id=member.id, name=member.name)
-    )
+    told = events.MemberRemoved(member_id=member.id, name=member.name)
+    return _changed(step.changing(members=rest), told)
 
 
 def change(season: Season, member: Member, changes: MemberChanges) -> SeasonStep:

@@ -1,4 +1,4 @@
-"""A season as it stands, and a step from one such standing to the next."""
+"""A season's state, and the step by which a command changes it."""
 
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -31,7 +31,7 @@ class Member(Model):
     name: str
     external_id: str | None = None
     holdings: dict[str, int] = {}
-    """Garnets that are in a match count as they went in."""
+    """The amount of each asset. Garnets staked in a match are included until it is settled."""
     gifts_made: int = 0
     has_played: bool = False
     substitutions: int = omitted_when_empty(0)
@@ -102,7 +102,7 @@ class Season(Model):
     """When each recent table with `add` was applied, by the hash of its amounts."""
     today: DailyCounts = DailyCounts.model_construct()
     allowance: ByteAllowance | None = None
-    """Only a season from a publishable key has one."""
+    """Set only for a season that was made with a publishable key."""
 
     @property
     def takes_guests(self) -> bool:  # L6
@@ -139,7 +139,7 @@ class Season(Model):
         raise Refusal(Code.NOT_FOUND, "This season has no such member.")
 
     def shut_out(self, member: str) -> str:
-        """Says why a member's old token no longer works."""
+        """Returns the reason why a member's old token no longer works."""
         if any(other.id == member for other in self.members):
             return "The host has given your place to somebody else, or made a new link for it."
         return "The host has removed you from this season."
@@ -175,9 +175,8 @@ class SeasonStep:
         return replace(self, season=self.season.but(**changes))
 
     def with_member(self, new: Member) -> Self:
-        return self.changing(
-            members=tuple(new if m.id == new.id else m for m in self.season.members)
-        )
+        members = tuple(new if member.id == new.id else member for member in self.season.members)
+        return self.changing(members=members)
 
     def charging(self, who: str, request: Model) -> Self:
         """Takes a request off its sender's allowance of bytes, if the season has one."""

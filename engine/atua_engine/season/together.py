@@ -17,7 +17,7 @@ class Together:
     """Collects the steps of one command. After each, the season or its matches react."""
 
     def __init__(self, season: Season, load: Callable[[MatchId], Match], now: datetime) -> None:
-        """`load` gives a match of the season as it stood before the command."""
+        """`load` returns a match of the season as it stood before the command."""
         self._before, self._load, self._now = season, load, now
         self._season_step = SeasonStep(season)
         self._match_steps: dict[MatchId, Step] = {}
@@ -54,13 +54,12 @@ class Together:
         self.change_match(lobby.start(staked, fewer_seats, rng, self._now))
 
     def eliminate(self, member_id: MemberId, heir_id: MemberId | None, *, tied: bool) -> None:  # L5
-        """Puts a member out. For an heir, it first settles their matches that have ended."""
+        """Eliminates a member. If there is an heir, their finished matches are settled first."""
         if heir_id:
             self._settle(matches.finished_with(self.season, [member_id]))
-        member, heir = self.season.member(member_id), heir_id and self.season.member(heir_id)
-        self.change_season(
-            roster.eliminate(self.season, member, heir or None, self._now, tied=tied)
-        )
+        member = self.season.member(member_id)
+        heir = self.season.member(heir_id) if heir_id else None
+        self.change_season(roster.eliminate(self.season, member, heir, self._now, tied=tied))
 
     def delete(self, match: Match) -> None:
         step = self._season_step
@@ -98,6 +97,6 @@ def _has_rules(match: Match) -> bool:
 
 
 def _what_lobbies_offer(season: Season) -> object:
-    """Returns the facts of a season that decide what its lobbies' starts do, and whom they seat."""
+    """Returns the parts of a season on which its lobbies' start and seating forms depend."""
     begun = [(match.id, match.status) for match in season.unsettled if match.status != "lobby"]
     return begun, [(member.id, member.name) for member in season.still_in]

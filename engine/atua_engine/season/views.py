@@ -24,7 +24,7 @@ from atua_engine.season.state import Member, Payment, Season, SeasonMatch, Unpai
 class SeasonViewer(Model):
     role: Literal["host", "member", "spectator"]
     member_id: MemberId | None
-    host_id: HostId | None = omitted_when_none("It is there for a named host.")
+    host_id: HostId | None = omitted_when_none("Present only for a named host.")
 
 
 class MemberInfo(Model):
@@ -59,7 +59,7 @@ class SeasonView(Model):
     unpaid: tuple[Unpaid, ...] = omitted_when_empty()
     metadata: dict[str, str] | None = omitted_when_none("Only the host gets it.")
     join_code: str | None = omitted_when_none("Only the host gets it, and only while it works.")
-    # Any change puts it off, so it would tell the others of a secret gift.
+    # Any change postpones the expiry, so showing it to others would reveal secret gifts.
     expires_at: datetime | None = omitted_when_none(f"Only the host gets it. {EXPIRY}")
 
 

@@ -23,16 +23,17 @@ MOST_STEPS = 5000
 def started(game: AnyGame, rng: Random, **options: Any) -> Referee:
     choices = [{}, game.words.short_match, *(recipe.settings for recipe in game.recipes)]
     settings = dict(rng.choice(choices))
-    players = game.seats(game.shapes.settings.model_validate(settings))
+    parsed = game.shapes.settings.model_validate(settings)
+    players = game.seats(parsed)
     roster: list[Json] = [{"name": f"Player {n}"} for n in range(1, rng.choice(players[:5]) + 1)]
-    if game.has_purse and game.most_staked(game.shapes.settings.model_validate(settings)):
+    if game.has_purse and game.most_staked(parsed):
         # In a season, some have many garnets and some have none.
         roster = [entry | {"garnets": rng.choice([0, 1, 5, 20])} for entry in roster]
     return Referee(game.id, roster, settings, seed=rng.random(), **options)
 
 
 def as_offered(referee: Referee, player: PlayerId, action: Json) -> Step:
-    """Gives the step of an action that a form allowed."""
+    """Returns the step of an action that a form allowed. A refusal fails the test."""
     try:
         return referee.step_for(player, action)
     except (Refusal, ValidationError) as refused:
@@ -78,12 +79,12 @@ def player_move(referee: Referee, rng: Random) -> None:
 
 
 def host_move(referee: Referee, rng: Random, *, ending: bool) -> bool:
-    """Returns whether a host's action was taken, since their form may allow what is refused."""
+    """Tries a random host action, and returns whether one was offered and accepted."""
     offered = [a for a in referee.briefing()["actions"] if a.get("ends_match", False) == ending]
-    with suppress(Refusal, ValidationError):
-        return bool(
-            offered and referee.take(referee.host_step(fill_in(rng.choice(offered)["schema"], rng)))
-        )
+    if offered:
+        with suppress(Refusal, ValidationError):
+            referee.take(referee.host_step(fill_in(rng.choice(offered)["schema"], rng)))
+            return True
     return False
 
 
@@ -97,6 +98,7 @@ def host_or_player_move(referee: Referee, rng: Random) -> None:
     elif rng.random() < 0.75:
         player_move(referee, rng)
     else:
+        entry = match.rules.shapes.entry
         commands: list[tuple[int, Callable[[], Step]]] = [
             (9, lambda: clock.pause(match, now)),
             (9, lambda: clock.resume(match, now)),
@@ -106,12 +108,7 @@ def host_or_player_move(referee: Referee, rng: Random) -> None:
             (9, lambda: seats.substitute(match, player, Person(name=f"Stand-in {rng.random()}"))),
             (9, lambda: seats.replace_token(match, player)),
             (1, lambda: seats.remove_player(match, player, "host", now)),
-            (
-                3,
-                lambda: seats.add_player(
-                    match, match.rules.shapes.entry(name=f"Late {rng.random()}")
-                ),
-            ),
+            (3, lambda: seats.add_player(match, entry(name=f"Late {rng.random()}"))),
             (1, lambda: rounds.finish(match)),
         ]
         [(_, command)] = rng.choices(commands, [weight for weight, _ in commands])

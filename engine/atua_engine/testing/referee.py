@@ -1,4 +1,4 @@
-"""The engine alone, with what a store would remember."""
+"""A match for tests, which runs the engine and keeps its results in memory."""
 
 import copy
 import json
@@ -70,7 +70,7 @@ class Referee:
             self.take(lobby.start(self.match, None, Random(seed), self.now))
 
     def take(self, step: Step) -> Step:
-        """Keeps a step, by way of JSON as a store does."""
+        """Applies a step, and checks that everything in it survives being stored as JSON."""
         if step.failure:
             raise step.failure
         self.match = Match.model_validate_json(step.match.stored())
@@ -92,7 +92,7 @@ class Referee:
         return step
 
     def branch(self, seed: str | None = None) -> "Referee":
-        """Returns a copy that has been told nothing yet. It draws by `seed`, if there is one."""
+        """Returns a copy with no notices, and with another seed if one is given."""
         other = copy.copy(self)
         other.notices, other.records = [], dict(self.records)
         other._before_close = dict(self._before_close)
@@ -100,7 +100,7 @@ class Referee:
         return other
 
     def all_seen_by(self, viewer: Caller) -> Json:
-        """Returns a viewer's view, briefing and events, but for the hash of the seed."""
+        """Returns a viewer's view, briefing and events, without the hash of the seed."""
         feed = [event | {"seed_hash": None} for event in self.feed(viewer)]
         seen = {"view": self.view(viewer), "briefing": self.briefing(viewer)}
         return seen | {"feed": feed, "story": self.story(viewer)}
@@ -154,9 +154,8 @@ class Referee:
         return views.view(self.match, viewer).model_dump(mode="json")
 
     def briefing(self, viewer: Caller = HOST) -> Json:
-        return briefing(self.match, views.view(self.match, viewer), blind=viewer.blind).model_dump(
-            mode="json"
-        )
+        view = views.view(self.match, viewer)
+        return briefing(self.match, view, blind=viewer.blind).model_dump(mode="json")
 
     def forms(self, player: str) -> dict[str, Json]:
         """Returns the schema of each action that this player is offered, by its type."""

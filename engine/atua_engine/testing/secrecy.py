@@ -1,9 +1,12 @@
-"""Comparing worlds that differ in one secret. Nobody may tell them apart who is not to know it."""
+"""Checks for leaks. A world is a copy of a match, and the worlds differ in one secret.
+
+They must all look the same to anybody who may not know that secret.
+"""
 
 from collections.abc import Callable, Sequence
 from itertools import combinations
 
-from atua_engine.callers import BLIND_HOST, SPECTATOR, Caller
+from atua_engine.callers import BLIND_HOST, HOST, SPECTATOR, Caller
 from atua_engine.match.step import Step
 from atua_engine.model import Json, PlayerId
 from atua_engine.testing.random_play import as_offered
@@ -25,7 +28,7 @@ def require_alike(worlds: Sequence[Referee], viewers: Sequence[Caller], rule: st
 
 
 def check_action(referee: Referee, player: PlayerId, actions: Sequence[Json]) -> None:
-    """Each action is taken in a world of its own, with other draws. In one world, none is."""
+    """Checks that outsiders cannot tell which of the actions the player took, if any."""
     worlds = [referee.branch(f"seed {n}") for n in range(len(actions) + 1)]
     steps = [w.take(as_offered(w, player, a)) for w, a in zip(worlds, actions, strict=False)]
     if any(step.closed for step in steps):
@@ -45,22 +48,19 @@ def check_action(referee: Referee, player: PlayerId, actions: Sequence[Json]) ->
 
 
 def check_draws(worlds: Sequence[Referee]) -> None:
-    """The worlds differ in their seed alone.
+    """Checks that no secret draw leaks, in worlds that differ only in their seed.
 
-    Where some player is told of a draw in secret, it must change nothing for anybody who is told
-    the same in both worlds.
+    A viewer who gets the same events in two worlds must also get the same view and briefing.
     """
     for one, other in combinations(worlds, 2):
         if "finished" in (one.match.status, other.match.status) or _told(one) == _told(other):
             continue
         viewers = [v for v in outsiders(one) if _told(one, v) == _told(other, v)]
-        require_alike(
-            [one, other],
-            viewers,
-            "A draw that is told to one player in secret must change nothing for the"
-            " others. Hide it"
-            " in `view`, or tell what all may know of it in a public notice.",
+        rule = (
+            "A draw that is told to one player in secret must change nothing for the others."
+            " Hide it in `view`, or tell what all may know of it in a public notice."
         )
+        require_alike([one, other], viewers, rule)
 
 
 def with_other_draws(referee: Referee, step: Callable[[Referee], Step]) -> list[Referee]:
@@ -70,6 +70,5 @@ def with_other_draws(referee: Referee, step: Callable[[Referee], Step]) -> list[
     return worlds
 
 
-def _told(world: Referee, viewer: Caller | None = None) -> list[Json]:
-    feed = world.feed(viewer) if viewer else world.feed()
-    return [event | {"seed_hash": None} for event in feed]
+def _told(world: Referee, viewer: Caller = HOST) -> list[Json]:
+    return [event | {"seed_hash": None} for event in world.feed(viewer)]

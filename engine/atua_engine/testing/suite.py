@@ -100,9 +100,8 @@ class GameSuite:
                 player = rng.choice(referee.players)
                 for type, form in referee.forms(player).items():
                     if type not in self.game.public_actions:
-                        secrecy.check_action(
-                            referee, player, [fill_in(form, rng) for _ in range(2)]
-                        )
+                        actions = [fill_in(form, rng) for _ in range(2)]
+                        secrecy.check_action(referee, player, actions)
 
     @pytest.mark.parametrize("seed", range(3))
     def test_a_draw_that_one_player_may_know_changes_nothing_for_the_others(
@@ -130,9 +129,8 @@ class GameSuite:
                 briefing = referee.briefing(viewer)
                 said = [briefing["headline"], *briefing["notices"], *briefing["unavailable"]]
                 said += [line for s in briefing["sections"] for line in (s["title"], *s["lines"])]
-                said += [
-                    line for action in briefing["actions"] for line in _form_words(action["schema"])
-                ]
+                for action in briefing["actions"]:
+                    said += _form_words(action["schema"])
                 _check_words(said)
                 assert briefing["actions"] or not briefing["awaited"], _AWAITED
 
@@ -157,9 +155,8 @@ class GameSuite:
             if round := referee.view()["reopenable_round"]:
                 reopening.reopen(match, round, "As offered", referee.before, referee.now)
             assert all(referee.forms(player) for player in referee.view()["waiting_for"]), _AWAITED
-        closes, reopenings = (
-            referee.feed(SPECTATOR, t) for t in ("round_closed", "round_reopened")
-        )
+        closes = referee.feed(SPECTATOR, "round_closed")
+        reopenings = referee.feed(SPECTATOR, "round_reopened")
         _check_replay(referee, len(closes) - len(reopenings))
         assert (referee.match.deadline, referee.match.paused) == (None, False)
         for reader in (SPECTATOR, seat(referee.players[0])):
@@ -187,9 +184,8 @@ def _closing(referee: Referee) -> Step:
 
 def _setting_up_again(referee: Referee) -> Step:
     match = referee.match
-    state = match.rules.begin(
-        match.settings, lobby.entries(match.rules, match.players), match.opening
-    )
+    roster = lobby.entries(match.rules, match.players)
+    state = match.rules.begin(match.settings, roster, match.opening)
     move = playing.set_up(match.rules, replace(match.position, state=state))
     return Step(match.but(state=move.state)).telling(*move.notices)
 
@@ -199,9 +195,8 @@ def _check_replay(referee: Referee, rounds: int) -> None:
         assert len(referee.verify()) == rounds
     except replay.Discrepancy as discrepancy:
         raise AssertionError(
-            f"A replay must give what the match gave, but it differs at {discrepancy}. The"
-            " rules may"
-            " use nothing but their arguments, and may draw only by `at.chance`.",
+            f"A replay must give what the match gave, but it differs at {discrepancy}. The rules"
+            " may use nothing but their arguments, and may draw only by `at.chance`."
         ) from None
 
 
