@@ -17,7 +17,7 @@ from atua_client.retries import Call, Tries
 Pending = Coroutine[Any, Any, Json]
 
 
-class AsyncAtua(OwnerCalls[Pending]):
+class AsyncAtua(OwnerCalls[Pending, AsyncIterator[Json]]):
     def __init__(
         self,
         url: str,
@@ -70,23 +70,19 @@ class AsyncAtua(OwnerCalls[Pending]):
             with suppress(*live.DROPPED):
                 url = (await self.call("GET", "/v1/live"))["url"]
                 async with connect(url, logger=live.LOGGER) as socket:
-                    await socket.send(live.opening(id, self._key, whom, after()))
+                    await socket.send(live.follow_message(id, self._key, whom, after()))
                     while True:
                         try:
                             text = await _received(socket)
                         except TimeoutError:
                             await socket.send(live.PING)
                             text = await _received(socket)
-                        yield live.understood(text)
+                        yield live.parse(text)
             await asyncio.sleep(live.RECONNECT_SECONDS)
             yield {"type": None}
 
 
-class AsyncViewer(ViewerCalls[Pending]):
-    def __init__(self, atua: AsyncAtua, id: str, whom: Mapping[str, str]) -> None:
-        super().__init__(id, whom)
-        self._atua = atua
-
+class AsyncViewer(ViewerCalls[Pending, AsyncIterator[Json]]):
     def events(self, after: str | None = None) -> AsyncIterator[Json]:
         return _pages(partial(self.call, "GET", "events"), after)
 
@@ -99,21 +95,14 @@ class AsyncViewer(ViewerCalls[Pending]):
                 missed = [event async for event in self.events(after)]
                 message = live.as_update(self.id, missed, await self.view(), await self.briefing())
             if message["type"] == "update":
-                update = live.unseen(message, after)
+                update = live.without_seen_events(message, after)
                 after = update["next_cursor"]
                 yield update
 
-    def _send(self, call: Call) -> Pending:
-        return self._atua._send(call)
 
-
-class AsyncInbox(InboxCalls[Pending]):
-    def __init__(self, atua: AsyncAtua, name: str) -> None:
-        super().__init__(name)
-        self._atua = atua
-
+class AsyncInbox(InboxCalls[Pending, AsyncIterator[Json]]):
     def wakes(self) -> AsyncIterator[Json]:
-        """Returns something whenever the inbox may have gained events, for a loop of your own."""
+        """Yields a message whenever the inbox may have gained events, for a loop of your own."""
         return self._atua._messages(f"inbox:{self.name}", {}, lambda: None)
 
     async def drain(self) -> AsyncIterator[Json]:
@@ -127,9 +116,6 @@ class AsyncInbox(InboxCalls[Pending]):
             with suppress(Unreachable):
                 async for event in self.drain():
                     yield event
-
-    def _send(self, call: Call) -> Pending:
-        return self._atua._send(call)
 
 
 async def _received(socket: ClientConnection) -> str | bytes:

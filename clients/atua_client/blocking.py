@@ -15,7 +15,7 @@ from atua_client.problems import Unreachable
 from atua_client.retries import Call, Tries
 
 
-class Atua(OwnerCalls[Json]):
+class Atua(OwnerCalls[Json, Iterator[Json]]):
     def __init__(
         self,
         url: str,
@@ -25,9 +25,9 @@ class Atua(OwnerCalls[Json]):
         most_tries: int | None = None,
         transport: httpx.BaseTransport | None = None,
     ) -> None:
-        """`key` is an API key or a token.
+        """Makes a client for the Atua at `url`. `key` is an API key or a token.
 
-        A call is tried again for `patience` seconds, or `most_tries` times.
+        A call that gets no answer is retried for `patience` seconds, up to `most_tries` tries.
         """
         self._key, self._limits = key.strip(), (patience, most_tries)
         headers = {"Authorization": f"Bearer {self._key}"}
@@ -69,34 +69,30 @@ class Atua(OwnerCalls[Json]):
     def _messages(
         self, id: str, whom: Mapping[str, str], after: Callable[[], str | None]
     ) -> Iterator[Json]:
-        """Follows for ever. While there is no socket, it gives an empty message now and then."""
+        """Yields a socket's messages for ever, and an empty message before each reconnection."""
         while True:
             with (
                 suppress(*live.DROPPED),
                 connect(self.call("GET", "/v1/live")["url"], logger=live.LOGGER) as socket,
             ):
-                socket.send(live.opening(id, self._key, whom, after()))
+                socket.send(live.follow_message(id, self._key, whom, after()))
                 while True:
                     try:
                         text = socket.recv(live.QUIET_SECONDS)
                     except TimeoutError:
                         socket.send(live.PING)
                         text = socket.recv(live.QUIET_SECONDS)
-                    yield live.understood(text)
+                    yield live.parse(text)
             time.sleep(live.RECONNECT_SECONDS)
             yield {"type": None}
 
 
-class Viewer(ViewerCalls[Json]):
-    def __init__(self, atua: Atua, id: str, whom: Mapping[str, str]) -> None:
-        super().__init__(id, whom)
-        self._atua = atua
-
+class Viewer(ViewerCalls[Json, Iterator[Json]]):
     def events(self, after: str | None = None) -> Iterator[Json]:
         return _pages(partial(self.call, "GET", "events"), after)
 
     def follow(self, after: str = "") -> Iterator[Json]:
-        """Yields an update at once and after each change, with each event after `after` once."""
+        """Yields an update at once and after each change. Each event after `after` comes once."""
 
         def cursor() -> str:
             return after
@@ -107,19 +103,12 @@ class Viewer(ViewerCalls[Json]):
                     self.id, [*self.events(after)], self.view(), self.briefing()
                 )
             if message["type"] == "update":
-                update = live.unseen(message, after)
+                update = live.without_seen_events(message, after)
                 after = update["next_cursor"]
                 yield update
 
-    def _send(self, call: Call) -> Json:
-        return self._atua._send(call)
 
-
-class Inbox(InboxCalls[Json]):
-    def __init__(self, atua: Atua, name: str) -> None:
-        super().__init__(name)
-        self._atua = atua
-
+class Inbox(InboxCalls[Json, Iterator[Json]]):
     def drain(self) -> Iterator[Json]:
         """Yields the events that are waiting.
 
@@ -135,9 +124,6 @@ class Inbox(InboxCalls[Json]):
         for _ in self._atua._messages(f"inbox:{self.name}", {}, lambda: None):
             with suppress(Unreachable):
                 yield from self.drain()
-
-    def _send(self, call: Call) -> Json:
-        return self._atua._send(call)
 
 
 def _pages(fetch: Callable[..., Json], after: str | None = None) -> Iterator[Json]:

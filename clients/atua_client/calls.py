@@ -1,4 +1,4 @@
-"""The calls themselves, written once. `R` is what a call gives: JSON, or JSON to await."""
+"""The API's calls, which the blocking and the asyncio client share."""
 
 import re
 from abc import ABC, abstractmethod
@@ -9,12 +9,13 @@ from urllib.parse import quote
 from atua_client.retries import Call
 
 Json = dict[str, Any]
-R = TypeVar("R")
+R = TypeVar("R")  # What a call returns: JSON, or JSON to await.
+Messages = TypeVar("Messages")  # An iterator of a socket's messages, blocking or asynchronous.
 V = TypeVar("V")
 
 
 def external(id: object) -> str:
-    """Names a player or a host by your own id for them."""
+    """Returns the name by which the API finds a player or host from your own id for them."""
     return f"external:{id}"
 
 
@@ -24,9 +25,9 @@ def stream_of(event: Json) -> str:
 
 
 def position(event_id: str) -> tuple[int, ...]:
-    """Orders the events of one feed.
+    """Returns a key by which the events of one feed sort in order.
 
-    The first number is the same in every feed, and rises whenever everybody is told something.
+    Its first number is the same in every feed, and rises whenever everybody is told something.
     """
     return tuple(int(part) for part in event_id.split("_")[1:])
 
@@ -36,17 +37,17 @@ def _in_path(part: str) -> str:
 
 
 class Stream(Generic[V]):
-    """A match or a season. It shows nothing until you say for whom."""
+    """A match or a season. To read or change it, choose a viewer with an `as_…` method."""
 
     def __init__(self, id: str, viewer: Callable[[str, Mapping[str, str]], V]) -> None:
         self.id, self._viewer = id, viewer
 
     def as_player(self, player: str) -> V:
-        """It takes a player's or member's id, or `external(…)`."""
+        """Returns the viewer for a player or member, named by their id or by `external(…)`."""
         return self._viewer(self.id, {"player": player})
 
     def as_host(self, host: str, *, for_player: str | None = None) -> V:
-        """It takes a named host's id, or `external(…)`. Anybody else is refused."""
+        """Returns the viewer for a named host, given by their id or by `external(…)`."""
         player = {} if for_player is None else {"player": for_player}
         return self._viewer(self.id, {"host": host, **player})
 
@@ -54,16 +55,19 @@ class Stream(Generic[V]):
         return self._viewer(self.id, {"player": "spectator"})
 
     def as_key(self) -> V:
-        """The credential's own view. The API key sees every secret, so show this to no player."""
+        """Returns the credential's own viewer. An API key sees every secret, so keep it private."""
         return self._viewer(self.id, {})
 
 
-class Sender(ABC, Generic[R]):
+class OwnerCalls(ABC, Generic[R, Messages]):
     @abstractmethod
     def _send(self, call: Call) -> R: ...
 
+    @abstractmethod
+    def _messages(
+        self, id: str, whom: Mapping[str, str], after: Callable[[], str | None]
+    ) -> Messages: ...
 
-class OwnerCalls(Sender[R]):
     def call(self, method: str, path: str, body: Any = None, **query: Any) -> R:
         """Makes any call of the API."""
         return self._send(Call(method, path, body, query))
@@ -80,11 +84,11 @@ class OwnerCalls(Sender[R]):
         return self._send(Call("POST", "/v1/seasons", body, idempotency_key=idempotency_key))
 
 
-class ViewerCalls(Sender[R]):
+class ViewerCalls(Generic[R, Messages]):
     """One viewer of one match or season."""
 
-    def __init__(self, id: str, whom: Mapping[str, str]) -> None:
-        self.id, self._whom = id, whom
+    def __init__(self, atua: OwnerCalls[R, Messages], id: str, whom: Mapping[str, str]) -> None:
+        self._atua, self.id, self._whom = atua, id, whom
         self.path = f"/v1/{'seasons' if id.startswith('s_') else 'matches'}/{_in_path(id)}"
 
     def call(
@@ -99,7 +103,7 @@ class ViewerCalls(Sender[R]):
         """Makes any call under the match or season, such as `call("POST", "start")`."""
         headers = {f"Atua-{role.title()}": quote(who, safe=":") for role, who in self._whom.items()}
         where = f"{self.path}/{path}".rstrip("/")
-        return self._send(Call(method, where, body, query, headers, idempotency_key))
+        return self._atua._send(Call(method, where, body, query, headers, idempotency_key))
 
     def view(self) -> R:
         return self.call("GET")
@@ -124,7 +128,7 @@ class ViewerCalls(Sender[R]):
     ) -> R:
         """Sends one of a briefing's actions or controls. Its fixed fields need not be filled in.
 
-        With the `preview` of its dry run, it is refused unless it still does what that showed.
+        Given the `preview` token of a dry run, the call is refused if its effect has changed since.
         """
         fields = offer["schema"]["properties"]
         body = filled | {name: field["const"] for name, field in fields.items() if "const" in field}
@@ -140,22 +144,22 @@ class ViewerCalls(Sender[R]):
         )
 
 
-class InboxCalls(Sender[R]):
-    def __init__(self, name: str) -> None:
+class InboxCalls(Generic[R, Messages]):
+    def __init__(self, atua: OwnerCalls[R, Messages], name: str) -> None:
+        self._atua = atua
         self.name, self.path = name, f"/v1/inboxes/{_in_path(name)}"
 
     def open(self, scope: str = "all") -> R:
-        """Makes the inbox, unless it is there. It gets the events that come after that."""
-        return self._send(Call("PUT", self.path, {"scope": scope}))
+        """Creates the inbox unless it exists. It collects the events from then on."""
+        return self._atua.call("PUT", self.path, {"scope": scope})
 
     def fetch(self, limit: int = 100) -> R:
-        return self._send(Call("GET", f"{self.path}/events", query={"limit": limit}))
+        return self._atua.call("GET", f"{self.path}/events", limit=limit)
 
     def ack(self, event: Json) -> R:
         """Acknowledges an event, and those before it in its match or season."""
-        return self._send(
-            Call("POST", f"{self.path}/ack", {"through": {stream_of(event): event["id"]}})
-        )
+        through = {stream_of(event): event["id"]}
+        return self._atua.call("POST", f"{self.path}/ack", {"through": through})
 
     def delete(self) -> R:
-        return self._send(Call("DELETE", self.path))
+        return self._atua.call("DELETE", self.path)

@@ -22,4 +22,4 @@ class Problem(AtuaError):
 
 
 class Unreachable(AtuaError):
-    """No try got a verdict in time. A change may or may not have been made."""
+    """Atua gave no answer in time. A change may or may not have been made."""

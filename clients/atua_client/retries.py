@@ -27,7 +27,7 @@ class Call:
 
 
 class Tries:
-    """Every try has the same Idempotency-Key, so a change is made once however often it is sent."""
+    """The tries of one call. All have the same Idempotency-Key, so a change is made only once."""
 
     def __init__(self, call: Call, patience: float, most: int | None) -> None:
         self._call, self._count, self._most = call, 0, most
@@ -48,9 +48,9 @@ class Tries:
         )
 
     def verdict(self, answer: httpx.Response | httpx.TransportError) -> dict[str, Any] | None:
-        """Returns the answer's JSON, raises its problem, or gives None if it is to be tried again.
+        """Returns the answer's JSON, or None if the call should be retried. Raises on a refusal.
 
-        A file, such as a CSV, is given as `{"text": …}`.
+        A file, such as a CSV, is returned as `{"text": …}`.
         """
         if isinstance(answer, httpx.TransportError):
             self._wait, self._cause = 0, str(answer) or type(answer).__name__
@@ -69,7 +69,7 @@ class Tries:
         return None
 
     def pause(self) -> float:
-        """Gives the seconds to wait before the next try, or raises if there is no time for one."""
+        """Returns the seconds to wait before the next try. Raises if tries or time have run out."""
         wait = max(self._wait, random.uniform(0.5, 1) * min(_LONGEST_WAIT, 0.1 * 2**self._count))
         if self._count == self._most or time.monotonic() + wait > self._until:
             raise Unreachable(f"Atua gave no answer in {self._count} tries ({self._cause}).")
@@ -77,7 +77,7 @@ class Tries:
 
 
 def _content_of(answer: httpx.Response) -> dict[str, Any] | None:
-    """Returns None for a success that Atua cannot have sent, such as a proxy's sign-in page."""
+    """Returns a success's content, or None if it is not Atua's, such as a proxy's sign-in page."""
     kind = answer.headers.get("Content-Type", "").partition(";")[0].strip()
     if answer.status_code == 204:
         return {}
@@ -90,7 +90,7 @@ def _content_of(answer: httpx.Response) -> dict[str, Any] | None:
 
 
 def _seconds_to_wait(headers: httpx.Headers) -> float:
-    """Reads Retry-After, which has seconds or a date. A date counts from the server's clock."""
+    """Returns Retry-After in seconds. If it is a date, it is counted from the server's clock."""
     given = headers.get("Retry-After", "").strip()
     if given.isdecimal():
         return float(given)

@@ -10,14 +10,14 @@ import discord
 from atua_client import AsyncAtua, AsyncViewer, Json
 from atua_discord import naming
 from atua_discord.drafts import Draft
-from atua_discord.naming import Place
+from atua_discord.naming import Viewpoint
 
 K = TypeVar("K")
 V = TypeVar("V")
 
 
 class Recent(dict[K, V]):
-    """It forgets what was put in longest ago."""
+    """A dict that keeps only the 2,000 keys that were set last."""
 
     def __setitem__(self, key: K, value: V) -> None:
         self.pop(key, None)
@@ -28,12 +28,12 @@ class Recent(dict[K, V]):
 
 @dataclass
 class Memory:
-    """A restart loses all of this, and costs at most a half-filled form."""
+    """What the bot remembers. A restart loses it, which costs at most a half-filled form."""
 
     drafts: Recent[tuple[int, str], Draft] = field(default_factory=Recent)
-    """They are kept by the person's id and the form's."""
+    """The forms being filled in, by the person's id and the form's."""
     offers: Recent[str, Json] = field(default_factory=Recent)
-    """These are on buttons. A modal must be a tap's first answer, with no time to ask Atua."""
+    """The offers by button id. A modal must be a tap's first answer, with no time to ask Atua."""
     opening: defaultdict[str, asyncio.Lock] = field(
         default_factory=lambda: defaultdict(asyncio.Lock)
     )
@@ -62,5 +62,5 @@ class Asker:
             "external_id": naming.in_atua(self.user_id),
         }
 
-    def viewer(self, place: Place) -> AsyncViewer:
-        return place.viewer(self.atua, self.user_id)
+    def viewer(self, viewpoint: Viewpoint) -> AsyncViewer:
+        return viewpoint.viewer(self.atua, self.user_id)

@@ -1,4 +1,4 @@
-"""The client: it takes each command and tap, and answers it in time."""
+"""The Discord client, which routes each command and tap to its handler and shows the result."""
 
 import logging
 import traceback
@@ -20,7 +20,7 @@ from atua_discord.screens import Screen, aside
 from atua_discord.servers import Served, Servers
 
 logger = logging.getLogger(__name__)
-# What each button's verb leads to. Those that can open a modal try that first.
+# The handlers of each button's verb. If the one in _MODALS returns None, _SCREENS is used.
 _MODALS: dict[str, Callable[..., ui.Modal | None]] = {
     "do": filling.first_modal,
     "page": filling.later_modal,
@@ -83,7 +83,7 @@ class Bot(discord.Client):
         await self.atua.close()
 
     async def announce(self, stream_id: str, channel_id: int) -> None:
-        """Posts a new lobby or season without waiting for the relay, which sees to any fault."""
+        """Posts a new lobby or season at once. If Discord refuses, the relay tries again later."""
         with suppress(discord.HTTPException):
             await self.channels.catch_up(stream_id, channel_id)
 
@@ -93,9 +93,9 @@ class Bot(discord.Client):
             return
         if tap.verb == "pick":  # Each option of such a menu stands for a button.
             verb, *details = data["values"][0].split("|")
-            tap = Tap(verb, tap.place, details)
+            tap = Tap(verb, tap.viewpoint, details)
         asker = Asker(self.atua, self.memory, interaction)
-        if tap.verb in _MODALS and (modal := _MODALS[tap.verb](asker, tap.place, *tap.details)):
+        if tap.verb in _MODALS and (modal := _MODALS[tap.verb](asker, tap.viewpoint, *tap.details)):
             await interaction.response.send_modal(modal)
         else:
             await self.answer(interaction, partial(_tapped, tap))
@@ -126,18 +126,16 @@ class Bot(discord.Client):
 async def _tapped(tap: Tap, asker: Asker) -> Screen:
     if tap.verb == "enter":
         key, id, *_ = tap.details
-        return await filling.enter(
-            asker, tap.place, key, id, await submissions.entered(asker.interaction)
-        )
+        entered = await submissions.entered(asker.interaction)
+        return await filling.enter(asker, tap.viewpoint, key, id, entered)
     if asker.interaction.type is discord.InteractionType.modal_submit:
-        return await opening.join(
-            asker, tap.place, (await submissions.entered(asker.interaction))["name"][0]
-        )
-    return await _SCREENS[tap.verb](asker, tap.place, *tap.details)
+        entered = await submissions.entered(asker.interaction)
+        return await opening.join(asker, tap.viewpoint, entered["name"][0])
+    return await _SCREENS[tap.verb](asker, tap.viewpoint, *tap.details)
 
 
 def _log(error: Exception) -> None:
-    """An error's own message may hold a secret, so only its kind and place are logged."""
+    """Logs an error's type and traceback, but not its message, which may hold a secret."""
     logger.error(
         "%s in\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__))
     )

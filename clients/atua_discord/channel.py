@@ -23,7 +23,7 @@ from atua_discord import naming, panels, screens, text
 from atua_discord.asking import Memory, Recent
 from atua_discord.drafts import Draft
 from atua_discord.inputs import Menu
-from atua_discord.naming import IN_THE_CHANNEL, Place, Tap
+from atua_discord.naming import IN_THE_CHANNEL, Tap, Viewpoint
 from atua_discord.screens import Item, button
 
 # `text.plain` escapes this at the start of a line, so nobody's text can pass for the live part.
@@ -35,13 +35,13 @@ _MESSAGES_SEARCHED, _LONGEST_LIVE_PART = 1000, 1900
 
 
 class Mark(NamedTuple):
-    """How far a feed has been told."""
+    """How much of a feed has been posted to a channel."""
 
     cursor: str = ""
     parts: int = 0
-    """So many messages have been sent of the news that follows the cursor."""
+    """How many messages of the step after the cursor have been sent."""
     closed_round: int = 0
-    """The round whose close the message tells of."""
+    """The round whose close the message reports, or 0."""
 
 
 @dataclass
@@ -59,7 +59,7 @@ class Channels:
     async def catch_up(
         self, stream_id: str, channel_id: int, first: int = 1, last: int | None = None
     ) -> None:
-        """Posts the news from the position `first` to `last` that the channel has not had."""
+        """Posts the public steps numbered `first` to `last` that the channel has not had."""
         channel = self._client.get_partial_messageable(channel_id)
         async with self._turns[channel_id]:
             told = self._told.get((channel_id, stream_id)) or await self._recall(channel, stream_id)
@@ -82,13 +82,13 @@ class Channels:
         *,
         is_newest: bool,
     ) -> None:
-        """Tells of one step, such as a round's close with the next one's opening."""
-        place = Place(stream_id, "player")
+        """Posts the events of one step, such as a round's close with the next one's opening."""
+        viewpoint = Viewpoint(stream_id, "player")
         news = text.split(
             text.plain(e["text"]) for e in events if e["notable"] or e["type"] in _FIRST_EVENTS
         )
         live, rows = await self._live_part(stream_id) if is_newest else ("", [])
-        if not news and (not live or await _edit_live_part(place, told, live, rows)):
+        if not news and (not live or await _edit_live_part(viewpoint, told, live, rows)):
             told.mark = Mark(events[-1]["id"], 0, told.mark.closed_round)
             return
         tidy = partial(self._tidy, channel, stream_id, told.message, events)
@@ -105,7 +105,7 @@ class Channels:
                 if is_last
                 else Mark(told.mark.cursor, number, closed)
             )
-            await _post(channel, place, told, mark, content, rows if is_last else [])
+            await _post(channel, viewpoint, told, mark, content, rows if is_last else [])
         told.mark = told.mark._replace(cursor=events[-1]["id"], parts=0)
         if not is_tidy:
             await tidy()
@@ -117,7 +117,7 @@ class Channels:
         last: discord.Message | None,
         events: Sequence[Json],
     ) -> bool:
-        """Mends what new events outdate. An archived thread refuses that until a post wakes it."""
+        """Edits the messages that `events` outdate. Returns False if the thread is archived."""
         try:
             await _retire(last)
             for event in events:
@@ -130,11 +130,11 @@ class Channels:
         return True
 
     async def _live_part(self, stream_id: str) -> tuple[str, list[Sequence[Item]]]:
-        stream, place = self._atua.stream(stream_id), Place(stream_id, "player")
+        stream, viewpoint = self._atua.stream(stream_id), Viewpoint(stream_id, "player")
         view, briefing = await asyncio.gather(
             stream.as_spectator().view(), stream.as_spectator().briefing()
         )
-        lines, buttons = panels.headline(briefing), list(self._open_buttons(place, briefing))
+        lines, buttons = panels.headline(briefing), list(self._open_buttons(viewpoint, briefing))
         is_gathering = view.get("status") == "lobby" or view.get("matches") == []
         for section in briefing["sections"] if is_gathering else ():
             are_sentences = all(line.endswith((".", "”")) for line in section["lines"])
@@ -145,30 +145,32 @@ class Channels:
         ]:
             lines.append(f"Waiting for: {text.plain(' · '.join(awaited))}")
         if (await stream.as_key().view()).get("join_code"):
-            buttons.append(button("Join", place.button_id("join"), goes_on=is_gathering))
+            buttons.append(button("Join", viewpoint.button_id("join"), goes_on=is_gathering))
         if view.get("status") == "lobby":
-            buttons += [] if view.get("season_id") else [button("Leave", place.button_id("leave"))]
-            buttons.append(button("Start", Place(stream_id, "host").button_id("start")))
+            buttons += (
+                [] if view.get("season_id") else [button("Leave", viewpoint.button_id("leave"))]
+            )
+            buttons.append(button("Start", Viewpoint(stream_id, "host").button_id("start")))
         rows = screens.in_batches(buttons, screens.BUTTONS_IN_A_ROW)[:4]
         return f"\n{text.split(lines, _LONGEST_LIVE_PART)[0]}", rows
 
-    def _open_buttons(self, place: Place, briefing: Json) -> Iterator[Item]:
-        """A form that is one short choice gets a button for each answer."""
+    def _open_buttons(self, viewpoint: Viewpoint, briefing: Json) -> Iterator[Item]:
+        """Yields a button for each open action, or for each answer if it is one short choice."""
         for offer in briefing.get("open_actions", ()):
             key = naming.key_of(offer)
-            match Draft(place, offer).required:
+            match Draft(viewpoint, offer).required:
                 case [Menu(options=options)] if (
                     len(options) <= screens.BUTTONS_IN_A_ROW and "confirm" not in offer
                 ):
                     for number, (_, label) in enumerate(options):
                         yield button(
                             label,
-                            place.button_id("choose", key, IN_THE_CHANNEL, number),
+                            viewpoint.button_id("choose", key, IN_THE_CHANNEL, number),
                             goes_on=True,
                         )
                 case _:
-                    self._memory.offers[place.button_id("do", key, IN_THE_CHANNEL)] = offer
-                    yield button(offer["label"], place.button_id("do", key, IN_THE_CHANNEL))
+                    self._memory.offers[viewpoint.button_id("do", key, IN_THE_CHANNEL)] = offer
+                    yield button(offer["label"], viewpoint.button_id("do", key, IN_THE_CHANNEL))
 
     async def _recall(self, channel: discord.PartialMessageable, stream_id: str) -> _Told:
         async for message, mark in self._earlier(channel, stream_id):
@@ -178,7 +180,7 @@ class Channels:
     async def _take_back(
         self, channel: discord.PartialMessageable, stream_id: str, round: int
     ) -> None:
-        """What a close has told may yet be vetoed, once that close is undone."""
+        """Blanks the messages about a reopened round's close, whose words may yet be vetoed."""
         async for message, mark in self._earlier(channel, stream_id):
             if mark.closed_round == round:
                 await message.edit(content=_UNDONE)
@@ -203,13 +205,15 @@ def _mark_of(message: discord.Message, stream_id: str) -> Mark | None:
     for row in message.components:
         for each in getattr(row, "children", ()):
             match Tap.of(each.custom_id or ""):
-                case Tap("play", place, [cursor, parts, closed]) if place.stream_id == stream_id:
+                case Tap("play", viewpoint, [cursor, parts, closed]) if (
+                    viewpoint.stream_id == stream_id
+                ):
                     return Mark(cursor, int(parts), int(closed))
     return None
 
 
-def _buttons(place: Place, mark: Mark, rows: Sequence[Sequence[Item]]) -> discord.ui.View:
-    play = button("Play", place.button_id("play", *mark), goes_on=not rows)
+def _buttons(viewpoint: Viewpoint, mark: Mark, rows: Sequence[Sequence[Item]]) -> discord.ui.View:
+    play = button("Play", viewpoint.button_id("play", *mark), goes_on=not rows)
     if rows and len(rows[-1]) < screens.BUTTONS_IN_A_ROW:
         return screens.view([*rows[:-1], [*rows[-1], play]])
     return screens.view([*rows, [play]])
@@ -221,22 +225,22 @@ def _without_live_part(message: discord.Message) -> str:
 
 async def _post(
     channel: discord.PartialMessageable,
-    place: Place,
+    viewpoint: Viewpoint,
     told: _Told,
     mark: Mark,
     content: str,
     rows: Sequence[Sequence[Item]],
 ) -> None:
-    # If Discord's answer is lost, it takes the next try with the same nonce for a repeat.
-    nonce = naming.digest(place.stream_id, mark, content.partition(_LIVE)[0], size=24)
+    # If Discord's answer is lost, the nonce keeps the next try from posting a duplicate.
+    nonce = naming.digest(viewpoint.stream_id, mark, content.partition(_LIVE)[0], size=24)
     told.message = await channel.send(
-        content.strip(), view=_buttons(place, mark, rows), suppress_embeds=True, nonce=nonce
+        content.strip(), view=_buttons(viewpoint, mark, rows), suppress_embeds=True, nonce=nonce
     )
     told.mark = mark
 
 
 async def _edit_live_part(
-    place: Place, told: _Told, live: str, rows: Sequence[Sequence[Item]]
+    viewpoint: Viewpoint, told: _Told, live: str, rows: Sequence[Sequence[Item]]
 ) -> bool:
     if told.message is None:
         return False
@@ -245,7 +249,7 @@ async def _edit_live_part(
         return False
     try:
         told.message = await told.message.edit(
-            content=content, view=_buttons(place, told.mark, rows)
+            content=content, view=_buttons(viewpoint, told.mark, rows)
         )
     except discord.HTTPException as error:
         if error.status != 404 and error.code != _THREAD_IS_ARCHIVED:
@@ -255,7 +259,7 @@ async def _edit_live_part(
 
 
 async def _retire(message: discord.Message | None) -> None:
-    """Takes the live part off the last message. It keeps the buttons that do not go stale."""
+    """Removes a message's live part, and those of its buttons that would go stale."""
     if message is None or _without_live_part(message) == message.content:
         return
     lasting = [

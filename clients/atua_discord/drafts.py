@@ -5,11 +5,11 @@ import uuid
 from atua_client import Json
 from atua_discord import fields, inputs
 from atua_discord.inputs import Entered, Input, Unfit
-from atua_discord.naming import Place
+from atua_discord.naming import Viewpoint
 from atua_discord.screens import INPUTS_IN_A_MODAL
 
 _COLUMNS = "columns"
-# The person whom these controls name is chosen from the server.
+# These controls name a new person, who is picked from the server's members.
 _OF_A_NEWCOMER = {
     *("add_player", "add_member", "add_host", "add_season_host"),
     *("substitute_player", "substitute_member"),
@@ -17,13 +17,13 @@ _OF_A_NEWCOMER = {
 
 
 class Draft:
-    def __init__(self, place: Place, offer: Json) -> None:
-        self.place, self.offer = place, offer
-        # A player's list may be a ranking, so only a host's is ticked.
-        self.form = fields.Group("f", _schema_of(offer), ticks=place.role == "host")
+    def __init__(self, viewpoint: Viewpoint, offer: Json) -> None:
+        self.viewpoint, self.offer = viewpoint, offer
+        # A player's list may be a ranking, so only a host's may be an unordered menu.
+        self.form = fields.Group("f", _schema_of(offer), ticks=viewpoint.role == "host")
         self._last_sent: tuple[Json, str] | None = None
         self.preview: str | None = None
-        """The token of the dry run that was last shown, which binds what is sent."""
+        """The token of the last dry run. Atua refuses the form if its effect has changed since."""
         self.is_refused = False
         """Whether the last dry run was refused."""
 
@@ -71,7 +71,7 @@ class Draft:
             each.take(entered)
 
     def fault(self) -> Unfit | None:
-        """Says what is wrong with several inputs together, once each is right by itself."""
+        """Returns what is wrong with several inputs together, once each is right by itself."""
         if self.unfinished:
             return None
         try:
@@ -86,7 +86,7 @@ class Draft:
         return named | (self.form.value() or {})
 
     def idempotency_key(self) -> str:
-        """It stays the same until the body changes, so a second tap sends nothing twice."""
+        """Returns the same key until the body changes, so that a second tap sends nothing twice."""
         if self._last_sent is None or self._last_sent[0] != self.body():
             self._last_sent = self.body(), str(uuid.uuid4())
         return self._last_sent[1]

@@ -18,30 +18,27 @@ _YES_OR_NO = ((True, "Yes"), (False, "No"))
 
 
 class Edit(NamedTuple):
-    """Something that changes the length of a list."""
+    """An action that adds an item to a list, or removes one."""
 
     label: str
     apply: Callable[[], object]
 
 
 class Field:
-    """This one is fixed. The others ask for something."""
+    """A field with a fixed value, and the base class of those that ask for a value."""
 
     def __init__(self, schema: Json) -> None:
         self.schema = schema
 
     def inputs(self, above: str, *, required: bool) -> Iterator[Input]:
-        """Returns the inputs as the choices so far have them.
-
-        `above` says what the field is part of.
-        """
+        """Yields the inputs that apply, given the choices so far. `above` prefixes their titles."""
         return iter(())
 
     def edits(self, above: str) -> Iterator[Edit]:
         return iter(())
 
     def value(self) -> Any:
-        """Returns None for a field that is left out, or raises `Unfit`."""
+        """Returns the value, or None if the field is left out. Raises `Unfit` for a bad one."""
         return self.schema["const"]
 
     def is_touched(self) -> bool:
@@ -128,13 +125,13 @@ class Variants(Leaf):
         return chosen.value() if (chosen := self._chosen()) else None
 
     def _chosen(self) -> Group | None:
-        return (
-            None if self.input.fault() or self.input.is_empty() else self.groups[self.input.value()]
-        )
+        if self.input.fault() or self.input.is_empty():
+            return None
+        return self.groups[int(self.input.value())]
 
 
 class Repeated(Field):
-    """A list in order. Plain items have places ready, which can be left empty."""
+    """An ordered list. If its items are single values, it starts with spare, empty inputs."""
 
     def __init__(self, id: str, schema: Json, *, ticks: bool) -> None:
         super().__init__(schema)
@@ -152,24 +149,24 @@ class Repeated(Field):
 
     def inputs(self, above: str, *, required: bool) -> Iterator[Input]:
         self.is_required = required
-        for place, item in enumerate(self.items):
-            is_needed = place < self.least and (required or self.is_touched())
+        for index, item in enumerate(self.items):
+            is_needed = index < self.least and (required or self.is_touched())
             if self.is_plain and isinstance(item, Leaf):
-                item.title = self._name(place)
+                item.title = self._name(index)
                 yield from item.inputs(above, required=is_needed)
             else:
                 yield from item.inputs(
-                    self._above(above, place), required=is_needed or place >= self.least
+                    self._above(above, index), required=is_needed or index >= self.least
                 )
 
     def edits(self, above: str) -> Iterator[Edit]:
         if len(self.items) < self.most:
             yield Edit(f"Add: {_within(above, self._noun)}", self._add)
-        for place, item in enumerate(self.items):
-            yield from item.edits(self._above(above, place))
+        for index, item in enumerate(self.items):
+            yield from item.edits(self._above(above, index))
             if len(self.items) > self.least and not self.is_plain:
                 yield Edit(
-                    f"Remove: {_within(above, self._name(place))}", partial(self.items.remove, item)
+                    f"Remove: {_within(above, self._name(index))}", partial(self.items.remove, item)
                 )
 
     def value(self) -> list[Any] | None:
@@ -186,11 +183,11 @@ class Repeated(Field):
     def _noun(self) -> str:
         return str(self.schema["items"].get("title") or self.schema["title"])
 
-    def _name(self, place: int) -> str:
-        return f"{self._noun} {place + 1}" if len(self.items) > 1 else self._noun
+    def _name(self, index: int) -> str:
+        return f"{self._noun} {index + 1}" if len(self.items) > 1 else self._noun
 
-    def _above(self, above: str, place: int) -> str:
-        return _within(above, self._name(place)) if len(self.items) > 1 else above
+    def _above(self, above: str, index: int) -> str:
+        return _within(above, self._name(index)) if len(self.items) > 1 else above
 
     def _add(self, held: Any = None) -> None:
         self._made += 1
@@ -199,7 +196,7 @@ class Repeated(Field):
 
 
 def build(id: str, schema: Json, *, ticks: bool) -> Field:
-    """With `ticks`, a list of different choices is one menu, which loses their order."""
+    """Returns a schema's field. With `ticks`, a list of distinct choices is one unordered menu."""
     if "const" in schema:
         return Field(schema)
     if "properties" in schema.get("oneOf", [{}])[0]:
@@ -246,7 +243,7 @@ def _options(schema: Json) -> list[tuple[Any, str]]:
 
 
 def _unfolded(variants: list[Json]) -> list[Json]:
-    """Moves the variants' own choices into their titles while one menu holds them, to save taps."""
+    """Splits variants by their own choices, as far as one menu holds them all, to save taps."""
     names = dict.fromkeys(name for variant in variants for name in variant["required"])
     by_size = sorted(names, key=lambda name: len(_unfolded_by(name, variants)))
     for name in by_size:
@@ -281,7 +278,7 @@ def _starting(schema: Json, held: Any) -> Json:
 
 
 def _within(above: str, title: str) -> str:
-    """Returns "Order 2, Target", but only "Order 2" for the order itself."""
+    """Joins titles: "Order 2" and "Target" give "Order 2, Target", but "Order" adds nothing."""
     if re.search(rf"(^|, ){re.escape(title)} \d+$", above):
         return above
     return f"{above}, {title}" if above else title

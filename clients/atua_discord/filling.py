@@ -13,7 +13,7 @@ from atua_discord import naming, panels, rooms, screens, text
 from atua_discord.asking import Asker
 from atua_discord.drafts import Draft
 from atua_discord.inputs import Entered, Input, Menu
-from atua_discord.naming import Place
+from atua_discord.naming import Viewpoint
 from atua_discord.screens import Item, Screen, button
 
 _GONE = (
@@ -31,29 +31,29 @@ _HAVE_DRY_RUNS = ("host-actions", "close-round", "table")
 class Form:
     """One person's draft, with the buttons that lead to it."""
 
-    def __init__(self, asker: Asker, place: Place, key: str, id: str) -> None:
-        self.asker, self.place, self.key, self.id = asker, place, key, id
-        self._name = asker.user_id, place.button_id("do", key, id)
+    def __init__(self, asker: Asker, viewpoint: Viewpoint, key: str, id: str) -> None:
+        self.asker, self.viewpoint, self.key, self.id = asker, viewpoint, key, id
+        self._name = asker.user_id, viewpoint.button_id("do", key, id)
 
     @property
     def draft(self) -> Draft | None:
         return self.asker.memory.drafts.get(self._name)
 
     def begin(self, offer: Json) -> Draft:
-        self.asker.memory.drafts[self._name] = draft = self.draft or Draft(self.place, offer)
+        self.asker.memory.drafts[self._name] = draft = self.draft or Draft(self.viewpoint, offer)
         return draft
 
     def forget(self) -> None:
         self.asker.memory.drafts.pop(self._name, None)
 
     async def fetch(self) -> Draft | None:
-        """Returns the draft, if its offer still stands."""
-        offers = naming.offers_in(await self.asker.viewer(self.place).briefing())
+        """Returns the draft, beginning it if need be, or None if the briefing lacks its offer."""
+        offers = naming.offers_in(await self.asker.viewer(self.viewpoint).briefing())
         offer = next((each for each in offers if naming.key_of(each) == self.key), None)
         return self.begin(offer) if offer else None
 
     def button_id(self, verb: str, *details: object) -> str:
-        return self.place.button_id(verb, self.key, self.id, *details)
+        return self.viewpoint.button_id(verb, self.key, self.id, *details)
 
     def modal(self, draft: Draft, page: int) -> ui.Modal:
         inputs = draft.pages[min(page, len(draft.pages) - 1)]
@@ -64,89 +64,95 @@ class Form:
         return screens.modal(draft.offer["label"], self.button_id("enter"), parts)
 
 
-def first_modal(asker: Asker, place: Place, key: str, id: str) -> ui.Modal | None:
-    """Opens a form at once, if the bot still knows it and it needs a modal."""
-    form = Form(asker, place, key, id)
+def first_modal(asker: Asker, viewpoint: Viewpoint, key: str, id: str) -> ui.Modal | None:
+    """Returns a form's first modal, or None if it needs none or the bot has forgotten the offer."""
+    form = Form(asker, viewpoint, key, id)
     if offer := asker.memory.offers.get(form.button_id("do")):
         draft = form.begin(offer)
         return None if draft.has_only_menus else form.modal(draft, 0)
     return None
 
 
-def later_modal(asker: Asker, place: Place, key: str, id: str, page: str) -> ui.Modal | None:
-    form = Form(asker, place, key, id)
+def later_modal(
+    asker: Asker, viewpoint: Viewpoint, key: str, id: str, page: str
+) -> ui.Modal | None:
+    form = Form(asker, viewpoint, key, id)
     return form.modal(form.draft, int(page)) if form.draft else None
 
 
-async def begin(asker: Asker, place: Place, key: str, id: str) -> Screen:
-    form = Form(asker, place, key, id)
+async def begin(asker: Asker, viewpoint: Viewpoint, key: str, id: str) -> Screen:
+    form = Form(asker, viewpoint, key, id)
     if (draft := await form.fetch()) is None:
-        return await panels.panel(asker, place, _GONE)
+        return await panels.panel(asker, viewpoint, _GONE)
     if draft.inputs or draft.edits or "confirm" in draft.offer:
         return await _shown(form, draft)
     return await _send(form, draft)
 
 
-async def choose(asker: Asker, place: Place, key: str, id: str, option: str) -> Screen:
-    """Serves a button in the channel, which is a whole answer."""
-    form = Form(asker, place, key, id)
+async def choose(asker: Asker, viewpoint: Viewpoint, key: str, id: str, option: str) -> Screen:
+    """Sends the answer for which a button in the channel stands."""
+    form = Form(asker, viewpoint, key, id)
     if (draft := await form.fetch()) is None:
-        return await panels.panel(asker, place, _GONE)
+        return await panels.panel(asker, viewpoint, _GONE)
     draft.take({f"{draft.required[0].id}.0": [option]})
     return await _send(form, draft)
 
 
-async def enter(asker: Asker, place: Place, key: str, id: str, entered: Entered) -> Screen:
-    form = Form(asker, place, key, id)
+async def enter(asker: Asker, viewpoint: Viewpoint, key: str, id: str, entered: Entered) -> Screen:
+    form = Form(asker, viewpoint, key, id)
     if (draft := form.draft) is None:
-        return await lost(asker, place)
+        return await lost(asker, viewpoint)
     draft.take(entered)
     return await _shown(form, draft)
 
 
-async def edit(asker: Asker, place: Place, key: str, id: str, number: str, of: str) -> Screen:
-    """Adds to a list, or takes from it.
+async def edit(
+    asker: Asker, viewpoint: Viewpoint, key: str, id: str, number: str, of: str
+) -> Screen:
+    """Adds an item to a list, or removes one.
 
-    `of` is how many inputs there were, against a second tap.
+    `of` is the number of inputs when the button was drawn, so that a second tap does nothing.
     """
-    form = Form(asker, place, key, id)
+    form = Form(asker, viewpoint, key, id)
     if (draft := form.draft) is None:
-        return await lost(asker, place)
+        return await lost(asker, viewpoint)
     if int(of) == len(draft.inputs):
         draft.edits[int(number)].apply()
     return await _shown(form, draft)
 
 
-async def turn(asker: Asker, place: Place, key: str, id: str, first: str) -> Screen:
-    """Shows more of the things that can be changed in a very long form."""
-    form = Form(asker, place, key, id)
-    return await _shown(form, form.draft, int(first)) if form.draft else await lost(asker, place)
+async def turn(asker: Asker, viewpoint: Viewpoint, key: str, id: str, first: str) -> Screen:
+    """Shows the next page of the menu of changes, for a form that has too many for one menu."""
+    form = Form(asker, viewpoint, key, id)
+    return (
+        await _shown(form, form.draft, int(first)) if form.draft else await lost(asker, viewpoint)
+    )
 
 
-async def send(asker: Asker, place: Place, key: str, id: str) -> Screen:
-    form = Form(asker, place, key, id)
+async def send(asker: Asker, viewpoint: Viewpoint, key: str, id: str) -> Screen:
+    form = Form(asker, viewpoint, key, id)
     if form.draft:
         return await _send(form, form.draft)
-    # A question with only a yes to it has lost nothing in a restart.
+    # A form without inputs has lost nothing in a restart, so it can still be sent.
     if (draft := await form.fetch()) is None:
-        return await panels.panel(asker, place, _GONE)
-    return await lost(asker, place) if draft.inputs or draft.edits else await _send(form, draft)
+        return await panels.panel(asker, viewpoint, _GONE)
+    return await lost(asker, viewpoint) if draft.inputs or draft.edits else await _send(form, draft)
 
 
-async def lost(asker: Asker, place: Place, *_: str) -> Screen:
-    return await panels.panel(asker, place, _LOST)
+async def lost(asker: Asker, viewpoint: Viewpoint, *_: str) -> Screen:
+    return await panels.panel(asker, viewpoint, _LOST)
 
 
 async def _send(form: Form, draft: Draft) -> Screen:
-    asker, place = form.asker, form.place
+    asker, viewpoint = form.asker, form.viewpoint
     if draft.unfinished or draft.fault():
         return await _shown(form, draft)
     if draft.is_refused:  # The host has seen no preview, so they are shown one first.
         return await _shown(form, draft)
     if objection := await _objection(form, draft.offer.get("operation")):
-        return await panels.panel(asker, place, objection)
+        return await panels.panel(asker, viewpoint, objection)
     try:
-        answer = await asker.viewer(place).send(
+        answer = await asker.viewer(viewpoint).send(
             draft.offer,
             draft.body(),
             preview=draft.preview,
@@ -154,31 +160,33 @@ async def _send(form: Form, draft: Draft) -> Screen:
         )
     except Problem as problem:
         if "Atua-" in problem.detail:
-            raise  # They have no place here, and so no panel either.
+            raise  # The asker has no role here, so there is no panel to show.
         if problem.code == "changed_since_preview" and await form.fetch():
             changed = "⚠ Something has changed since you looked, so nothing was done. Look again."
             return _screen(form, draft, ["", changed, *await _outlook(form, draft)])
         if problem.code in ("wrong_round", "wrong_status") or not draft.inputs:
-            return await panels.panel(asker, place, problem.detail)
+            return await panels.panel(asker, viewpoint, problem.detail)
         return _screen(form, draft, _refusal(problem))
     if form.id == naming.IN_THE_CHANNEL:
         form.forget()  # The button stays, and its next tap is a new one.
     done = f"Done: {draft.offer['label']}."
     if not screens.is_on_a_panel(asker.interaction):
         lines = [text.plain(done), *_summary(draft.required)]
-        return Screen(lines, [[button("Play", place.button_id("play"))]])
+        return Screen(lines, [[button("Play", viewpoint.button_id("play"))]])
     # A new match has its own desk. The tokens in an answer are never shown.
-    stream_id = answer["match"]["id"] if "match" in answer else place.stream_id
-    screen = await panels.panel(asker, await panels.first_place(asker, stream_id, place.role), done)
+    stream_id = answer["match"]["id"] if "match" in answer else viewpoint.stream_id
+    screen = await panels.panel(
+        asker, await panels.first_viewpoint(asker, stream_id, viewpoint.role), done
+    )
     screen.lines = [*screen.lines[:1], *await _what_is_new(form, draft, answer), *screen.lines[1:]]
     return screen
 
 
 async def _objection(form: Form, operation: str | None) -> str | None:
-    """Atua would allow these two, but they make no sense in a channel."""
+    """Returns why the bot refuses a command that Atua allows but a channel cannot use, or None."""
     if operation not in ("remove_host", "remove_season_host", "make_rematch"):
         return None
-    view = await form.asker.viewer(form.place).view()
+    view = await form.asker.viewer(form.viewpoint).view()
     if operation != "make_rematch":
         return "The last host cannot go. Add another first." if len(view["hosts"]) == 1 else None
     played = (
@@ -190,7 +198,7 @@ async def _objection(form: Form, operation: str | None) -> str | None:
 async def _what_is_new(form: Form, draft: Draft, answer: Json) -> list[str]:
     operation = draft.offer.get("operation", "")
     if operation.endswith("spectator_token"):
-        watcher = form.asker.viewer(Place(form.place.stream_id, "spectator"))
+        watcher = form.asker.viewer(Viewpoint(form.viewpoint.stream_id, "spectator"))
         return [f"Spectators can watch at <{(await watcher.link())['url']}>"]
     if operation.endswith("join_code"):
         return [f"The code for joining in a browser is now {answer['join_code']}."]
@@ -198,7 +206,7 @@ async def _what_is_new(form: Form, draft: Draft, answer: Json) -> list[str]:
 
 
 async def _shown(form: Form, draft: Draft, first_change: int = 0) -> Screen:
-    """A host's form that is complete comes with its dry run, where there is one."""
+    """Returns the form's screen, with a dry run if the form is complete and its command has one."""
     is_ready = not draft.unfinished and not draft.fault()
     has_dry_run = is_ready and draft.offer["path"] in _HAVE_DRY_RUNS
     return _screen(form, draft, await _outlook(form, draft) if has_dry_run else [], first_change)
@@ -207,10 +215,10 @@ async def _shown(form: Form, draft: Draft, first_change: int = 0) -> Screen:
 async def _outlook(form: Form, draft: Draft) -> list[str]:
     body, draft.preview, draft.is_refused = draft.body(), None, False
     try:
-        dry_run = await form.asker.viewer(form.place).send(draft.offer, body, dry_run=True)
+        dry_run = await form.asker.viewer(form.viewpoint).send(draft.offer, body, dry_run=True)
     except Problem as problem:
         if problem.code == "forbidden" or draft.offer["path"] == "close-round":
-            return []  # A blind host has no dry run, and nor has every close.
+            return []  # A blind host gets no dry run, and some closes have none.
         if problem.columns and "columns" not in body:
             draft.ask_about_columns(problem.columns)
             guessed = f"{problem.detail} Check the guesses above."
@@ -255,9 +263,11 @@ def _screen(form: Form, draft: Draft, outlook: Sequence[str], first_change: int 
             wrong = {*draft.unfinished, fault and fault.where}
             page = next((n for n, each in enumerate(pages) if wrong.intersection(each)), 0)
             goes_on = button("Fill in", form.button_id("fill", page), goes_on=True)
-    back = button("Back", form.place.button_id("refresh"))
+    back = button("Back", form.viewpoint.button_id("refresh"))
     if len(changes) <= 3:
-        buttons = [button(label, form.place.button_id(*verb.split("|"))) for verb, label in changes]
+        buttons = [
+            button(label, form.viewpoint.button_id(*verb.split("|"))) for verb, label in changes
+        ]
         return Screen(lines, [*rows, [goes_on, *buttons, back]])
     return Screen(lines, [*rows, [_menu_of(form, changes, first_change)], [goes_on, back]])
 
@@ -267,7 +277,9 @@ def _menu_of(form: Form, changes: Sequence[tuple[str, str]], first: int) -> Item
         following = first + screens.OPTIONS_IN_A_MENU - 1
         more = f"turn|{form.key}|{form.id}|{following if following < len(changes) else 0}"
         changes = [*changes[first:following], (more, "Others…")]
-    return screens.menu("Change, add or remove…", form.place.button_id("pick", "change"), changes)
+    return screens.menu(
+        "Change, add or remove…", form.viewpoint.button_id("pick", "change"), changes
+    )
 
 
 def _on_the_panel(form: Form, menu: Input) -> list[Item]:

@@ -19,14 +19,14 @@ Entered = Mapping[str, Sequence[Any]]
 
 
 class Unfit(Exception):
-    """Its message says what is wrong with what was typed."""
+    """What was entered is not valid. The message says why."""
 
     where: "Input | None" = None
     """Where several inputs are wrong together, this is the first of them."""
 
 
 class Input(ABC):
-    """It has one or more parts, each of which takes a place in a modal."""
+    """Asks for one value. It has `parts` components, each of which takes a row of a modal."""
 
     parts = 1
 
@@ -42,7 +42,7 @@ class Input(ABC):
 
     @abstractmethod
     def value(self) -> Any:
-        """Returns None while it is empty, or raises `Unfit`."""
+        """Returns the value, or None if the input is empty. Raises `Unfit` for a bad one."""
 
     def said(self) -> str:
         return text.plain(str(self.value()))
@@ -61,17 +61,14 @@ class Input(ABC):
         return not self.fault() and self.value() is None
 
     def labelled(self) -> list[Item]:
-        """Returns the parts for a modal, whose labels are short. A long title goes on below."""
+        """Returns the components with labels, for a modal. A long title is repeated as the hint."""
         hint = f"{self.title}. {self.hint()}" if text.size(self.title) > 45 else self.hint()
         label, below = text.cut(self.title, 45), text.cut(hint, 100) or None
         return [ui.Label(text=label, description=below, component=c) for c in self.components()]
 
 
 class Menu(Input):
-    """A choice among `options`, which are pairs of a value and its label.
-
-    It takes a menu for each 25.
-    """
+    """A choice among `options`, which are (value, label) pairs, with 25 to each select menu."""
 
     def __init__(
         self, id: str, schema: Json, options: Sequence[tuple[Any, str]], most: int | None = None
@@ -112,10 +109,8 @@ class Menu(Input):
             self.chosen = [n for n in self.chosen if n not in before] or self.chosen
 
     def value(self) -> Any:
-        values, least = (
-            [self.options[n][0] for n in self.chosen],
-            self.schema.get("minItems", 0),
-        )
+        values = [self.options[n][0] for n in self.chosen]
+        least = self.schema.get("minItems", 0)
         if len(values) > (self.most or 1):
             raise Unfit(f"Choose at most {self.most}." if self.most else "Choose in one menu only.")
         if values and len(values) < least:
@@ -137,7 +132,7 @@ class Menu(Input):
 
 
 class Box(Input):
-    """A text. If it can be longer than Discord's box, a file can stand in for it."""
+    """A text box. If the text may be longer than Discord allows, a file upload is offered too."""
 
     def __init__(self, id: str, schema: Json) -> None:
         super().__init__(id, schema)
@@ -207,7 +202,7 @@ def whole_number(typed: str, least: int, most: int) -> int:
 
 
 class NamedChoice(Box):
-    """A choice with too many options for menus, such as a square, is typed."""
+    """A box in which to type a choice that has too many options for menus, such as a square."""
 
     def __init__(self, id: str, schema: Json) -> None:
         self.titles = {each["const"]: each["title"] for each in schema["oneOf"]}
@@ -223,7 +218,7 @@ class NamedChoice(Box):
 
 
 class Shares(Box):
-    """An allocation among more options than a modal has boxes is typed, a line for each."""
+    """A box with a line for each share, for an allocation with more options than fit a modal."""
 
     def __init__(self, id: str, schema: Json) -> None:
         self.titles = {key: field["title"] for key, field in schema["properties"].items()}
@@ -307,7 +302,7 @@ class Somebody(Input):
 
 
 def _meant(typed: str, titles: Mapping[Any, str]) -> Any:
-    """Returns the option with this very title, or else the only one that is like it."""
+    """Returns the key of the only title that matches exactly, or else loosely. Otherwise None."""
     exact = [key for key, title in titles.items() if title == typed.strip()]
     fitting = exact or [key for key, title in titles.items() if _folded(title) == _folded(typed)]
     return fitting[0] if len(fitting) == 1 else None

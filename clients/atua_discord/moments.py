@@ -18,7 +18,7 @@ _CITY = re.compile(
 
 
 class UnclearMoment(Exception):
-    """Its message names the part that is unclear."""
+    """The text is not clearly a date and time. The message names the unclear part."""
 
 
 def read(typed: str) -> datetime:

@@ -22,7 +22,7 @@ def in_atua(discord_id: int) -> str:
 
 
 def in_discord(name: str | None) -> int | None:
-    """Returns None for a person or a room that is not Discord's."""
+    """Returns the Discord id in an `external_id` or a `room`, or None if it has none."""
     digits = name.removeprefix(_PREFIX) if name and name.startswith(_PREFIX) else ""
     return int(digits) if digits.isdecimal() else None
 
@@ -31,8 +31,8 @@ def is_season(stream_id: str) -> bool:
     return stream_id.startswith("s_")
 
 
-class Place(NamedTuple):
-    """A match or a season, and the role in which somebody is there."""
+class Viewpoint(NamedTuple):
+    """A match or a season, and the role in which somebody views it."""
 
     stream_id: str
     role: Role
@@ -48,22 +48,22 @@ class Place(NamedTuple):
 
 
 class Tap(NamedTuple):
-    """A button's id, read back."""
+    """The parts of a button's id."""
 
     verb: str
-    place: Place
+    viewpoint: Viewpoint
     details: list[str]
 
     @classmethod
     def of(cls, button_id: str) -> "Tap | None":
         match button_id.split("|"):
             case [verb, stream_id, "player" | "host" | "spectator" as role, *details]:
-                return cls(verb, Place(stream_id, role), details)
+                return cls(verb, Viewpoint(stream_id, role), details)
         return None
 
 
 def key_of(offer: Json) -> str:
-    """Names an action or a control. Its fixed fields count, so the next round's has another key."""
+    """Returns a short hash of an offer. Fixed fields count, so each round's offer has its own."""
     fields = offer["schema"]["properties"]
     fixed = {name: field["const"] for name, field in fields.items() if "const" in field}
     kind = [offer["operation"], offer["label"]] if "operation" in offer else offer["type"]

@@ -8,14 +8,14 @@ from discord import ui
 from atua_client import Json, Problem
 from atua_discord import filling, naming, panels, rooms, screens
 from atua_discord.asking import Asker
-from atua_discord.naming import Place
+from atua_discord.naming import Viewpoint
 from atua_discord.screens import Screen, aside, button
 
 PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, read_message_history=True
 )
 _LONGEST_NAME = 40
-# It posts whatever the channel has yet to be told of a match or season.
+# Given a stream's id and a channel's, an `Announce` posts the news that the channel lacks.
 Announce = Callable[[str, int], Awaitable[None]]
 
 
@@ -31,10 +31,10 @@ async def new_match(asker: Asker, named: str, announce: Announce) -> Screen:
 
 
 async def season(asker: Asker, name: str | None, announce: Announce) -> Screen:
-    """Opens a season, or shows the asker their place in the one that is here."""
+    """Opens a season, or shows the asker's panel in the one that the channel has."""
     for played in await rooms.played_in(asker.atua, asker.room):
         if naming.is_season(played.id) and (played.is_under_way or not name):
-            return await panels.play(asker, Place(played.id, "player"))
+            return await panels.play(asker, Viewpoint(played.id, "player"))
     called = name or getattr(asker.interaction.channel, "name", "Our season")[:_LONGEST_NAME]
     return await _open(
         asker, "season", lambda **options: asker.atua.create_season(called, **options), announce
@@ -52,7 +52,7 @@ async def _open(
     async with asker.memory.opening[asker.room]:
         if played := await rooms.under_way(asker.atua, asker.room):
             freeing = button(
-                "Take it out of the channel", Place(played.id, "host").button_id("vacate")
+                "Take it out of the channel", Viewpoint(played.id, "host").button_id("vacate")
             )
             return aside(
                 f"{played.title} is under way here. Its host can go on with /atua desk, or you"
@@ -70,7 +70,7 @@ async def _open(
     await announce(created[noun]["id"], asker.interaction.channel_id or 0)
     return await panels.panel(
         asker,
-        Place(created[noun]["id"], "host"),
+        Viewpoint(created[noun]["id"], "host"),
         "You are the host. This is your desk, which /atua desk brings back.",
     )
 
@@ -85,16 +85,19 @@ def _lacking_permissions(interaction: discord.Interaction) -> str:
     )
 
 
-async def join(asker: Asker, place: Place, name: str | None = None) -> Screen:
-    stream, is_season = asker.atua.stream(place.stream_id), naming.is_season(place.stream_id)
-    if await rooms.has_place(asker, place):
-        return await panels.panel(asker, place, "You are in already.")
+async def join(asker: Asker, viewpoint: Viewpoint, name: str | None = None) -> Screen:
+    stream, is_season = (
+        asker.atua.stream(viewpoint.stream_id),
+        naming.is_season(viewpoint.stream_id),
+    )
+    if await rooms.has_role(asker, viewpoint):
+        return await panels.panel(asker, viewpoint, "You are in already.")
     view, said = await stream.as_key().view(), ["You are in."]
     # The key could add anybody, so the bot lets in only those whom the join code would.
     if not view.get("join_code"):
         return aside("It is too late to join by yourself, or there is no seat left. Ask a host.")
-    as_host = Place(place.stream_id, "host")
-    if not is_season and not view["blind_host"] and await rooms.has_place(asker, as_host):
+    as_host = Viewpoint(viewpoint.stream_id, "host")
+    if not is_season and not view["blind_host"] and await rooms.has_role(asker, as_host):
         try:
             await asker.viewer(as_host).call("PATCH", "", {"blind_host": True})
         except Problem as problem:
@@ -108,45 +111,44 @@ async def join(asker: Asker, place: Place, name: str | None = None) -> Screen:
             "POST", "members" if is_season else "players", asker.person(name)
         )
     except Problem as problem:
-        if problem.code in ("name_taken", "invalid_request") and not await rooms.has_place(
-            asker, place
-        ):
+        is_bad_name = problem.code in ("name_taken", "invalid_request")
+        if is_bad_name and not await rooms.has_role(asker, viewpoint):
             return aside(
                 " ".join([problem.detail, *said[1:]]),
-                button("Give another name", place.button_id("rename"), goes_on=True),
+                button("Give another name", viewpoint.button_id("rename"), goes_on=True),
             )
-        if not await rooms.has_place(asker, place):  # Otherwise this was a second tap.
+        if not await rooms.has_role(asker, viewpoint):  # Otherwise this was a second tap.
             raise
-    return await panels.panel(asker, place, *said)
+    return await panels.panel(asker, viewpoint, *said)
 
 
-def name_modal(asker: Asker, place: Place) -> ui.Modal:
+def name_modal(asker: Asker, viewpoint: Viewpoint) -> ui.Modal:
     box: screens.Item = ui.TextInput(custom_id="name", max_length=_LONGEST_NAME)
     return screens.modal(
-        "Join", place.button_id("join"), [ui.Label(text="Your name", component=box)]
+        "Join", viewpoint.button_id("join"), [ui.Label(text="Your name", component=box)]
     )
 
 
-async def leave(asker: Asker, place: Place) -> Screen:
-    if not await rooms.has_place(asker, place):
+async def leave(asker: Asker, viewpoint: Viewpoint) -> Screen:
+    if not await rooms.has_role(asker, viewpoint):
         return aside("You have no seat here.")
-    view = await asker.viewer(place).view()
+    view = await asker.viewer(viewpoint).view()
     if view["status"] != "lobby":
         return await panels.panel(
-            asker, place, "The match has begun. If you can still leave it, your panel says how."
+            asker, viewpoint, "The match has begun. If you can still leave it, your panel says how."
         )
-    await asker.viewer(place).call("DELETE", f"players/{view['viewer']['player_id']}")
+    await asker.viewer(viewpoint).call("DELETE", f"players/{view['viewer']['player_id']}")
     return aside("You have left the lobby.")
 
 
-async def start(asker: Asker, place: Place) -> Screen:
-    if not await rooms.has_place(asker, place):
+async def start(asker: Asker, viewpoint: Viewpoint) -> Screen:
+    if not await rooms.has_role(asker, viewpoint):
         return aside("Only a host can start the match.")
-    host = asker.viewer(place)
+    host = asker.viewer(viewpoint)
     for control in (await host.briefing())["controls"]:
         if control["operation"] == "start_match":
             return await filling.begin(
-                asker, place, naming.key_of(control), str(asker.interaction.id)
+                asker, viewpoint, naming.key_of(control), str(asker.interaction.id)
             )
     await host.call("POST", "start")  # It is not on offer, and the refusal says why.
-    return await panels.panel(asker, place)
+    return await panels.panel(asker, viewpoint)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from atua_client import Json
 from atua_discord import naming, rooms, screens, text
 from atua_discord.asking import Asker
-from atua_discord.naming import Place, Role
+from atua_discord.naming import Role, Viewpoint
 from atua_discord.screens import Item, Screen, aside, button
 
 _LATEST_NEWS, _LONGEST_NEWS = 6, 700
@@ -29,42 +29,42 @@ _FILES = {
 
 async def open_play(asker: Asker) -> Screen:
     """Shows the asker's own panel here, or else a spectator's."""
-    if own := await rooms.places(asker, "player"):
-        return await panel(asker, Place(own[0].id, "player"))
+    if own := await rooms.played_as(asker, "player"):
+        return await panel(asker, Viewpoint(own[0].id, "player"))
     played = await rooms.played_in(asker.atua, asker.room)
-    return await play(asker, Place(played[0].id, "player")) if played else aside(_NOTHING_HERE)
+    return await play(asker, Viewpoint(played[0].id, "player")) if played else aside(_NOTHING_HERE)
 
 
 async def open_desk(asker: Asker) -> Screen:
-    if hosted := await rooms.places(asker, "host"):
-        return await panel(asker, Place(hosted[0].id, "host"))
+    if hosted := await rooms.played_as(asker, "host"):
+        return await panel(asker, Viewpoint(hosted[0].id, "host"))
     return aside("Only a host has a desk, and you host nothing in this channel. Try /atua play.")
 
 
-async def first_place(asker: Asker, stream_id: str, *roles: Role) -> Place:
+async def first_viewpoint(asker: Asker, stream_id: str, *roles: Role) -> Viewpoint:
     for role in roles:
-        if await rooms.has_place(asker, Place(stream_id, role)):
-            return Place(stream_id, role)
-    return Place(stream_id, "spectator")
+        if await rooms.has_role(asker, Viewpoint(stream_id, role)):
+            return Viewpoint(stream_id, role)
+    return Viewpoint(stream_id, "spectator")
 
 
-async def play(asker: Asker, place: Place, *_: str) -> Screen:
-    """Serves the button Play, which anybody can tap."""
-    return await panel(asker, await first_place(asker, place.stream_id, "player", "host"))
+async def play(asker: Asker, viewpoint: Viewpoint, *_: str) -> Screen:
+    """Shows the panel for the button Play: a player's, else a host's, else a spectator's."""
+    return await panel(asker, await first_viewpoint(asker, viewpoint.stream_id, "player", "host"))
 
 
-async def switch(asker: Asker, place: Place, stream_id: str) -> Screen:
-    return await panel(asker, Place(stream_id, place.role))
+async def switch(asker: Asker, viewpoint: Viewpoint, stream_id: str) -> Screen:
+    return await panel(asker, Viewpoint(stream_id, viewpoint.role))
 
 
-async def refresh(asker: Asker, place: Place) -> Screen:
-    return await panel(asker, place)
+async def refresh(asker: Asker, viewpoint: Viewpoint) -> Screen:
+    return await panel(asker, viewpoint)
 
 
-async def panel(asker: Asker, place: Place, *said_first: str) -> Screen:
-    viewer = asker.viewer(place)
+async def panel(asker: Asker, viewpoint: Viewpoint, *said_first: str) -> Screen:
+    viewer = asker.viewer(viewpoint)
     briefing, news, others = await asyncio.gather(
-        viewer.briefing(), _news(asker, place), _others(asker, place)
+        viewer.briefing(), _news(asker, viewpoint), _others(asker, viewpoint)
     )
     lines = [*map(text.plain, said_first), *headline(briefing)]
     for section in briefing["sections"]:
@@ -72,23 +72,28 @@ async def panel(asker: Asker, place: Place, *said_first: str) -> Screen:
     lines += ["", *map(text.plain, briefing["unavailable"])] if briefing["unavailable"] else []
     if news:
         lines += ["", "**Latest news**", *reversed(list(_latest(news)))]
-    if place.role != "spectator":
+    if viewpoint.role != "spectator":
         lines.append(_ABOUT_DIRECT_MESSAGES)
     usual = [
-        button("Refresh", place.button_id("refresh")),
-        button("All news", place.button_id("news")),
+        button("Refresh", viewpoint.button_id("refresh")),
+        button("All news", viewpoint.button_id("news")),
     ]
-    has_no_seat = place.role == "spectator"
-    if has_no_seat and (await asker.atua.stream(place.stream_id).as_key().view()).get("join_code"):
+    has_no_seat = viewpoint.role == "spectator"
+    if has_no_seat and (await asker.atua.stream(viewpoint.stream_id).as_key().view()).get(
+        "join_code"
+    ):
         usual.insert(
-            0, button("Join", Place(place.stream_id, "player").button_id("join"), goes_on=True)
+            0,
+            button(
+                "Join", Viewpoint(viewpoint.stream_id, "player").button_id("join"), goes_on=True
+            ),
         )
     files = [
-        button(_FILES[name][1], place.button_id("file", name))
+        button(_FILES[name][1], viewpoint.button_id("file", name))
         for name in _FILES
         if name in briefing["can"]
     ]
-    return Screen(lines, [*_offer_rows(asker, place, briefing), others, [*usual, *files]])
+    return Screen(lines, [*_offer_rows(asker, viewpoint, briefing), others, [*usual, *files]])
 
 
 def headline(briefing: Json) -> list[str]:
@@ -99,45 +104,47 @@ def headline(briefing: Json) -> list[str]:
     ]
 
 
-def _offer_rows(asker: Asker, place: Place, briefing: Json) -> list[Sequence[Item]]:
-    """The first offers have buttons, and the others are in menus."""
+def _offer_rows(asker: Asker, viewpoint: Viewpoint, briefing: Json) -> list[Sequence[Item]]:
+    """Returns rows with a button for each of the first offers, and menus for the others."""
     offers = {naming.key_of(offer): offer for offer in naming.offers_in(briefing)}
     form_id = asker.interaction.id
     for key, offer in offers.items():
-        asker.memory.offers[place.button_id("do", key, form_id)] = offer
+        asker.memory.offers[viewpoint.button_id("do", key, form_id)] = offer
     verbs = [(f"do|{key}|{form_id}", offer["label"]) for key, offer in offers.items()]
-    if place.role == "host":
+    if viewpoint.role == "host":
         verbs.append(("vacate", "Take this out of the channel"))
-    with_buttons = screens.BUTTONS_IN_A_ROW * (1 if place.role == "host" else 3)
+    with_buttons = screens.BUTTONS_IN_A_ROW * (1 if viewpoint.role == "host" else 3)
     buttons = [
-        button(label, place.button_id(*verb.split("|")), goes_on=briefing["awaited"] and n == 0)
+        button(label, viewpoint.button_id(*verb.split("|")), goes_on=briefing["awaited"] and n == 0)
         for n, (verb, label) in enumerate(verbs[:with_buttons])
     ]
     batches = screens.in_batches(verbs[with_buttons:], screens.OPTIONS_IN_A_MENU)
-    menus = [[screens.menu("More…", place.button_id("pick", n), b)] for n, b in enumerate(batches)]
+    menus = [
+        [screens.menu("More…", viewpoint.button_id("pick", n), b)] for n, b in enumerate(batches)
+    ]
     return [*screens.in_batches(buttons, screens.BUTTONS_IN_A_ROW), *menus][:3]
 
 
-async def _others(asker: Asker, place: Place) -> list[Item]:
-    """Returns a menu of the asker's places in the same room, if they have several."""
-    room = (await asker.atua.stream(place.stream_id).as_key().view()).get("room")
-    own = await rooms.places(asker, place.role, room) if room else []
-    if all(each.id == place.stream_id for each in own):
+async def _others(asker: Asker, viewpoint: Viewpoint) -> list[Item]:
+    """Returns a menu of the room's matches and seasons, if the asker has this role in others."""
+    room = (await asker.atua.stream(viewpoint.stream_id).as_key().view()).get("room")
+    own = await rooms.played_as(asker, viewpoint.role, room) if room else []
+    if all(each.id == viewpoint.stream_id for each in own):
         return []
     options = [(f"switch|{each.id}", each.title) for each in own]
     return [
         screens.menu(
-            "Go to another match, or the season", place.button_id("pick", "place"), options
+            "Go to another match, or the season", viewpoint.button_id("pick", "place"), options
         )
     ]
 
 
-async def _news(asker: Asker, place: Place) -> list[str]:
-    return [event["text"] async for event in asker.viewer(place).events() if event["notable"]]
+async def _news(asker: Asker, viewpoint: Viewpoint) -> list[str]:
+    return [event["text"] async for event in asker.viewer(viewpoint).events() if event["notable"]]
 
 
 def _latest(news: Sequence[str]) -> Iterator[str]:
-    """Yields the newest first, until they are long enough."""
+    """Yields the latest news, newest first, and stops once their total length passes the limit."""
     length = 0
     for told in reversed(news[-_LATEST_NEWS:]):
         yield text.plain(told)
@@ -145,30 +152,28 @@ def _latest(news: Sequence[str]) -> Iterator[str]:
             return
 
 
-async def all_news(asker: Asker, place: Place) -> Screen:
-    news = await _news(asker, place)
+async def all_news(asker: Asker, viewpoint: Viewpoint) -> Screen:
+    news = await _news(asker, viewpoint)
     return Screen(
         ["**All your news**", *map(text.plain, news or ["There is none yet."])], is_aside=True
     )
 
 
-async def file(asker: Asker, place: Place, operation: str) -> Screen:
+async def file(asker: Asker, viewpoint: Viewpoint, operation: str) -> Screen:
     path, label = _FILES[operation]
-    answer = await asker.viewer(place).call("GET", path)
-    is_csv = path.endswith(".csv")
-    files = (
-        {path: answer["text"]}
-        if is_csv
-        else {"export.json": json.dumps(answer, ensure_ascii=False)}
-    )
+    answer = await asker.viewer(viewpoint).call("GET", path)
+    if path.endswith(".csv"):
+        files = {path: answer["text"]}
+    else:
+        files = {"export.json": json.dumps(answer, ensure_ascii=False)}
     return Screen([label], files=files, is_aside=True)
 
 
 async def link(asker: Asker) -> Screen:
     lines = []
     for role in ("player", "host"):
-        for played in await rooms.places(asker, role):
-            url = (await asker.viewer(Place(played.id, role)).link())["url"]
+        for played in await rooms.played_as(asker, role):
+            url = (await asker.viewer(Viewpoint(played.id, role)).link())["url"]
             lines.append(f"{text.plain(played.title)}, as a {role}: <{url}>")
     if not lines:
         return aside("You neither play nor host in this channel, so you have no link here.")
@@ -188,16 +193,10 @@ async def help(asker: Asker) -> Screen:
     ]
     played = await rooms.played_in(asker.atua, asker.room)
     for match in [each for each in played if not naming.is_season(each.id)][:1]:
-        watcher = asker.viewer(Place(match.id, "spectator"))
+        watcher = asker.viewer(Viewpoint(match.id, "spectator"))
         game = await asker.atua.call("GET", f"/v1/games/{(await watcher.view())['game']}")
-        lines += [
-            "",
-            text.heading(f"How to play {game['title']}"),
-            *map(text.plain, game["how_to_play"]),
-        ]
-        lines += [
-            "",
-            "**About this match**",
-            *map(text.plain, (await watcher.briefing())["notices"]),
-        ]
+        notices = (await watcher.briefing())["notices"]
+        heading = text.heading(f"How to play {game['title']}")
+        lines += ["", heading, *map(text.plain, game["how_to_play"])]
+        lines += ["", "**About this match**", *map(text.plain, notices)]
     return Screen(lines)

@@ -20,7 +20,7 @@ import discord
 from atua_client import AsyncAtua, AsyncInbox, Json, Problem, Unreachable, position, stream_of
 from atua_discord import naming, screens, text
 from atua_discord.channel import Channels
-from atua_discord.naming import Place
+from atua_discord.naming import Viewpoint
 
 logger = logging.getLogger(__name__)
 # The inbox is fetched this often even if no socket says that it has events.
@@ -91,7 +91,7 @@ class Relay:
                     await self._tell(channel_id, run)
                 await self._inbox.ack(run[-1])
         except Exception as error:
-            # Its message might hold a secret. The events stay in the inbox for another try.
+            # The error's message might hold a secret. The events stay in the inbox for another try.
             logger.warning("Events for %s are put off: %s", room, type(error).__name__)
             await asyncio.sleep(5)
         finally:
@@ -122,7 +122,7 @@ class Relay:
         return None
 
     async def _whisper(self, channel_id: int, run: Sequence[Json]) -> None:
-        """A secret goes to its players. Hosts get those that are for them alone."""
+        """Sends secret events by direct message to their players, or to the hosts if none."""
         first, news = run[0], [_worded(event) for event in run if event["notable"]]
         audience = first["audience"]
         for person in _discord_ids(audience["players"] or audience["hosts"]) if news else ():
@@ -144,7 +144,7 @@ class Relay:
 
     async def _send(self, person: int, event: Json, content: str) -> None:
         direct = await self._client.create_dm(discord.Object(person))
-        play = screens.button("Play", Place(stream_of(event), "player").button_id("play"))
+        play = screens.button("Play", Viewpoint(stream_of(event), "player").button_id("play"))
         # An event's id counts others' secrets, so the nonce is made of what the receiver knows.
         nonce = naming.digest(person, stream_of(event), event["at"], content, size=24)
         await direct.send(content, view=screens.view([[play]]), suppress_embeds=True, nonce=nonce)
@@ -159,7 +159,7 @@ class Relay:
     async def _insist(
         self, attempt: Callable[[], Awaitable[None]], channel_id: int, event: Json
     ) -> bool:
-        """Tries until Discord takes it, or gives False if Discord never will."""
+        """Retries until Discord accepts, and returns True. Returns False on a lasting refusal."""
         for tries in count(1):
             try:
                 await attempt()
@@ -178,7 +178,7 @@ class Relay:
         return False
 
     async def _warn(self, event: Json, warning: str) -> None:
-        """Tells each host once. Only those who may see the event learn that it went astray."""
+        """Sends a warning about an event, once, to each host who may see that event."""
         for host in _discord_ids(event["audience"]["hosts"]):
             if (host, warning) not in self._warned:
                 self._warned.add((host, warning))
@@ -187,7 +187,7 @@ class Relay:
 
 
 def _by_room(events: Iterable[Json]) -> dict[str | None, list[Json]]:
-    """Keeps each match's order, and puts those of one room in the order of time."""
+    """Groups events by room. A room's streams are merged by time, and each keeps its own order."""
     rooms: dict[str | None, dict[str, list[Json]]] = defaultdict(lambda: defaultdict(list))
     for event in events:
         rooms[event["room"]][stream_of(event)].append(event)
@@ -200,7 +200,7 @@ def _by_room(events: Iterable[Json]) -> dict[str | None, list[Json]]:
 
 
 def _message_key(event: Json) -> object:
-    """Neighbouring events with the same key are told in one message."""
+    """Returns a key that is equal for neighbouring events that belong in one message."""
     audience = event["audience"]
     return (
         stream_of(event),

@@ -1,4 +1,4 @@
-"""What is played in a channel, and somebody's places in it."""
+"""What is played in a channel, and which roles somebody has there."""
 
 import asyncio
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from atua_client import AsyncAtua, Json, Problem
 from atua_discord.asking import Asker
-from atua_discord.naming import Place, Role
+from atua_discord.naming import Role, Viewpoint
 
 _MATCHES_LOOKED_AT = 20
 
@@ -20,7 +20,7 @@ class Played(NamedTuple):
 
 
 async def played_in(atua: AsyncAtua, room: str) -> list[Played]:
-    """Returns what matters in a room now, with the likeliest to be wanted first."""
+    """Returns a room's current and latest matches and season, with the most relevant first."""
     listed, seasons, games = await asyncio.gather(
         atua.call("GET", "/v1/matches", room=room, limit=_MATCHES_LOOKED_AT),
         atua.call("GET", "/v1/seasons", room=room, limit=1),
@@ -61,14 +61,14 @@ async def played_in(atua: AsyncAtua, room: str) -> list[Played]:
 
 
 async def under_way(atua: AsyncAtua, room: str) -> Played | None:
-    """A season comes before its matches, since it is what keeps the room."""
+    """Returns what occupies a room, if anything does. A season is preferred to its matches."""
     running = [each for each in await played_in(atua, room) if each.is_under_way]
     return running[-1] if running else None
 
 
-async def has_place(asker: Asker, place: Place) -> bool:
+async def has_role(asker: Asker, viewpoint: Viewpoint) -> bool:
     try:
-        await asker.viewer(place).view()
+        await asker.viewer(viewpoint).view()
     except Problem as problem:
         if problem.status not in (403, 404):
             raise
@@ -76,8 +76,8 @@ async def has_place(asker: Asker, place: Place) -> bool:
     return True
 
 
-async def places(asker: Asker, role: Role, room: str | None = None) -> list[Played]:
+async def played_as(asker: Asker, role: Role, room: str | None = None) -> list[Played]:
     """Returns those of a room's matches and seasons in which the asker has this role."""
     played = await played_in(asker.atua, room or asker.room)
-    held = await asyncio.gather(*(has_place(asker, Place(each.id, role)) for each in played))
+    held = await asyncio.gather(*(has_role(asker, Viewpoint(each.id, role)) for each in played))
     return [each for each, is_held in zip(played, held, strict=True) if is_held]

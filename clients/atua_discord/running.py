@@ -14,7 +14,7 @@ WrongToken = discord.LoginFailure
 
 
 class Stopped(Exception):
-    """Its message says why, and what to do."""
+    """The bot cannot go on. The message says why, and what to do."""
 
 
 def invitation(bot: Bot) -> str:
@@ -23,7 +23,7 @@ def invitation(bot: Bot) -> str:
 
 
 async def run(url: str, key: str, token: str, servers: Served, say: Callable[[str], None]) -> None:
-    # The bot has no use for a voice, so the libraries for one are not missing.
+    # The bot uses no voice channels, so silence the warnings about missing voice libraries.
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     async with create_bot(url, key, servers) as bot:
         try:

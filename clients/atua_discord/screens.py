@@ -19,7 +19,7 @@ _MOST_MESSAGES = 4
 @dataclass
 class Screen:
     lines: Sequence[str]
-    """These are Discord's Markdown, so all of Atua's words in them have been through `plain`."""
+    """Discord's Markdown. Any text from Atua must have been escaped with `text.plain`."""
     rows: Sequence[Sequence[Item]] = ()
     files: dict[str, str] = field(default_factory=dict)
     is_aside: bool = False
@@ -31,7 +31,7 @@ def aside(said: str, *buttons: Item) -> Screen:
 
 
 def explained(problem: Problem) -> str:
-    """Atua's words about keys and headers would mean nothing to a player."""
+    """Returns a refusal's text for a player, rewording those that speak of keys and headers."""
     if problem.status == 401:
         return "Atua refuses the bot's API key. Whoever runs the bot must give it another."
     if "Atua-Host" in problem.detail:
@@ -47,7 +47,7 @@ def button(label: str, id: str, *, goes_on: bool = False) -> Item:
 
 
 def menu(prompt: str, id: str, options: Iterable[tuple[str, str]]) -> Item:
-    """`options` are pairs of a value and its label."""
+    """Returns a select menu of `options`, which are (value, label) pairs."""
     listed = [discord.SelectOption(value=v, label=text.cut(label, 100)) for v, label in options]
     return ui.Select(placeholder=text.cut(prompt, 150), custom_id=id, options=listed)
 
@@ -79,7 +79,7 @@ def is_on_a_panel(interaction: discord.Interaction) -> bool:
 
 
 async def acknowledge(interaction: discord.Interaction) -> None:
-    """Answers within Discord's three seconds, before Atua is asked anything."""
+    """Defers the answer. Discord allows three seconds, so this comes before any call to Atua."""
     await interaction.response.defer(ephemeral=True, thinking=not is_on_a_panel(interaction))
 
 

@@ -1,4 +1,4 @@
-"""Atua's words as Discord's: nothing in them is markup, and each message fits."""
+"""Escaping Atua's text so that Discord sees no markup in it, and fitting it into messages."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -14,7 +14,7 @@ _ACTIVE = re.compile(
 
 
 def plain(text: str) -> str:
-    """Returns a text that Discord shows just as it is."""
+    """Escapes a text, so that Discord shows it just as it is."""
 
     def escaped(found: re.Match[str]) -> str:
         at_line_start = not found[0].strip() or found[0].strip().isdecimal()
@@ -33,7 +33,7 @@ def heading(text: str) -> str:
 
 
 def moment(time: str) -> str:
-    """Each reader sees this in their own time zone."""
+    """Returns the markup for a time, which each reader sees in their own time zone."""
     seconds = int(datetime.fromisoformat(time).timestamp())
     return f"<t:{seconds}:F> (<t:{seconds}:R>)"
 
@@ -45,7 +45,7 @@ def cut(text: str, longest: int) -> str:
 
 
 def size(text: str) -> int:
-    """An emoji may count twice against a limit."""
+    """Returns a text's length in UTF-16 units, since an emoji may count twice against a limit."""
     return len(text.encode("utf-16-le", "replace")) // 2
 
 

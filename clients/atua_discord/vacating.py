@@ -6,29 +6,29 @@ import discord
 
 from atua_discord import rooms, text
 from atua_discord.asking import Asker
-from atua_discord.naming import Place
+from atua_discord.naming import Viewpoint
 from atua_discord.screens import Screen, aside, button
 
 
-async def ask(asker: Asker, place: Place) -> Screen:
+async def ask(asker: Asker, viewpoint: Viewpoint) -> Screen:
     question = (
         "Take this out of the channel, so that something else can be played here? Nothing is"
         " deleted, but nobody can reach it through Discord again. The channel is told."
     )
-    return await _refusal(asker, place) or Screen(
+    return await _refusal(asker, viewpoint) or Screen(
         [question],
-        [[button("Take it out", place.button_id("vacated"), goes_on=True)]],
+        [[button("Take it out", viewpoint.button_id("vacated"), goes_on=True)]],
         is_aside=True,
     )
 
 
-async def vacate(asker: Asker, place: Place) -> Screen:
-    if refusal := await _refusal(asker, place):
+async def vacate(asker: Asker, viewpoint: Viewpoint) -> Screen:
+    if refusal := await _refusal(asker, viewpoint):
         return refusal
     lines = ["It is no longer played in this channel."]
-    if await rooms.has_place(asker, place):
-        lines.append(f"You can still host it at <{(await asker.viewer(place).link())['url']}>")
-    await asker.atua.stream(place.stream_id).as_key().call("PATCH", "", {"room": "nowhere"})
+    if await rooms.has_role(asker, viewpoint):
+        lines.append(f"You can still host it at <{(await asker.viewer(viewpoint).link())['url']}>")
+    await asker.atua.stream(viewpoint.stream_id).as_key().call("PATCH", "", {"room": "nowhere"})
     channel = asker.interaction.client.get_partial_messageable(asker.interaction.channel_id or 0)
     with suppress(discord.HTTPException):
         await channel.send(
@@ -38,14 +38,14 @@ async def vacate(asker: Asker, place: Place) -> Screen:
     return Screen(lines)
 
 
-async def _refusal(asker: Asker, place: Place) -> Screen | None:
-    """Whoever manages the channel can always free it, since its hosts may have gone."""
-    view = await asker.atua.stream(place.stream_id).as_key().view()
+async def _refusal(asker: Asker, viewpoint: Viewpoint) -> Screen | None:
+    """Returns why the asker may not vacate, or None. A manager of the channel needs no host."""
+    view = await asker.atua.stream(viewpoint.stream_id).as_key().view()
     if view.get("room") != asker.room:
         return aside("That is not played in this channel.")
     if asker.interaction.permissions.manage_channels:
         return None
-    if not await rooms.has_place(asker, place):
+    if not await rooms.has_role(asker, viewpoint):
         return aside("Only a host can do this, or somebody who manages the channel.")
     if any(match.get("status") == "active" for match in (view, *view.get("matches", ()))):
         return aside("A match is under way, and its players would be stranded. End it first.")

@@ -63,7 +63,7 @@ export function render(root, screen) {
   }
 }
 
-/** @param {Element} button It has only just come to where it is, and so takes no tap yet. */
+/** Makes a new or moved button ignore taps for a moment. @param {Element} button */
 function holdSteady(button) {
   clearTimeout(steadying.get(button));
   button.setAttribute("aria-disabled", "true");
@@ -96,11 +96,11 @@ function patchChildren(parent, wanted) {
   const present = byKey([...parent.childNodes], (node) => described.get(node)?.key ?? "");
   const next = byKey(wanted, (tag) => (typeof tag === "string" ? "" : tag.key));
   for (const [key, node] of present) if (!next.has(key)) node.remove();
-  let place = parent.firstChild;
+  let cursor = parent.firstChild;
   for (const [key, tag] of next) {
     const node = present.get(key) ?? create(tag);
-    if (node === place) place = node.nextSibling;
-    else parent.insertBefore(node, place);
+    if (node === cursor) cursor = node.nextSibling;
+    else parent.insertBefore(node, cursor);
     if (typeof tag !== "string") patch(/** @type {HTMLElement} */ (node), tag);
     else if (node.textContent !== tag) node.textContent = tag;
   }
@@ -131,7 +131,7 @@ function patch(element, tag) {
   const old = described.get(element)?.attributes ?? {};
   described.set(element, tag);
   if (tag.attributes.onseen && !old.onseen) watcher.observe(element);
-  // While `data-steady` stays the same, it does not shrink, so what is below it stays put.
+  // While `data-steady` stays the same, the element does not shrink, so nothing below it moves.
   const steady = tag.attributes["data-steady"];
   if (steady)
     element.style.minHeight = steady === old["data-steady"] ? `${element.offsetHeight}px` : "";
@@ -176,7 +176,7 @@ export function addStyles(href) {
   document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
 }
 
-/** @param {string} label Copies the field with this label. Plain HTTP has no clipboard API. */
+/** Copies the named input. Plain HTTP has no clipboard API. @param {string} label */
 export function copyFrom(label) {
   const fields = /** @type {NodeListOf<HTMLInputElement>} */ (
     document.querySelectorAll("input[readonly]")

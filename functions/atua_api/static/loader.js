@@ -12,7 +12,7 @@ const RELATIVE_IMPORT = /\b(from|import)\s*["'](\.\.?\/[^"']+)["']/g;
 const addresses = new Map();
 
 /**
- * A module's imports get their addresses first, so the modules must not import in a circle.
+ * Returns a file's blob URL. A module's imports get theirs first, so imports must not be circular.
  * @type {(name: string) => string}
  */
 function addressOf(name) {

@@ -15,9 +15,7 @@ import { matchScreen } from "./match/match.js";
 import { seasonScreen } from "./match/season.js";
 import { attempt, button, card, drawDialog, h, overlay, showProblem } from "./ui.js";
 
-/** @typedef {{draw(): Child, isLive?(): boolean, isOutdated?(): boolean}} Screen */
-
-/** @type {Screen} */
+/** @type {PageScreen} */
 const WAITING = { draw: () => h("h1", {}, "One moment…") };
 const NO_STORAGE =
   "This browser blocks storage, so it forgets your seat when this page closes. Keep your link.";
@@ -26,7 +24,7 @@ let screen = WAITING;
 let leaving = new AbortController();
 let isDrawDue = false;
 
-/** @type {(fragment: URLSearchParams, signal: AbortSignal) => Promise<Screen | void>} */
+/** @type {(fragment: URLSearchParams, signal: AbortSignal) => Promise<PageScreen | void>} */
 async function screenFor(fragment, signal) {
   const [key, seatId, code, matchId] = ["key", "seat", "join", "match"].map((name) =>
     fragment.get(name),
@@ -94,16 +92,12 @@ function draw() {
     h("span", {}, overlay.problem),
     button("OK", () => showProblem(""), { kind: "small" }),
   ];
+  const icon = h("img", { src: atuaPage.addressOf("icon.svg"), alt: "", width: 26, height: 26 });
   render(document.body, [
     h(
       "header.brand",
       {},
-      h(
-        "a",
-        { href: "#" },
-        h("img", { src: atuaPage.addressOf("icon.svg"), alt: "", width: 26, height: 26 }),
-        "Atua",
-      ),
+      h("a", { href: "#" }, icon, "Atua"),
       h(
         state.includes("Reconnecting") ? "span.away" : "span",
         { key: "state", id: "connection", role: "status" },
@@ -123,7 +117,7 @@ changes.addEventListener("change", () => {
 });
 for (const name of ["online", "offline"]) addEventListener(name, changed);
 addEventListener("hashchange", route);
-// The countdown moves each second. Any answer of the server's sets the clock right.
+// The countdown moves each second. Any answer from the server corrects the clock.
 setInterval(() => {
   if (needsCorrecting()) tryOnce({ path: "health" }, 5000);
   changed();

@@ -1,4 +1,4 @@
-// Names for the contract's types, which `make lint` generates from openapi.yaml.
+// The types that all modules share. `make lint` generates `Schemas` from openapi.yaml.
 
 type Schemas = import("../../../build/atua").components["schemas"];
 type MatchView = Schemas["MatchView"];
@@ -8,11 +8,17 @@ type Control = Omit<Schemas["Control"], "schema"> & { schema: Schema };
 type GameInfo = Schemas["GameInfo"];
 type FeedEvent = Schemas["Event"];
 
+type Follower = import("./data/follower.js").Follower<Json>;
+type Form = import("./forms/forms.js").Form;
+type Sight = import("./match/sitting.js").Sight;
+type Sitting = import("./match/sitting.js").Sitting;
+type PageScreen = { draw(): Child; isLive?(): boolean; isOutdated?(): boolean };
+
 /** Whatever a form allows, or an answer whose caller names its type. */
 // biome-ignore lint/suspicious/noExplicitAny: JSON has no static shape
 type Json = any;
 
-/** The part of JSON Schema that a briefing's forms use, and hints that the page's own add. */
+/** The part of JSON Schema that a briefing's forms use, and hints for the page's own forms. */
 interface Schema {
   type?: string;
   title?: string;
@@ -35,6 +41,17 @@ interface Schema {
   "x-order"?: string[];
   "x-grid"?: { columns: number; rows: number };
   folded?: boolean;
+}
+
+/** One value in a form, with the means to change it. */
+interface Binding {
+  value: Json;
+  set: (value: Json) => void;
+  required: boolean;
+  /** The JSON Pointer to the value, within the form's body. */
+  pointer: string;
+  /** The form's last refusal. */
+  fault?: { pointer?: string; message: string };
 }
 
 /** What the server puts into the page. */
@@ -66,7 +83,7 @@ interface ApiRequest extends Access {
 /** A request that changes something, as it is stored until its answer comes. */
 interface Change extends ApiRequest {
   madeAt?: number;
-  /** The name of the draft that it was made from. */
+  /** The name of the draft from which the request was made. */
   draft?: string;
   purpose?: "create" | "join" | "hand over";
   /** When a host joins, this is the seat that gains the token. */
@@ -76,7 +93,7 @@ interface Change extends ApiRequest {
 
 /** All that this browser holds of one match, or of a season with all its matches. */
 interface Seat {
-  /** Its id, a slash, and "host", "spectator" or the id of a player or member. */
+  /** The `matchId`, a slash, and "host", "spectator" or the id of a player or member. */
   id: string;
   /** The id of the match, or of the season. */
   matchId: string;
@@ -87,9 +104,9 @@ interface Seat {
   token?: string;
   hostToken?: string;
   code?: string;
-  /** It was made in this browser, and nobody has yet said that its link is kept elsewhere. */
+  /** The seat was made in this browser, and its holder has yet to say that they kept its link. */
   needsKeeping?: boolean;
-  /** It has been taken along into the rematch. */
+  /** The seat's holder has been given their seat in the rematch. */
   movedOn?: boolean;
   /** The tokens of the bots in a practice match. */
   bots?: string[];

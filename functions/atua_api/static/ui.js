@@ -35,7 +35,7 @@ export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s
 /** @param {string} word */
 export const capital = (word) => word.charAt(0).toUpperCase() + word.slice(1);
 
-/** @param {() => unknown} work Whatever goes wrong in it is shown. */
+/** Runs `work`, and shows the message of any error. @param {() => unknown} work */
 export async function attempt(work) {
   showProblem("");
   try {
@@ -46,7 +46,7 @@ export async function attempt(work) {
 }
 
 /**
- * A button with another label or `key` is another button, which a late tap cannot land on.
+ * Returns a button. A new label or `key` makes a new element, on which a late tap cannot land.
  * @type {(label: string, work: () => unknown, more?: Record<string, Json>) => Tag}
  */
 export const button = (label, work, { kind = "plain", key = "", ...more } = {}) =>
@@ -71,8 +71,7 @@ export function showDialog(title, body, holds = () => true) {
 }
 
 /**
- * Asks before something that cannot be taken back. The question is withdrawn once what it is about
- * no longer `holds`.
+ * Asks for confirmation, and returns the answer. The dialog closes once `holds` returns false.
  * @type {(question: string, yes: string, holds?: () => boolean, details?: Child) => Promise<boolean>}
  */
 export async function ask(question, yes, holds = () => true, details = []) {
@@ -108,47 +107,25 @@ export function linkToCopy(label, link) {
     if (copyFrom(label)) copied = link;
     changed();
   };
+  const input = h("input", { readonly: true, name: label, value: link });
   return h(
     "div.row.ends",
     {},
-    h(
-      "label.field",
-      {},
-      h("span", {}, label),
-      h("input", { readonly: true, name: label, value: link }),
-    ),
+    h("label.field", {}, h("span", {}, label), input),
     h("button", { type: "button", onclick: copy }, copied === link ? "Copied" : "Copy"),
   );
 }
 
 /** @type {(caption: string, headings: string[], rows: Child[][]) => Tag} */
-export const table = (caption, headings, rows) =>
-  h(
+export function table(caption, headings, rows) {
+  const head = headings.map((text) => h("th", { scope: "col" }, text));
+  const body = rows.map(([first, ...rest]) => {
+    const cells = rest.map((cell) => h("td", {}, cell));
+    return h("tr", {}, h("th", { scope: "row" }, first), cells);
+  });
+  return h(
     "div.scrolls",
     { tabindex: 0, role: "group", "aria-label": caption },
-    h(
-      "table",
-      {},
-      h(
-        "thead",
-        {},
-        h(
-          "tr",
-          {},
-          headings.map((text) => h("th", { scope: "col" }, text)),
-        ),
-      ),
-      h(
-        "tbody",
-        {},
-        rows.map(([first, ...cells]) =>
-          h(
-            "tr",
-            {},
-            h("th", { scope: "row" }, first),
-            cells.map((cell) => h("td", {}, cell)),
-          ),
-        ),
-      ),
-    ),
+    h("table", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, body)),
   );
+}

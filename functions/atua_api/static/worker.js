@@ -1,6 +1,6 @@
 // The service worker. It shows what is pushed, and a tap opens that match or season.
 
-/** @type {Json} The page's own types know nothing of a worker's. */
+/** @type {Json} The DOM's types lack those of a service worker. */
 const worker = self;
 
 worker.addEventListener("install", () => worker.skipWaiting());

@@ -25,7 +25,7 @@ export class Problem extends Error {
 /** @param {string} path */
 export const url = (path) => new URL(path, BASE).href;
 
-/** @param {number} ms The pause ends early if the browser comes back online. */
+/** Waits for `ms`, or until the browser comes back online. @param {number} ms */
 export const pause = (ms) =>
   new Promise((resolve) => {
     const end = () => resolve(removeEventListener("online", end));
@@ -45,7 +45,7 @@ export function randomUuid() {
 /** @typedef {{data: Json, file: Blob, etag?: string}} Answer */
 
 /**
- * Gives null when there was no verdict: the network, the gateway or the server was away.
+ * Sends a request once. Throws a refusal, and returns null if Atua itself gave no answer.
  * @type {(request: ApiRequest, patienceMs: number) => Promise<Answer | null>}
  */
 export async function tryOnce(
@@ -85,7 +85,7 @@ export async function tryOnce(
 }
 
 /**
- * Each try has more patience, so that a hung request costs little and a slow network still works.
+ * Retries a request until Atua answers. The timeout grows, so that a slow network still works.
  * @type {(request: ApiRequest, signal?: AbortSignal) => Promise<Answer>}
  */
 export async function call(request, signal) {
@@ -106,7 +106,7 @@ export async function call(request, signal) {
 /** @type {(path: string, token?: string) => Promise<Json>} */
 export const get = async (path, token) => (await call({ path, token })).data;
 
-/** @type {(id: string) => Promise<GameInfo>} The game may have been installed since the page came. */
+/** Fetches a game that is newer than the page. @type {(id: string) => Promise<GameInfo>} */
 export const gameInfo = async (id) =>
   atuaPage.games.find((game) => game.id === id) ?? get(`v1/games/${id}`);
 

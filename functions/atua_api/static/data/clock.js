@@ -1,19 +1,19 @@
 // Time by the server's clock, since a phone's own may be wrong or be changed.
 
-// The wall clock is the base, because the page's own stopwatch may stop while a phone sleeps.
+// The wall clock is the base, because performance.now() may stop while a phone sleeps.
 let ahead = 0;
-/** @type {number | undefined} How the wall clock stood to the stopwatch at the last correction. */
+/** Date.now() minus performance.now(), when last checked. @type {number | undefined} */
 let alignment;
 
 export const now = () => Date.now() + ahead;
 
-/** @param {string | null} date An answer's Date header, which is good to a second or two. */
+/** Corrects the clock by a Date header, if it is over 2 s out. @param {string | null} date */
 export function correct(date) {
   const behind = Date.parse(date ?? "") + 500 - now();
   if (Math.abs(behind) > 2000) ahead += behind;
 }
 
-/** Gives true once after the phone has slept, or its clock has been set. */
+/** Returns true at first, and once after the phone has slept, or its clock has been set. */
 export function needsCorrecting() {
   const [before, drift] = [alignment, Date.now() - performance.now()];
   alignment = drift;

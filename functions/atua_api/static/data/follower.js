@@ -23,7 +23,7 @@ export class Follower {
   #readAgainFor = new Set();
   /** @type {Record<string, string | undefined>} */
   #etags = {};
-  /** Counts what has been asked for or pushed, so that a slow answer paints over no newer one. */
+  /** Counts the refreshes and pushed updates, so that a slow answer cannot replace a newer one. */
   #turn = 0;
   /** Counts the updates that were too large for the socket, until HTTP has brought them all. */
   #missed = 0;

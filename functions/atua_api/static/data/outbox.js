@@ -1,7 +1,7 @@
 // Changes on their way. Each is stored until it has its answer, so a reload loses none.
 //
 // A slot holds one change. A later one takes its place, and waits only for a try that is already
-// under way, so a changed mind is never overtaken by the first thought.
+// under way, so the earlier change can never arrive after the later one.
 
 import { failing, pause, randomUuid, tryOnce } from "./api.js";
 import * as drafts from "./drafts.js";
@@ -17,7 +17,7 @@ export const pending = new Shelf("pending");
 const running = new Map();
 
 /**
- * Gives the answer to the slot's last change.
+ * Puts a change into a slot and sends it. Returns the answer to the slot's last change.
  * @type {(slot: string, change: Change) => Promise<Json>}
  */
 export function send(slot, change) {

@@ -40,7 +40,7 @@ export const tokenLink = (matchId, ...tokens) =>
 export const pathOf = (id) =>
   `v1/${id.startsWith("s_") ? "seasons" : "matches"}/${encodeURIComponent(id)}`;
 
-/** @param {MatchView | SeasonView} view Gives the viewer's id, if they are a player or a member. */
+/** Returns the viewer's player or member id, if any. @param {MatchView | SeasonView} view */
 export const personIn = ({ viewer }) =>
   "member_id" in viewer ? viewer.member_id : viewer.player_id;
 
@@ -74,7 +74,7 @@ export function go(id) {
   else location.assign(address(id));
 }
 
-/** @param {URLSearchParams} fragment It names the seat and the match that a notification was for. */
+/** Opens the seat and match that a notification was for. @param {URLSearchParams} fragment */
 export function openNotified(fragment) {
   const [top, holder, id] = ["open", "as", "in"].map((name) => fragment.get(name));
   const seat = all().find(
@@ -85,7 +85,7 @@ export function openNotified(fragment) {
 }
 
 /**
- * Keeps the credentials in an answer, also one to a request that was made before a reload.
+ * Stores the credentials in an answer, even if the request was made before a reload.
  * @type {(answer: Json, change: Change) => void}
  */
 export function keep(answer, { purpose, hostSeat, code }) {

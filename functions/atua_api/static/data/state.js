@@ -1,4 +1,4 @@
-// Saying that the state has changed, and the part of it that outlasts a reload.
+// The event that announces a change of state, and the storage that outlasts a reload.
 
 export const changes = new EventTarget();
 

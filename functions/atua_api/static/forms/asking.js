@@ -5,7 +5,7 @@ import { agreedTable, takesTable } from "./pasting.js";
 import { inWords } from "./schema.js";
 
 /**
- * Gives the request to send, or null if the answer was no.
+ * Asks for confirmation if the offer needs it. Returns the request to send, or null for a no.
  * @type {(offer: {label: string, schema: Schema, confirm?: string | null}, request: ApiRequest, holds: () => boolean, about?: string[]) => Promise<ApiRequest | null>}
  */
 export async function agreed({ label, schema, confirm }, request, holds, about = []) {

@@ -7,47 +7,38 @@ import { allocation, squares } from "./widgets.js";
 
 const LONGEST_LINE = 300;
 
-/**
- * @typedef {object} Place One value in a form.
- * @property {Json} value
- * @property {(value: Json) => void} set
- * @property {boolean} required
- * @property {string} pointer
- * @property {{pointer?: string, message: string}} [fault] The form's last refusal.
- */
-
-/** @type {(schema: Schema, place: Place) => Child} */
-export function fields(schema, place) {
+/** @type {(schema: Schema, binding: Binding) => Child} */
+export function fields(schema, binding) {
   if (isFixed(schema)) return null;
-  if (schema["x-grid"] || schema.items?.["x-grid"]) return squares(schema, place);
-  if (schema["x-total"]) return allocation(schema, place);
-  if (schema.oneOf) return choice(schema, schema.oneOf, place);
-  if (schema.properties) return group(schema, place);
-  if (schema.uniqueItems && schema.items?.oneOf) return ticks(schema, schema.items.oneOf, place);
-  if (schema.items) return list(schema, schema.items, place);
-  if (schema.format === "date-time") return moment(schema, place);
-  return schema.type === "boolean" ? tick(schema, place) : input(schema, place);
+  if (schema["x-grid"] || schema.items?.["x-grid"]) return squares(schema, binding);
+  if (schema["x-total"]) return allocation(schema, binding);
+  if (schema.oneOf) return choice(schema, schema.oneOf, binding);
+  if (schema.properties) return group(schema, binding);
+  if (schema.uniqueItems && schema.items?.oneOf) return ticks(schema, schema.items.oneOf, binding);
+  if (schema.items) return list(schema, schema.items, binding);
+  if (schema.format === "date-time") return moment(schema, binding);
+  return schema.type === "boolean" ? tick(schema, binding) : input(schema, binding);
 }
 
-/** @type {(place: Place, step: string | number, required: boolean) => Place} */
-function inside(place, step, required) {
-  const whole = place.value ?? {};
+/** @type {(binding: Binding, step: string | number, required: boolean) => Binding} */
+function inside(binding, step, required) {
+  const whole = binding.value ?? {};
   /** @param {Json} part */
-  const set = (part) => place.set(Object.assign(structuredClone(whole), { [step]: part }));
-  return { ...place, value: whole[step], set, required, pointer: `${place.pointer}/${step}` };
+  const set = (part) => binding.set(Object.assign(structuredClone(whole), { [step]: part }));
+  return { ...binding, value: whole[step], set, required, pointer: `${binding.pointer}/${step}` };
 }
 
-/** @type {(schema: Schema, place: Place) => Child} */
-function group(schema, place) {
+/** @type {(schema: Schema, binding: Binding) => Child} */
+function group(schema, binding) {
   const parts = fieldsOf(schema).map(([name, field]) =>
-    fields(field, inside(place, name, schema.required?.includes(name) ?? false)),
+    fields(field, inside(binding, name, schema.required?.includes(name) ?? false)),
   );
   return schema.folded
     ? h("details", {}, h("summary", {}, schema.title), h("div.stack", {}, parts))
     : parts;
 }
 
-/** @type {(schema: Schema, place: Place, name: string, more: Json, ...inner: Child[]) => Tag} */
+/** @type {(schema: Schema, binding: Binding, name: string, more: Json, ...inner: Child[]) => Tag} */
 function labelled(schema, { pointer, required, fault }, name, more, ...inner) {
   const isBad = fault?.pointer === pointer;
   return h(
@@ -64,43 +55,49 @@ function labelled(schema, { pointer, required, fault }, name, more, ...inner) {
   );
 }
 
-/** @type {(schema: Schema, entries: Schema[], place: Place) => Child} */
-function choice(schema, entries, place) {
-  const index = chosen(schema, place.value);
+/** @type {(schema: Schema, entries: Schema[], binding: Binding) => Child} */
+function choice(schema, entries, binding) {
+  const index = chosen(schema, binding.value);
   /** @param {{target: HTMLSelectElement}} event */
   const onchange = ({ target }) =>
-    place.set(target.value ? initial(entries[Number(target.value)]) : undefined);
+    binding.set(target.value ? initial(entries[Number(target.value)]) : undefined);
   const options = [
     h("option", { value: "" }, "Choose…"),
     entries.map((entry, number) => h("option", { value: String(number) }, entry.title)),
   ];
   return [
-    labelled(schema, place, "select", { value: index < 0 ? "" : String(index), onchange }, options),
-    index >= 0 && fields(entries[index], place),
+    labelled(
+      schema,
+      binding,
+      "select",
+      { value: index < 0 ? "" : String(index), onchange },
+      options,
+    ),
+    index >= 0 && fields(entries[index], binding),
   ];
 }
 
-/** @type {(schema: Schema, item: Schema, place: Place) => Child} */
-function list({ title, description, minItems = 0, maxItems = Infinity }, item, place) {
-  const least = place.required ? minItems : 0;
+/** @type {(schema: Schema, item: Schema, binding: Binding) => Child} */
+function list({ title, description, minItems = 0, maxItems = Infinity }, item, binding) {
+  const least = binding.required ? minItems : 0;
   /** @param {Json[]} rest */
-  const shorten = (rest) => place.set(rest.length || place.required ? rest : undefined);
+  const shorten = (rest) => binding.set(rest.length || binding.required ? rest : undefined);
   /** @type {Json[]} */
-  const values = place.value ?? [];
+  const values = binding.value ?? [];
   const small = { kind: "small" };
   const rows = values.map((_, index) =>
     h(
       "div.stack.item",
       {},
-      fields(item, inside({ ...place, value: values }, index, true)),
+      fields(item, inside({ ...binding, value: values }, index, true)),
       values.length > least &&
         button("Remove", () => shorten(values.filter((_, other) => other !== index)), small),
     ),
   );
-  const add = () => place.set([...values, initial(item)]);
+  const add = () => binding.set([...values, initial(item)]);
   return h(
     "fieldset",
-    { key: place.pointer },
+    { key: binding.pointer },
     h(least ? "legend.unseen" : "legend", {}, title),
     rows,
     values.length > maxItems &&
@@ -114,14 +111,17 @@ function list({ title, description, minItems = 0, maxItems = Infinity }, item, p
   );
 }
 
-/** @type {(schema: Schema, options: Schema[], place: Place) => Child} They keep the order of ticking. */
-function ticks({ title, description, maxItems = Infinity }, options, place) {
+/**
+ * Draws checkboxes. The value lists the ticked options in the order of ticking.
+ * @type {(schema: Schema, options: Schema[], binding: Binding) => Child}
+ */
+function ticks({ title, description, maxItems = Infinity }, options, binding) {
   /** @type {Json[]} */
-  const picked = place.value ?? [];
+  const picked = binding.value ?? [];
   const boxes = options.map(({ const: value, title: label }) => {
     const checked = picked.includes(value);
     const next = checked ? picked.filter((other) => other !== value) : [...picked, value];
-    const onchange = () => place.set(next.length || place.required ? next : undefined);
+    const onchange = () => binding.set(next.length || binding.required ? next : undefined);
     const disabled = !checked && picked.length >= maxItems;
     const box = h("input", { type: "checkbox", checked, disabled, onchange });
     // A player's picks may be a ranking.
@@ -133,25 +133,28 @@ function ticks({ title, description, maxItems = Infinity }, options, place) {
   });
   return h(
     "fieldset",
-    { key: place.pointer },
+    { key: binding.pointer },
     h("legend", {}, title),
     boxes,
     description && h("small", {}, description),
-    place.fault?.pointer === place.pointer && h("strong.fault", {}, place.fault.message),
+    binding.fault?.pointer === binding.pointer && h("strong.fault", {}, binding.fault.message),
   );
 }
 
-/** @type {(schema: Schema, place: Place) => Child} It is typed in local time, and sent in UTC. */
-function moment(schema, place) {
-  const known = place.value && new Date(place.value);
+/**
+ * Draws a date and time, which is typed in local time and sent in UTC.
+ * @type {(schema: Schema, binding: Binding) => Child}
+ */
+function moment(schema, binding) {
+  const known = binding.value && new Date(binding.value);
   const local = known && new Date(known.getTime() - known.getTimezoneOffset() * 60_000);
   /** @param {{target: HTMLInputElement}} event */
-  const oninput = ({ target }) => place.set(new Date(target.value).toJSON() ?? undefined);
+  const oninput = ({ target }) => binding.set(new Date(target.value).toJSON() ?? undefined);
   const value = local ? local.toJSON().slice(0, 16) : "";
-  return labelled(schema, place, "input", { type: "datetime-local", value, oninput });
+  return labelled(schema, binding, "input", { type: "datetime-local", value, oninput });
 }
 
-/** @type {(schema: Schema, place: Place) => Child} */
+/** @type {(schema: Schema, binding: Binding) => Child} */
 function tick({ title }, { value, set, pointer }) {
   /** @param {{target: HTMLInputElement}} event */
   const onchange = ({ target }) => set(target.checked);
@@ -159,29 +162,26 @@ function tick({ title }, { value, set, pointer }) {
   return h("label.check", { key: pointer }, box, h("span", {}, title));
 }
 
-/** @type {(schema: Schema, place: Place) => Child} */
-function input(schema, place) {
+/** @type {(schema: Schema, binding: Binding) => Child} */
+function input(schema, binding) {
   if (schema.type !== "string") {
-    return labelled(schema, place, "input", numberBox(schema, place.value, place.set));
+    return labelled(schema, binding, "input", numberBox(schema, binding.value, binding.set));
   }
   /** @param {{target: HTMLInputElement}} event */
-  const oninput = ({ target }) => place.set(target.value || undefined);
-  const shared = { value: String(place.value ?? ""), oninput, autocomplete: "off", dir: "auto" };
+  const oninput = ({ target }) => binding.set(target.value || undefined);
+  const shared = { value: String(binding.value ?? ""), oninput, autocomplete: "off", dir: "auto" };
   const idea = schema.examples?.[0];
   const hints = { ...shared, placeholder: idea && `Such as: ${idea}` };
   if ((schema.maxLength ?? 0) > LONGEST_LINE) {
-    return labelled(schema, place, "textarea", { ...hints, rows: 5 });
+    return labelled(schema, binding, "textarea", { ...hints, rows: 5 });
   }
-  const suggestions = schema.format === "time-zone" && Intl.supportedValuesOf("timeZone");
+  const isZone = schema.format === "time-zone";
   const type = schema.format === "time-of-day" && "time";
-  const id = suggestions && place.pointer;
+  const id = isZone && binding.pointer;
+  const options =
+    isZone && Intl.supportedValuesOf("timeZone").map((value) => h("option", { value }));
   return [
-    labelled(schema, place, "input", { ...hints, type, list: id }),
-    suggestions &&
-      h(
-        "datalist",
-        { id },
-        suggestions.map((value) => h("option", { value })),
-      ),
+    labelled(schema, binding, "input", { ...hints, type, list: id }),
+    options && h("datalist", { id }, options),
   ];
 }

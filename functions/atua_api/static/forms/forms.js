@@ -13,23 +13,23 @@ import { fieldsOf, fixedPart, initial, isFixed } from "./schema.js";
  * @property {string} name The name of its draft, and of its slot in the outbox.
  * @property {string} label
  * @property {Schema} schema
- * @property {(value: Json) => Promise<unknown>} submit Gives false if nothing was sent.
- * @property {boolean} [once] What it sends adds to the last, so it must not replace that.
- * @property {boolean} [isAwaited] Nothing of it has arrived, or a reopening has wiped that.
+ * @property {(value: Json) => Promise<unknown>} submit Returns false if nothing was sent.
+ * @property {boolean} [once] Each submission counts, so none may replace one that is on its way.
+ * @property {boolean} [isAwaited] The round is still waiting for this form.
  */
 
 /** @type {Map<string, {pointer?: string, message: string}>} */
 const faults = new Map();
-/** @type {Map<string, string>} For each form whose last change arrived, what that was about. */
+/** By form name, the `subject` of the last change that arrived. @type {Map<string, string>} */
 const arrived = new Map();
 
 /** @param {Form} form */
 export const draftOf = ({ name, schema }) => drafts.shelf.get(name)?.value ?? initial(schema);
 
-/** @param {Form} form Gives what it is about, such as a round. Its buttons change with that. */
+/** Returns the form's fixed fields, such as its round, as a key. @param {Form} form */
 const subject = ({ schema }) => JSON.stringify(fixedPart(schema));
 
-/** @param {Schema} schema Gives the form's only question, if a single tap can answer it. */
+/** Returns the form's only required field, if it is a yes or no. @param {Schema} schema */
 export function quickChoice(schema) {
   const open = fieldsOf(schema).filter(([n, f]) => !isFixed(f) && schema.required?.includes(n));
   const options = open.length === 1 ? (open[0][1].oneOf ?? []) : [];
@@ -50,8 +50,8 @@ async function submit(form, value) {
   }
 }
 
-/** @type {(form: Form, value: Json, set: (value: Json) => void) => import("./fields.js").Place} */
-const place = (form, value, set) => ({
+/** @type {(form: Form, value: Json, set: (value: Json) => void) => Binding} */
+const bind = (form, value, set) => ({
   value,
   set,
   required: true,
@@ -105,25 +105,26 @@ export function drawForm(form, ...more) {
     "form",
     { key: form.name, onsubmit },
     form.schema.description && h("p.hint", {}, form.schema.description),
-    fields(form.schema, place(form, draftOf(form), keep)),
+    fields(form.schema, bind(form, draftOf(form), keep)),
     more,
     h("button.primary", { key: form.label + subject(form), disabled }, form.label),
     progress(form),
   );
 }
 
-/** @type {(form: Form) => Child} It can be filled in, and sends nothing. */
+/** Draws a form that can be filled in but not sent. @type {(form: Form) => Child} */
 export const drawTrial = (form) => [
   form.schema.description && h("p", { dir: "auto" }, form.schema.description),
   fields(
     form.schema,
-    place(form, draftOf(form), (value) =>
-      drafts.shelf.set(form.name, { label: form.label, value }),
-    ),
+    bind(form, draftOf(form), (value) => drafts.shelf.set(form.name, { label: form.label, value })),
   ),
 ];
 
-/** @type {(form: Form, question: [string, Schema]) => Tag} Each tap is sent at once. */
+/**
+ * Draws a yes-or-no form, in which each tap is sent at once.
+ * @type {(form: Form, question: [string, Schema]) => Tag}
+ */
 export function drawQuickForm(form, [asked, question]) {
   const value = pending.get(form.name)?.body ?? draftOf(form);
   /** @param {Json} next */
@@ -148,7 +149,7 @@ export function drawQuickForm(form, [asked, question]) {
     progress({ ...form, once: true }),
     fields(
       { properties },
-      place(form, value, (next) => attempt(() => set(next))),
+      bind(form, value, (next) => attempt(() => set(next))),
     ),
   );
 }

@@ -3,15 +3,18 @@
 
 const WHOLE_NUMBER = /^([-+]?) ?(\d{1,15}|\d{1,3}(?:[, '’]\d{3})+)(?:[.,]0{0,2})?$/;
 
-/** @type {(typed: string) => number | undefined} Gives nothing for 1.000, which reads two ways. */
-export function wholeNumber(typed) {
+/**
+ * Parses a whole number, but not an ambiguous one such as 1.000.
+ * @type {(typed: string) => number | undefined}
+ */
+function wholeNumber(typed) {
   const parts = typed.normalize("NFKC").trim().replace(/^[−–]/, "-").match(WHOLE_NUMBER);
   return parts ? Number(parts[1] + parts[2].replace(/\D/g, "")) || 0 : undefined;
 }
 
 /**
- * Gives the attributes of the box. What is no whole number is set as the text that was typed, and
- * the browser then refuses to send the form.
+ * Returns the attributes of a number's input. Text that is not a number is stored as it was typed,
+ * and the browser then refuses to submit the form.
  * @type {(schema: Schema, value: Json, set: (value: Json) => void) => Record<string, Json>}
  */
 export function numberBox({ minimum = -Infinity, maximum = Infinity, type }, value, set) {

@@ -7,7 +7,7 @@ import { h } from "../ui.js";
 import { group, text } from "./schema.js";
 
 const INTERVALS = { 60: "a minute", 120: "two minutes", 600: "ten minutes", 3600: "an hour" };
-/** A game with no deadline of its own gets this one, since one silent phone would stop it. */
+/** The schedule for a game that has no deadline, which one silent player would otherwise stall. */
 export const PARTY = { type: "interval", seconds: 120 };
 
 function ownZone() {
@@ -46,12 +46,12 @@ export function scheduleField(usual) {
   };
 }
 
-/** @param {Json} schedule Gives the time of day at which its rounds close, in words. */
+/** Returns a sentence with a daily schedule's time, or else null. @param {Json} schedule */
 export function dailyTime(schedule) {
   if (schedule?.type !== "daily") return null;
   if (!schedule.at) return "The deadline is at the time of day at which the match starts.";
   const { at, time_zone: zone } = schedule;
-  /** @param {string} timeZone Gives the minutes since midnight there. */
+  /** Returns the minutes since midnight in a time zone. @param {string} timeZone */
   const minutesIn = (timeZone) =>
     minutesOf(new Date(now()).toLocaleTimeString("en-GB", { timeZone }));
   const own = (minutesOf(at) + minutesIn(ownZone()) - minutesIn(zone) + 2 * 1440) % 1440;
@@ -65,7 +65,7 @@ const minutesOf = (time) => 60 * Number(time.slice(0, 2)) + Number(time.slice(3,
 /** @type {(about: {notices: string[]}, schedule: Json) => string[]} */
 export const smallPrint = ({ notices }, schedule) => [...notices, dailyTime(schedule) ?? []].flat();
 
-/** @type {Map<string, string | null>} Each key is a query with the minute of asking. */
+/** First deadlines, by query and minute of asking. @type {Map<string, string | null>} */
 const firstCloses = new Map();
 let lastKnown = { query: "", deadline: "" };
 

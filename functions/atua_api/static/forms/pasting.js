@@ -7,7 +7,7 @@ import { ask, h, paragraphs } from "../ui.js";
 export const takesTable = (schema) => schema.properties?.table?.format === "table";
 
 /**
- * Gives the request to send once the host has agreed to it, or else null.
+ * Shows a table's dry run. Returns the request to send if the host agrees, or else null.
  * @type {(request: ApiRequest, label: string) => Promise<ApiRequest | null>}
  */
 export async function agreedTable(request, label) {
@@ -29,7 +29,10 @@ export async function agreedTable(request, label) {
   }
 }
 
-/** @type {(dryRun: Schemas["DryRun"], request: ApiRequest) => ApiRequest} It then does what was shown, or nothing. */
+/**
+ * Returns the request, bound so that the server refuses it unless it does what the dry run showed.
+ * @type {(dryRun: Schemas["DryRun"], request: ApiRequest) => ApiRequest}
+ */
 export const boundTo = ({ preview }, request) => ({
   ...request,
   path: `${request.path}?preview=${preview}`,

@@ -11,6 +11,9 @@ export function fieldsOf({ properties = {}, "x-order": order = [] }) {
   return fields.sort(([one], [other]) => order.indexOf(one) - order.indexOf(other));
 }
 
+/** @param {{schema: Schema}} form */
+export const asksNothing = ({ schema }) => fieldsOf(schema).every(([, field]) => isFixed(field));
+
 /** @type {(schema: Schema) => Record<string, Json>} */
 export const fixedPart = (schema) =>
   Object.fromEntries(
@@ -21,8 +24,11 @@ export const fixedPart = (schema) =>
 const eachField = (schema, value) =>
   Object.fromEntries(fieldsOf(schema).map(([name, field]) => [name, value(field)]));
 
+/** @type {(list: Schema) => Schema[]} */
+const requiredItems = ({ minItems, items }) => Array(minItems ?? 0).fill(items);
+
 /**
- * Nothing is chosen for the player, unless the form says so or leaves no choice.
+ * Returns a form's starting value. Nothing is chosen unless it is the default or the only option.
  * @type {(schema: Schema) => Json}
  */
 export function initial(schema) {
@@ -39,14 +45,11 @@ export function initial(schema) {
     };
   }
   if (schema.uniqueItems) return [];
-  if (schema.items)
-    return Array(schema.minItems ?? 0)
-      .fill(schema.items)
-      .map(initial);
+  if (schema.items) return requiredItems(schema).map(initial);
   return schema.type === "boolean" ? false : undefined;
 }
 
-/** @type {(schema: Schema, value: Json) => number} Gives the chosen entry's index, or -1. */
+/** Returns the chosen entry's index, or -1. @type {(schema: Schema, value: Json) => number} */
 export const chosen = (schema, value) =>
   (schema.oneOf ?? []).findIndex((entry) =>
     isFixed(entry)
@@ -55,7 +58,7 @@ export const chosen = (schema, value) =>
   );
 
 /**
- * Whether a draft still has only what the form offers. Blanks, numbers and lengths are left to the fields.
+ * Returns whether the form still offers each choice in a draft. Ranges and lengths are not checked.
  * @type {(schema: Schema, value: Json) => boolean}
  */
 export function offers(schema, value) {
@@ -67,7 +70,7 @@ export function offers(schema, value) {
   return !items || value.every((/** @type {Json} */ each) => offers(items, each));
 }
 
-/** @type {(schema: Schema, value: Json) => string[]} Gives a line for each field that is filled in. */
+/** Returns a line per filled-in field. @type {(schema: Schema, value: Json) => string[]} */
 export function inWords(schema, value) {
   const { title, oneOf, items } = schema;
   if (isFixed(schema)) return [];
@@ -96,10 +99,7 @@ export function atRandom(schema) {
     const draw = () => left.splice(left.indexOf(pick(left)), 1)[0].const;
     return Array.from({ length: schema.minItems ?? 0 }, draw);
   }
-  if (schema.items)
-    return Array(schema.minItems ?? 0)
-      .fill(schema.items)
-      .map(atRandom);
+  if (schema.items) return requiredItems(schema).map(atRandom);
   if (schema.type === "boolean") return pick([true, false]);
   if (schema.type === "string") return pick(schema.examples ?? []);
   const { minimum = 0, maximum = minimum + 9 } = schema;

@@ -4,23 +4,24 @@ import { h } from "../ui.js";
 import { numberBox } from "./numbers.js";
 import { fieldsOf } from "./schema.js";
 
-/** @typedef {import("./fields.js").Place} Place */
-
-/** @param {Place} place */
+/** @param {Binding} binding */
 const drawFault = ({ fault, pointer }) =>
   fault?.pointer?.startsWith(pointer) && h("strong.fault", { role: "alert" }, fault.message);
 
-/** @type {(schema: Schema, place: Place) => Child} It takes one square, or a list of them in order. */
-export function squares(schema, place) {
+/**
+ * Draws a grid from which to pick one square, or a list of squares in order.
+ * @type {(schema: Schema, binding: Binding) => Child}
+ */
+export function squares(schema, binding) {
   const { oneOf = [], "x-grid": grid } = schema.items ?? schema;
   const { columns = 1, rows = 1 } = grid ?? {};
   /** @type {string[]} */
-  const picked = [place.value ?? []].flat();
+  const picked = [binding.value ?? []].flat();
   /** @param {string} name */
   const toggle = (name) => {
     const others = picked.filter((other) => other !== name);
     const next = picked.includes(name) ? others : [...others, name].slice(-(schema.maxItems ?? 1));
-    place.set(schema.items && (next.length || place.required) ? next : next[0]);
+    binding.set(schema.items && (next.length || binding.required) ? next : next[0]);
   };
   /** @param {Schema} square */
   const draw = ({ const: name }) =>
@@ -38,7 +39,7 @@ export function squares(schema, place) {
   );
   return h(
     "fieldset",
-    { key: place.pointer },
+    { key: binding.pointer },
     h("legend", {}, schema.title),
     h("div.scrolls.grid", {}, lines),
     h(
@@ -47,22 +48,22 @@ export function squares(schema, place) {
       picked.length ? `Chosen: ${picked.join(", ")}` : "Tap a square.",
     ),
     schema.description && h("small", {}, schema.description),
-    drawFault(place),
+    drawFault(binding),
   );
 }
 
-/** @type {(schema: Schema, place: Place) => Child} */
-export function allocation(schema, place) {
+/** @type {(schema: Schema, binding: Binding) => Child} */
+export function allocation(schema, binding) {
   const { most = 0, exact = false } = schema["x-total"] ?? {};
   /** @type {Record<string, Json>} */
-  const shares = place.value ?? {};
-  /** @param {string} key What is typed but is no number counts as nothing. */
+  const shares = binding.value ?? {};
+  /** Returns a share, or 0 if it is not a number. @param {string} key */
   const shareOf = (key) => (typeof shares[key] === "number" ? shares[key] : 0);
   const left = Object.keys(shares).reduce((rest, key) => rest - shareOf(key), most);
   const rows = fieldsOf(schema).map(([key, field]) => {
     const [share, { title }] = [shareOf(key), field];
     /** @param {Json} amount */
-    const set = (amount) => place.set({ ...shares, [key]: amount });
+    const set = (amount) => binding.set({ ...shares, [key]: amount });
     /** @type {(sign: string, word: string, by: number, disabled: boolean) => Tag} */
     const step = (sign, word, by, disabled) =>
       h(
@@ -92,11 +93,11 @@ export function allocation(schema, place) {
       : `${left} of ${most} left${exact ? " to share out" : ""}.`;
   return h(
     "fieldset",
-    { key: place.pointer },
+    { key: binding.pointer },
     h("legend", {}, schema.title),
     rows,
     schema.description && h("small", {}, schema.description),
     h(left < 0 ? "strong.fault" : "small", { key: "left", role: "status" }, state),
-    drawFault(place),
+    drawFault(binding),
   );
 }

@@ -15,7 +15,7 @@ import { fragmentFor } from "./joining.js";
 import { drawPractising } from "./practice.js";
 import { newMatchSchema } from "./setup.js";
 
-/** @type {(key: string | undefined) => Promise<import("../play.js").Screen>} */
+/** @type {(key: string | undefined) => Promise<PageScreen>} */
 export async function homeScreen(key) {
   const { games } = atuaPage;
   const draw = () => [
@@ -43,41 +43,20 @@ function drawSeats() {
     };
     // Two matches of one evening may have the same name, and begin in the same minute.
     const when = `${dayAndTime(new Date(since).toJSON())} · ${seat.matchId.slice(-4)}`;
+    const label = [h("bdi", {}, name), ", as ", h("bdi", {}, holder)];
+    const link = h("a", { href: seats.address(id) }, label, hostToken && token && " and host");
     return h(
       "li.row.ends",
       { key: id },
-      h(
-        "div",
-        {},
-        h(
-          "a",
-          { href: seats.address(id) },
-          h("bdi", {}, name),
-          ", as ",
-          h("bdi", {}, holder),
-          hostToken && token && " and host",
-        ),
-        h("br"),
-        h("small", {}, when, seat.movedOn && " · played again"),
-      ),
+      h("div", {}, link, h("br"), h("small", {}, when, seat.movedOn && " · played again")),
       button("Remove", remove, { kind: "small", "aria-label": `Remove ${name}` }),
     );
   });
-  const asked = made
-    .entries()
-    .map(([code, { name }]) =>
-      h(
-        "li",
-        { key: code },
-        h(
-          "a",
-          { href: `#join=${encodeURIComponent(code)}` },
-          "Your claim to ",
-          h("bdi", {}, name),
-          "'s seat",
-        ),
-      ),
-    );
+  const asked = made.entries().map(([code, { name }]) => {
+    const href = `#join=${encodeURIComponent(code)}`;
+    const link = h("a", { href }, "Your claim to ", h("bdi", {}, name), "'s seat");
+    return h("li", { key: code }, link);
+  });
   mine.unshift(...asked);
   return mine.length > 0 && card("Yours", h("ul.plain", {}, mine));
 }
@@ -116,7 +95,7 @@ function drawCreation(game, key) {
   return drawForm(form, drawFirstClose(draftOf(form).schedule));
 }
 
-/** @type {(what: string, path: string, key: string, schema: Schema) => import("../forms/forms.js").Form} */
+/** @type {(what: string, path: string, key: string, schema: Schema) => Form} */
 function creation(what, path, key, schema) {
   const name = `create/${what}`;
   /** @param {Json} body */

@@ -49,27 +49,29 @@ export function drawJoinForm(code, hostSeat, mayJoin) {
   });
 }
 
-/** @param {Seat} seat Gives whether it is a player's, and its token still holds. */
+/** Returns whether the seat has a player's token that still works. @param {Seat} seat */
 async function isPlayers({ token, matchId }) {
   const view = token && (await get(seats.pathOf(matchId), token).catch(() => null));
   return Boolean(view && seats.personIn(view));
 }
 
-/** @type {(code: string, signal: AbortSignal) => Promise<import("../play.js").Screen | void>} */
+/** @type {(code: string, signal: AbortSignal) => Promise<PageScreen | void>} */
 export async function joinScreen(code, signal) {
   const path = `v1/invitations/${encodeURIComponent(code)}`;
   /** @type {[Schemas["Invitation"] | Schemas["SeasonInvitation"] | Problem, Schemas["Claimable"] | Problem]} */
-  const [invitation, place] = await Promise.all([
+  const [invitation, claimable] = await Promise.all([
     get(path).catch((error) => error),
     get(`${path}/claims`).catch((error) => error),
   ]);
   const isMine = (/** @type {Seat} */ seat) =>
-    place instanceof Problem ? plain(seat.code ?? "") === plain(code) : seat.matchId === place.id;
-  if (!(place instanceof Problem) && !seats.all().some(isMine)) await catchUpWith(place.id);
+    claimable instanceof Problem
+      ? plain(seat.code ?? "") === plain(code)
+      : seat.matchId === claimable.id;
+  if (!(claimable instanceof Problem) && !seats.all().some(isMine)) await catchUpWith(claimable.id);
   const mine = seats.all().filter(isMine);
   for (const seat of mine) if (await isPlayers(seat)) return seats.go(seat.id);
   const claimedBy = plain(code);
-  if (place instanceof Problem && !made.get(claimedBy)) throw place;
+  if (claimable instanceof Problem && !made.get(claimedBy)) throw claimable;
   awaitApproval(claimedBy, signal);
   if (invitation instanceof Problem) {
     return {
@@ -121,7 +123,11 @@ export async function joinScreen(code, signal) {
   };
 }
 
-/** @type {(matchId: string, tokens: string[], within: string | null) => Promise<void>} A host who plays has two tokens, and a practice has its bots' too. */
+/**
+ * Stores a link's tokens and opens the seat. A host's token comes first, then their token as a
+ * player, then those of a practice's bots.
+ * @type {(matchId: string, tokens: string[], within: string | null) => Promise<void>}
+ */
 export async function followLink(matchId, tokens, within) {
   /** @type {MatchView | SeasonView | Problem} */
   const view = await get(seats.pathOf(matchId), tokens[0]).catch((error) => error);

@@ -53,14 +53,14 @@ async function practise(game, { token: credential, code }) {
   }
 }
 
-/** @type {(table: import("../match/table.js").Table, tokens: string[], signal: AbortSignal) => void} */
-export function playBots(table, tokens, signal) {
-  const { path } = table;
+/** @type {(sitting: Sitting, tokens: string[], signal: AbortSignal) => void} */
+export function playBots(sitting, tokens, signal) {
+  const { path } = sitting;
   /** @param {string} token */
   const play = async (token) => {
     while (!signal.aborted) {
       await pause(THINKING_MS);
-      if (table.own.view?.status !== "active") continue; // A reopening may bring it back.
+      if (sitting.own.view?.status !== "active") continue; // A reopening may bring it back.
       /** @type {Briefing} */
       const { awaited, actions } = (await call({ path: `${path}/briefing`, token }, signal)).data;
       if (!awaited) continue;
@@ -70,6 +70,6 @@ export function playBots(table, tokens, signal) {
       );
     }
   };
-  // It ends with the screen, or with the bot's seat.
+  // Each loop ends when the screen is left, or its bot loses its seat.
   for (const token of tokens) play(token).catch(() => {});
 }

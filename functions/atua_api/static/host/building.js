@@ -6,26 +6,24 @@ import * as seats from "../data/seats.js";
 import { draftOf, drawTrial } from "../forms/forms.js";
 import { ask, button, fold, h, showDialog } from "../ui.js";
 
-/** @typedef {import("../match/table.js").Table} Table */
-
-/** @type {(table: Table, form: import("../forms/forms.js").Form, part: "action" | "settings") => Child} */
-export function drawTrialButton(table, form, part) {
+/** @type {(sitting: Sitting, form: Form, part: "action" | "settings") => Child} */
+export function drawTrialButton(sitting, form, part) {
   const { properties = {} } =
     (part === "action" ? form.schema : form.schema.properties?.settings) ?? {};
   const body = () => (part === "action" ? { action: draftOf(form) } : draftOf(form));
   return (
-    table.board.previewed?.some((name) => name in properties) &&
-    button("See it as a player will", () => showTrial(table, body()), { kind: "small" })
+    sitting.board.previewed?.some((name) => name in properties) &&
+    button("See it as a player will", () => showTrial(sitting, body()), { kind: "small" })
   );
 }
 
-/** @type {(table: Table, body: Json) => Promise<void>} */
-async function showTrial(table, body) {
+/** @type {(sitting: Sitting, body: Json) => Promise<void>} */
+async function showTrial(sitting, body) {
   const { data: answer } = await call({
     method: "POST",
-    path: `${table.path}/players-forms`,
+    path: `${sitting.path}/players-forms`,
     body,
-    ...table.host?.access,
+    ...sitting.host?.access,
   });
   /** @type {(each: Schemas["PlayersForm"], index: number) => Child} */
   const draw = ({ players, action: { label, schema } }, index) =>
@@ -44,10 +42,10 @@ async function showTrial(table, body) {
   for (const [name] of drafts.shelf.entries("trial/")) drafts.shelf.delete(name);
 }
 
-/** @type {Map<string, Promise<SeasonView> | SeasonView>} The season of each lobby, once it is asked for. */
+/** Each lobby's season, by match id. @type {Map<string, Promise<SeasonView> | SeasonView>} */
 const seasons = new Map();
 
-/** @type {(table: Table) => {id: string, name: string, token?: string}[]} */
+/** @type {(sitting: Sitting) => {id: string, name: string, token?: string}[]} */
 function earlierMatches({ seat, within, game }) {
   if (!within) {
     const hosted = seats
@@ -70,21 +68,22 @@ function earlierMatches({ seat, within, game }) {
     .filter((match) => match.game === game?.id);
 }
 
-/** @param {Table} table */
-export function drawCopying(table) {
-  const { view } = table.host ?? {};
-  const earlier = view?.status === "lobby" && table.board.previewed ? earlierMatches(table) : [];
+/** @param {Sitting} sitting */
+export function drawCopying(sitting) {
+  const { view } = sitting.host ?? {};
+  const earlier =
+    view?.status === "lobby" && sitting.board.previewed ? earlierMatches(sitting) : [];
   /** @param {{id: string, name: string, token?: string}} match */
   const copy = async ({ id, name, token }) => {
     if (!(await ask(`Use the settings of ${name}? They replace all that are here.`, "Use them")))
       return;
     const { settings } = await get(`${seats.pathOf(id)}/settings`, token);
     const body = { settings, from_defaults: true };
-    await table.change(`${table.name}/copy`, {
+    await sitting.change(`${sitting.name}/copy`, {
       method: "PATCH",
-      path: table.path,
+      path: sitting.path,
       body,
-      ...table.host?.access,
+      ...sitting.host?.access,
     });
   };
   const buttons = earlier

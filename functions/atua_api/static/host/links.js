@@ -21,7 +21,7 @@ export async function showLink(title, link) {
   URL.revokeObjectURL(src);
 }
 
-/** @param {Seat} seat A practice's link brings its bots along. */
+/** Returns a link with all of a seat's tokens, even its bots'. @param {Seat} seat */
 const ownLink = ({ matchId, token, hostToken, bots = [] }) =>
   tokenLink(matchId, hostToken, token, ...bots);
 
@@ -46,7 +46,7 @@ export const drawKeeping = (seat) =>
     button("I have kept it", () => save(seat.id, { needsKeeping: false }), { kind: "small" }),
   );
 
-/** @param {MatchView | SeasonView} view It must be the host's view. */
+/** Draws the links that a host has yet to pass on. @param {MatchView | SeasonView} view */
 export function drawUnsentLinks(view) {
   const links = peopleOf(view).flatMap(({ id, name }) => {
     const token = unsent.get(`${view.id}/${id}`);

@@ -10,7 +10,10 @@ import { group, text } from "../forms/schema.js";
 import { ask, button, card, fold, h } from "../ui.js";
 
 const POLL_MS = 3000;
-/** @type {Shelf<Schemas["MadeClaim"] & {id: string, name: string, isRefused?: boolean}>} By join code. `id` is that of the match or season. */
+/**
+ * The claims made in this browser, by join code. `id` is that of the match or season.
+ * @type {Shelf<Schemas["MadeClaim"] & {id: string, name: string, isRefused?: boolean}>}
+ */
 export const made = new Shelf("claim");
 
 /** @param {string} code */
@@ -58,7 +61,10 @@ export function drawClaiming(code) {
   ];
 }
 
-/** @type {(code: string, signal: AbortSignal) => Promise<void>} Opens the seat once it is approved. */
+/**
+ * Polls this browser's claim, and opens the seat once the claim is approved.
+ * @type {(code: string, signal: AbortSignal) => Promise<void>}
+ */
 export async function awaitApproval(code, signal) {
   for (; !signal.aborted; await pause(POLL_MS)) {
     const claim = made.get(code);
@@ -76,20 +82,20 @@ export async function awaitApproval(code, signal) {
   }
 }
 
-/** @type {(table: import("./table.js").Table) => Child} A host sees every claim, and a seat its own. */
-export function drawClaims(table) {
-  const follower = table.host ?? table.own;
+/** Draws all claims for a host, or those to one's own seat. @type {(sitting: Sitting) => Child} */
+export function drawClaims(sitting) {
+  const follower = sitting.host ?? sitting.own;
   /** @param {Schemas["ClaimInfo"]} claim */
   const draw = ({ id, name, new_name: newName, check, approvable_at: approvableAt }) => {
-    const path = `${table.path}/claims/${id}`;
-    const refuse = () => table.change(id, { method: "DELETE", path, ...follower.access });
+    const path = `${sitting.path}/claims/${id}`;
+    const refuse = () => sitting.change(id, { method: "DELETE", path, ...follower.access });
     const approve = async () => {
       const question = `Has ${newName ?? name} told you the digits ${check}? The old link to ${name}'s seat stops working.`;
       if (await ask(question, "Approve"))
-        await table.change(id, { path: `${path}/approve`, ...follower.access });
+        await sitting.change(id, { path: `${path}/approve`, ...follower.access });
     };
     const mustWait = Date.parse(approvableAt) > now() + 2000;
-    const seat = table.host ? `${name}'s seat` : "your seat";
+    const seat = sitting.host ? `${name}'s seat` : "your seat";
     return h(
       "section.card.turn",
       { key: id, role: "alert" },
@@ -98,9 +104,9 @@ export function drawClaims(table) {
         "p",
         {},
         `Their digits are ${check}. `,
-        !table.host && "If you do not know of this, refuse it.",
+        !sitting.host && "If you do not know of this, refuse it.",
       ),
-      table.host &&
+      sitting.host &&
         mustWait &&
         h(
           "p",
@@ -110,7 +116,7 @@ export function drawClaims(table) {
       h(
         "div.row",
         {},
-        table.host && !mustWait && button("Approve", approve, { kind: "primary" }),
+        sitting.host && !mustWait && button("Approve", approve, { kind: "primary" }),
         button("Refuse", refuse),
       ),
     );

@@ -9,16 +9,14 @@ import { drawPractising } from "../home/practice.js";
 import { drawControl, give, hostsControls } from "../host/controls.js";
 import { button, card, counted, h, linkToCopy } from "../ui.js";
 
-/** @typedef {import("./table.js").Sight} Sight */
-
 /** @type {(sight: Sight, hosts: Sight | undefined) => Child} */
-export function drawLobby({ table, view, briefing, game }, hosts) {
+export function drawLobby({ sitting, view, briefing, game }, hosts) {
   const code = hosts?.view.join_code;
   const me = view.viewer.player_id;
   const leaving = briefing.controls.filter(({ operation }) => me && operation === "remove_player");
   return [
-    code && view.blind_host && !me && card("Take your seat", drawJoinForm(code, table.seat)),
-    hosts && code && drawInvitation(table, code),
+    code && view.blind_host && !me && card("Take your seat", drawJoinForm(code, sitting.seat)),
+    hosts && code && drawInvitation(sitting, code),
     card(
       counted(view.players.length, "player"),
       h(
@@ -27,39 +25,40 @@ export function drawLobby({ table, view, briefing, game }, hosts) {
         view.players.map(({ id, name }) => h("li", { key: id, dir: "auto" }, name)),
       ),
       drawFirstClose(view.schedule),
-      hostsControls(table, "start").map((start) => drawStart(table, start, Boolean(me))),
-      leaving.map((control) => drawControl(table, control, { kind: "small" }, table.own)),
-      me && drawPractising(game, "Practise while you wait", { token: table.seat.token }, "small"),
+      hostsControls(sitting, "start").map((start) => drawStart(sitting, start, Boolean(me))),
+      leaving.map((control) => drawControl(sitting, control, { kind: "small" }, sitting.own)),
+      me && drawPractising(game, "Practise while you wait", { token: sitting.seat.token }, "small"),
     ),
   ];
 }
 
-/** @type {(table: Sight["table"], start: Control, hasSeat: boolean) => Child} */
-function drawStart(table, start, hasSeat) {
+/** @type {(sitting: Sitting, start: Control, hasSeat: boolean) => Child} */
+function drawStart(sitting, start, hasSeat) {
   // Only this browser knows whether the host has taken a seat.
-  if (hasSeat || table.within || !table.host?.view.blind_host) {
-    return drawControl(table, start, { kind: "primary" });
+  if (hasSeat || sitting.within || !sitting.host?.view.blind_host) {
+    return drawControl(sitting, start, { kind: "primary" });
   }
   const confirm = "You have not taken a seat. Start without playing yourself?";
   const asking = { ...start, label: "Start without me", confirm };
-  const go = () => give(table, table.host, asking, `${table.name}/start`, initial(start.schema));
+  const go = () =>
+    give(sitting, sitting.host, asking, `${sitting.name}/start`, initial(start.schema));
   return button(start.label, go, { kind: "primary" });
 }
 
-/** @type {(table: Sight["table"], code: string) => Child} */
-export function drawInvitation(table, code) {
+/** @type {(sitting: Sitting, code: string) => Child} */
+export function drawInvitation(sitting, code) {
   const page = encodeURIComponent(seats.pageLink(""));
   const src = url(`v1/invitations/${code}/qr?page=${page}`);
   const onlyHere = ["localhost", "127.0.0.1", "[::1]"].includes(
     new URL(seats.pageLink("")).hostname,
   );
-  const replacing = hostsControls(table, "invitation");
+  const replacing = hostsControls(sitting, "invitation");
   return card(
     "Invite the players",
     h("img.qr", { src, alt: "QR code of the join link", width: 220, height: 220 }),
     h("p.code", {}, h("span.unseen", {}, "Join code: "), code),
     linkToCopy("Join link", seats.pageLink(`#join=${code}`)),
-    replacing.map((control) => drawControl(table, control, { kind: "small" })),
+    replacing.map((control) => drawControl(sitting, control, { kind: "small" })),
     onlyHere &&
       h(
         "p.hint",

@@ -21,87 +21,93 @@ import {
   isParting,
   screenOf,
 } from "./screen.js";
-import { Table } from "./table.js";
-
-/** @typedef {import("./table.js").Sight} Sight */
+import { Sitting } from "./sitting.js";
 
 // These sections of a briefing are drawn near the top.
 const [WAITING, RESULT] = ["Waiting", "The result"];
 
-/** @type {(seat: Seat, spot: import("./table.js").Spot, signal: AbortSignal) => import("../play.js").Screen} */
+/** @type {(seat: Seat, spot: import("./sitting.js").Spot, signal: AbortSignal) => PageScreen} */
 export function matchScreen(seat, spot, signal) {
-  const table = new Table(seat, spot, signal);
-  if (!spot.actingFor) followRematch(table, signal);
+  const sitting = new Sitting(seat, spot, signal);
+  if (!spot.actingFor) followRematch(sitting, signal);
   renewReminders(seat);
-  if (seat.bots) playBots(table, seat.bots, signal);
-  return screenOf(table, () => {
-    const sight = table.sight();
+  if (seat.bots) playBots(sitting, seat.bots, signal);
+  return screenOf(sitting, () => {
+    const sight = sitting.sight();
     return sight && drawMatch(sight);
   });
 }
 
 /** @param {Sight} sight */
 function drawMatch(sight) {
-  const { table, view, briefing, game } = sight;
-  const [title, { seat }] = [view.name ?? game.title, table];
-  const hosts = table.host && table.sight(table.host);
+  const { sitting, view, briefing, game } = sight;
+  const [title, { seat }] = [view.name ?? game.title, sitting];
+  const hosts = sitting.host && sitting.sight(sitting.host);
   const isLobby = view.status === "lobby";
-  const isNewcomer = isLobby || (table.story.isNew && !view.result);
+  const isNewcomer = isLobby || (sitting.story.isNew && !view.result);
   const about = paragraphs(smallPrint(briefing, view.schedule));
   const unit = capital(game.round_name);
-  /** @param {Schemas["BriefingAction"]} action A host who plays needs only one Veto. */
+  /**
+   * Returns whether the host's own seat lacks an action, so that Veto is not drawn twice.
+   * @param {Schemas["BriefingAction"]} action
+   */
   const isOnlyTheHosts = (action) => briefing.actions.every(({ type }) => type !== action.type);
   document.title = briefing.awaited ? `Your move · ${title}` : title;
   return [
     h("div.title", {}, h("h1", { dir: "auto" }, title), drawChips(sight)),
-    drawHeadline(table, (isLobby && hosts?.briefing) || briefing),
+    drawHeadline(sitting, (isLobby && hosts?.briefing) || briefing),
     isLobby
-      ? [drawClaims(table), !hosts && table.story.drawNews(view), drawLobby(sight, hosts)]
+      ? [drawClaims(sitting), !hosts && sitting.story.drawNews(view), drawLobby(sight, hosts)]
       : drawWhatMatters(sight),
-    view.state && table.board.draw?.(view, table.own.events, (file) => save(table, file)),
-    !table.actingFor && [drawKeeping(seat), drawReminderOffer(seat, view)],
+    view.state && sitting.board.draw?.(view, sitting.own.events, (file) => save(sitting, file)),
+    !sitting.actingFor && [drawKeeping(seat), drawReminderOffer(seat, view)],
     !isLobby && drawSections(briefing.sections.filter((s) => ![WAITING, RESULT].includes(s.title))),
     hosts &&
-      table.host &&
-      table.host !== table.own &&
-      drawActions(hosts, table.host, isOnlyTheHosts),
+      sitting.host &&
+      sitting.host !== sitting.own &&
+      drawActions(hosts, sitting.host, isOnlyTheHosts),
     hosts
-      ? [!table.within && drawUnsentLinks(hosts.view), drawDesk(table)]
-      : h("div.row", {}, drawReadings(table, briefing.can)),
+      ? [!sitting.within && drawUnsentLinks(hosts.view), drawDesk(sitting)]
+      : h("div.row", {}, drawReadings(sitting, briefing.can)),
     (isNewcomer ? card : fold)("About this match", about),
-    !table.actingFor && [drawReminderSetting(seat, view), drawOwnLink(seat)],
-    drawActions(sight, table.own, isParting),
-    table.story.drawHistory((round) => (round ? `${unit} ${round}` : "The lobby")),
+    !sitting.actingFor && [drawReminderSetting(seat, view), drawOwnLink(seat)],
+    drawActions(sight, sitting.own, isParting),
+    sitting.story.drawHistory((round) => (round ? `${unit} ${round}` : "The lobby")),
   ];
 }
 
-/** @param {Sight} sight Gives what stands right under the headline once the match has begun. */
+/** Draws what is right under the headline once the match has begun. @param {Sight} sight */
 function drawWhatMatters(sight) {
-  const { table, view, briefing, game } = sight;
+  const { sitting, view, briefing, game } = sight;
   /** @param {string} title */
   const linesOf = (title) =>
     briefing.sections.find((section) => section.title === title)?.lines ?? [];
   const [first] = briefing.actions;
   const isOneTap = first && quickChoice(first.schema);
-  const shown = [...(table.board.shown ?? []), "match_finished", "seat_claimed"];
-  const news = table.story.drawNews({ ...view, awaited: briefing.awaited }, shown);
+  const shown = [...(sitting.board.shown ?? []), "match_finished", "seat_claimed"];
+  const news = sitting.story.drawNews({ ...view, awaited: briefing.awaited }, shown);
   const waiting = h("div.waiting", {}, paragraphs(linesOf(WAITING)));
-  const actions = drawActions(sight, table.own, (action) => !isParting(action));
+  const actions = drawActions(sight, sitting.own, (action) => !isParting(action));
   return [
     view.next_match_id &&
-      button("Go to the rematch", () => moveOn(table.seat), { kind: "primary" }),
-    hostsControls(table, "rematch").map((again) => drawControl(table, again, { kind: "primary" })),
-    view.result && table.seat.bots && drawPractising(game, "Practise again"),
+      button("Go to the rematch", () => moveOn(sitting.seat), { kind: "primary" }),
+    hostsControls(sitting, "rematch").map((again) =>
+      drawControl(sitting, again, { kind: "primary" }),
+    ),
+    view.result && sitting.seat.bots && drawPractising(game, "Practise again"),
     view.result && card(RESULT, paragraphs(linesOf(RESULT))),
     // Nothing that comes and goes may stand above the buttons of an answer.
     isOneTap
-      ? [actions, waiting, drawClaims(table), news]
-      : [drawClaims(table), waiting, news, actions],
+      ? [actions, waiting, drawClaims(sitting), news]
+      : [drawClaims(sitting), waiting, news, actions],
     (!briefing.awaited || isOneTap) && drawUnavailable(briefing),
   ];
 }
 
-/** @type {(game: GameInfo, about?: string[]) => Tag} `about` is what holds for one match of it. */
+/**
+ * Draws the button for a game's rules. `about` has the small print of one match.
+ * @type {(game: GameInfo, about?: string[]) => Tag}
+ */
 export const howToPlay = (game, about = []) =>
   button(
     "How to play",
@@ -115,7 +121,7 @@ export const howToPlay = (game, about = []) =>
   );
 
 /** @param {Sight} sight */
-function drawChips({ table, view, briefing, game }) {
+function drawChips({ sitting, view, briefing, game }) {
   const { player_id: player, host_id: host, role } = view.viewer;
   const me = [...view.players, ...view.hosts].find(({ id }) => id === (player ?? host));
   const { deadline } = briefing;
@@ -125,12 +131,12 @@ function drawChips({ table, view, briefing, game }) {
     h(
       "span",
       {},
-      table.actingFor && "Acting for ",
+      sitting.actingFor && "Acting for ",
       host && "Host ",
       h("bdi", {}, me?.name ?? capital(role)),
     ),
-    table.actingFor && h("a", { href: table.address }, "Back to the desk"),
-    table.within && h("a", { href: seats.address(table.seat.id) }, "The season"),
+    sitting.actingFor && h("a", { href: sitting.address }, "Back to the desk"),
+    sitting.within && h("a", { href: seats.address(sitting.seat.id) }, "The season"),
     deadline &&
       h("span.warm", { role: "timer" }, `${timeLeft(deadline)} · ${dayAndTime(deadline)}`),
     howToPlay(game, smallPrint(briefing, view.schedule)),

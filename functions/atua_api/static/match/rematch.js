@@ -8,10 +8,10 @@ import { attempt } from "../ui.js";
 const READING_MS = 3000;
 
 /** @typedef {{token?: string, hostToken?: string}} Tokens */
-/** @typedef {Tokens & {match: MatchView}} Place */
+/** @typedef {Tokens & {match: MatchView}} RematchSeat */
 
-/** @type {(matchId: string, tokens: Tokens) => Promise<Place>} */
-async function placeInRematch(matchId, { token, hostToken }) {
+/** @type {(matchId: string, tokens: Tokens) => Promise<RematchSeat>} */
+async function seatInRematch(matchId, { token, hostToken }) {
   /** @type {(old?: string) => Promise<Schemas["NextPlace"] | undefined>} */
   const next = async (old) => old && get(`v1/matches/${matchId}/next`, old);
   const hosts = await next(hostToken).catch((error) => (token ? undefined : Promise.reject(error)));
@@ -20,7 +20,10 @@ async function placeInRematch(matchId, { token, hostToken }) {
   return { match, hostToken: hosts?.token, token: own?.token };
 }
 
-/** @type {(seat: Seat, place: Place) => string} Gives the id of the new seat. */
+/**
+ * Stores the seat in the rematch, and returns its id.
+ * @type {(seat: Seat, found: RematchSeat) => string}
+ */
 function takeAlong({ id, code }, { match, ...tokens }) {
   seats.save(id, { movedOn: true, needsKeeping: false });
   return seats.add(match, { ...tokens, code });
@@ -28,34 +31,34 @@ function takeAlong({ id, code }, { match, ...tokens }) {
 
 /** @param {Seat} seat */
 export const moveOn = async (seat) =>
-  seats.go(takeAlong(seat, await placeInRematch(seat.matchId, seat)));
+  seats.go(takeAlong(seat, await seatInRematch(seat.matchId, seat)));
 
-/** @param {string} wanted Any of the newest seats whose rematches lead there is taken along. */
+/** Follows the newest seats' rematches to the match `wanted`. @param {string} wanted */
 export async function catchUpWith(wanted) {
   const earlier = seats.all().filter(({ matchId, bots }) => matchId.startsWith("m_") && !bots);
   /** @param {Seat} seat */
   const follow = async (seat) => {
-    let place = await placeInRematch(seat.matchId, seat);
-    while (place.match.id !== wanted) place = await placeInRematch(place.match.id, place);
-    takeAlong(seat, place);
+    let found = await seatInRematch(seat.matchId, seat);
+    while (found.match.id !== wanted) found = await seatInRematch(found.match.id, found);
+    takeAlong(seat, found);
   };
   await Promise.allSettled(earlier.slice(0, 5).map(follow));
 }
 
 /**
- * Moves on by itself, but only once the result has been on the screen for long enough to read.
- * @type {(table: import("./table.js").Table, signal: AbortSignal) => void}
+ * Opens the rematch automatically, once the result has been on the screen for long enough to read.
+ * @type {(sitting: Sitting, signal: AbortSignal) => void}
  */
-export function followRematch(table, signal) {
+export function followRematch(sitting, signal) {
   /** @type {number | undefined} */
   let shownSince;
   const check = () => {
-    const { result, next_match_id: next } = table.own.view ?? {};
+    const { result, next_match_id: next } = sitting.own.view ?? {};
     if (!result) shownSince = undefined;
     else if (!next && !document.hidden && navigator.onLine) shownSince ??= Date.now();
-    if (!next || table.seat.movedOn || Date.now() < (shownSince ?? Infinity) + READING_MS) return;
+    if (!next || sitting.seat.movedOn || Date.now() < (shownSince ?? Infinity) + READING_MS) return;
     changes.removeEventListener("change", check);
-    attempt(() => moveOn(table.seat));
+    attempt(() => moveOn(sitting.seat));
   };
   changes.addEventListener("change", check, { signal });
 }

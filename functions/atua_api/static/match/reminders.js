@@ -8,7 +8,7 @@ import { button, card, fold, h } from "../ui.js";
 const RENEWED_AFTER_MS = 24 * 3600 * 1000;
 
 /** @typedef {{token: string, id: string, at: number}} Subscribed */
-/** @type {Shelf<Subscribed[] | "declined">} They are kept by the id of the seat. */
+/** The reminder choices, by seat id. @type {Shelf<Subscribed[] | "declined">} */
 const wishes = new Shelf("reminders");
 
 /** @param {MatchView | SeasonView} view */
@@ -22,7 +22,7 @@ function hasLongRounds(view) {
 /** @param {Seat} seat */
 const tokensOf = ({ token, hostToken }) => [token ?? [], hostToken ?? []].flat();
 
-/** @param {Seat} seat A subscription ends with its token, so one for an older token is no more. */
+/** Returns whether each of the seat's current tokens gets reminders. @param {Seat} seat */
 function isOn(seat) {
   const wish = wishes.get(seat.id);
   const isFor = (/** @type {string} */ token) =>
@@ -61,7 +61,7 @@ async function turnOn(seat) {
   wishes.set(seat.id, await Promise.all(subscribed));
 }
 
-/** @param {Seat} seat A push service can drop a subscription, so it is made again each day. */
+/** Subscribes again each day, since a push service may drop us. @param {Seat} seat */
 export async function renewReminders(seat) {
   const wish = wishes.get(seat.id);
   const isOld = Array.isArray(wish) && wish.some(({ at }) => Date.now() > at + RENEWED_AFTER_MS);
@@ -97,7 +97,10 @@ const isOffering = (seat, view) =>
   wishes.get(seat.id) !== "declined" &&
   !isOn(seat);
 
-/** @type {(seat: Seat, view: MatchView | SeasonView) => Child} It stands near the top until answered. */
+/**
+ * Draws the offer of reminders, until it is accepted or declined.
+ * @type {(seat: Seat, view: MatchView | SeasonView) => Child}
+ */
 export const drawReminderOffer = (seat, view) =>
   isOffering(seat, view) &&
   card(

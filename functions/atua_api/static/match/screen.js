@@ -4,17 +4,18 @@ import * as drafts from "../data/drafts.js";
 import * as seats from "../data/seats.js";
 import { changed } from "../data/state.js";
 import { drawForm, drawQuickForm, quickChoice } from "../forms/forms.js";
-import { fieldsOf, fixedPart, initial, isFixed } from "../forms/schema.js";
+import { asksNothing, fixedPart, initial } from "../forms/schema.js";
 import { drawTrialButton } from "../host/building.js";
 import { button, card, fold, h, paragraphs } from "../ui.js";
 
-/** @typedef {import("./table.js").Table} Table */
-
-/** @type {(table: Table, draw: () => Child) => import("../play.js").Screen} `draw` gives nothing until all has arrived. */
-export function screenOf(table, draw) {
-  const { seat } = table;
+/**
+ * Returns a sitting's screen. `draw` returns nothing until its data has arrived.
+ * @type {(sitting: Sitting, draw: () => Child) => PageScreen}
+ */
+export function screenOf(sitting, draw) {
+  const { seat } = sitting;
   return {
-    isLive: () => table.own.isLive,
+    isLive: () => sitting.own.isLive,
     // Another tab may have given this seat a token, or a new one.
     isOutdated() {
       const stored = seats.shelf.get(seat.id);
@@ -23,31 +24,37 @@ export function screenOf(table, draw) {
       );
     },
     draw: () =>
-      table.own.ended ? drawEnded(table, table.own.ended) : (draw() ?? h("h1", {}, "Opening…")),
+      sitting.own.ended
+        ? drawEnded(sitting, sitting.own.ended)
+        : (draw() ?? h("h1", {}, "Opening…")),
   };
 }
 
-/** @type {(table: Table, problem: import("../data/api.js").Problem) => Child} */
-function drawEnded(table, { status, message }) {
-  const deleted = `This ${table.path.includes("seasons") ? "season" : "match"} has been deleted.`;
+/** @type {(sitting: Sitting, problem: import("../data/api.js").Problem) => Child} */
+function drawEnded(sitting, { status, message }) {
+  const deleted = `This ${sitting.path.includes("seasons") ? "season" : "match"} has been deleted.`;
   return [
-    h("h1", { tabindex: -1, "data-landing": true }, table.seat.name),
+    h("h1", { tabindex: -1, "data-landing": true }, sitting.seat.name),
     card(
       null,
       h("p.big", { role: "alert" }, status === 404 ? deleted : message),
-      button(table.within ? "Back to the season" : "Forget it, and go home", () => table.quit(), {
-        kind: "primary",
-      }),
+      button(
+        sitting.within ? "Back to the season" : "Forget it, and go home",
+        () => sitting.quit(),
+        {
+          kind: "primary",
+        },
+      ),
       button("Try again", () => location.reload()),
     ),
   ];
 }
 
-/** @type {(table: Table, briefing: Briefing) => Child} */
-export function drawHeadline(table, { headline }) {
-  const steady = `round ${table.own.view.round} ${table.own.view.status}`;
+/** @type {(sitting: Sitting, briefing: Briefing) => Child} */
+export function drawHeadline(sitting, { headline }) {
+  const steady = `round ${sitting.own.view.round} ${sitting.own.view.status}`;
   const dismiss = () => {
-    table.dropped = [];
+    sitting.dropped = [];
     changed();
   };
   return [
@@ -56,11 +63,11 @@ export function drawHeadline(table, { headline }) {
       { tabindex: -1, "data-landing": true, "data-steady": steady, role: "status", dir: "auto" },
       headline,
     ),
-    table.dropped.length > 0 &&
+    sitting.dropped.length > 0 &&
       h(
         "section.news",
         { key: "dropped", role: "alert" },
-        paragraphs(table.dropped.map(({ text }) => text)),
+        paragraphs(sitting.dropped.map(({ text }) => text)),
         button("OK", dismiss, { kind: "small" }),
       ),
   ];
@@ -74,21 +81,22 @@ export const drawSections = (sections) =>
 export const drawUnavailable = ({ unavailable }) =>
   unavailable.length > 0 && h("div.hint", { key: "unavailable" }, paragraphs(unavailable));
 
-/** @param {Schemas["BriefingAction"]} action Such as leaving the game, which must not be near a tap. */
+/**
+ * Returns whether an action is like leaving the game, and so is drawn far from the others.
+ * @param {Schemas["BriefingAction"]} action
+ */
 export const isParting = ({ confirm, schema }) =>
-  Boolean(confirm) &&
-  Object.keys(fixedPart(schema)).length === fieldsOf(schema).length &&
-  !("round" in fixedPart(schema));
+  Boolean(confirm) && asksNothing({ schema }) && !("round" in fixedPart(schema));
 
-/** @type {(sight: {table: Table, briefing: Briefing}, follower: Table["own"], isDrawn?: (action: Schemas["BriefingAction"]) => boolean) => Child} */
-export function drawActions({ table, briefing }, follower, isDrawn = () => true) {
+/** @type {(sight: {sitting: Sitting, briefing: Briefing}, follower: Sitting["own"], isDrawn?: (action: Schemas["BriefingAction"]) => boolean) => Child} */
+export function drawActions({ sitting, briefing }, follower, isDrawn = () => true) {
   const [open, buttons] = /** @type {Child[][]} */ ([[], []]);
   briefing.actions.forEach((action, index) => {
     if (!isDrawn(action)) return;
-    const form = table.formFor(follower, action);
+    const form = sitting.formFor(follower, action);
     const question = quickChoice(form.schema);
     const isAwaited = briefing.awaited && index === 0;
-    if (fieldsOf(form.schema).every(([, field]) => isFixed(field))) {
+    if (asksNothing(form)) {
       const body = initial(form.schema);
       const kind = isAwaited ? "primary" : "small";
       buttons.push(
@@ -100,7 +108,7 @@ export function drawActions({ table, briefing }, follower, isDrawn = () => true)
         : drawForm(form, drawUnavailable(briefing));
       open.push(h(isAwaited ? "section.card.turn" : "section.card", { key: form.name }, drawn));
     } else {
-      const trial = follower === table.host && drawTrialButton(table, form, "action");
+      const trial = follower === sitting.host && drawTrialButton(sitting, form, "action");
       const folded = fold(form.label, drawForm(form, trial));
       // An edit that has not been sent must not be folded away.
       folded.attributes.open =

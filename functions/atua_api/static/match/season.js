@@ -5,17 +5,17 @@ import { Follower } from "../data/follower.js";
 import * as seats from "../data/seats.js";
 import { drawDesk, save } from "../host/desk.js";
 import { drawKeeping, drawOwnLink, drawUnsentLinks } from "../host/links.js";
-import { button, capital, card, fold, table as grid, h, paragraphs } from "../ui.js";
+import { button, capital, card, fold, h, paragraphs, table } from "../ui.js";
 import { drawClaims } from "./claims.js";
 import { drawReminderOffer, drawReminderSetting, renewReminders } from "./reminders.js";
 import { drawActions, drawHeadline, drawSections, drawUnavailable, screenOf } from "./screen.js";
-import { Table } from "./table.js";
+import { Sitting } from "./sitting.js";
 
 const LEDGER_ROWS = 200;
 
-/** @type {(seat: Seat, signal: AbortSignal) => Promise<import("../play.js").Screen>} */
+/** @type {(seat: Seat, signal: AbortSignal) => Promise<PageScreen>} */
 export async function seasonScreen(seat, signal) {
-  const table = new Table(seat, {}, signal);
+  const sitting = new Sitting(seat, {}, signal);
   renewReminders(seat);
   const { games } = atuaPage;
   /** @type {Map<string, Follower<MatchView>>} Only a match's own briefing says whom it awaits. */
@@ -24,20 +24,16 @@ export async function seasonScreen(seat, signal) {
   /** @param {SeasonView} view */
   const followRunning = ({ matches, viewer }) => {
     for (const { id, status, seats: seated } of matches) {
-      if (
-        running.has(id) ||
-        status !== "active" ||
-        !Object.values(seated).includes(viewer.member_id ?? "")
-      )
-        continue;
-      running.set(id, new Follower(seats.pathOf(id), table.own.access, signal));
+      const isSeated = Object.values(seated).includes(viewer.member_id ?? "");
+      if (running.has(id) || status !== "active" || !isSeated) continue;
+      running.set(id, new Follower(seats.pathOf(id), sitting.own.access, signal));
     }
   };
 
-  return screenOf(table, () => {
-    const { briefing } = table.own;
+  return screenOf(sitting, () => {
+    const { briefing } = sitting.own;
     /** @type {SeasonView | undefined} */
-    const view = table.own.view;
+    const view = sitting.own.view;
     if (!view || !briefing) return null;
     followRunning(view);
     document.title = view.name;
@@ -45,7 +41,7 @@ export async function seasonScreen(seat, signal) {
     const me = [...view.members, ...view.hosts].find(({ id }) => id === (member ?? host));
     const matches = view.matches
       .toReversed()
-      .map((match) => drawMatchLink(table, match, games, running.get(match.id)?.briefing));
+      .map((match) => drawMatchLink(sitting, match, games, running.get(match.id)?.briefing));
     return [
       h(
         "div.title",
@@ -53,45 +49,45 @@ export async function seasonScreen(seat, signal) {
         h("h1", { dir: "auto" }, view.name),
         h("div.chips", {}, h("span", { dir: "auto" }, me?.name ?? capital(view.viewer.role))),
       ),
-      drawHeadline(table, briefing),
-      drawClaims(table),
-      table.story.drawNews({}, ["season_created", "member_joined", "seat_claimed"]),
+      drawHeadline(sitting, briefing),
+      drawClaims(sitting),
+      sitting.story.drawNews({}, ["season_created", "member_joined", "seat_claimed"]),
       matches.length > 0 && card("Matches", h("ul.plain", {}, matches)),
       drawKeeping(seat),
       drawReminderOffer(seat, view),
       drawSections(briefing.sections),
-      drawActions({ table, briefing }, table.own),
+      drawActions({ sitting, briefing }, sitting.own),
       drawUnavailable(briefing),
-      table.host && drawUnsentLinks(view),
-      drawDesk(table),
-      drawLedger(table),
+      sitting.host && drawUnsentLinks(view),
+      drawDesk(sitting),
+      drawLedger(sitting),
       fold("About this season", paragraphs(briefing.notices)),
       drawReminderSetting(seat, view),
       drawOwnLink(seat),
-      table.story.drawHistory(() => "The season"),
+      sitting.story.drawHistory(() => "The season"),
     ];
   });
 }
 
-/** @type {(table: Table, match: Schemas["SeasonMatch"], games: GameInfo[], briefing?: Briefing) => Child} */
-function drawMatchLink(table, { id, name, game }, games, briefing) {
+/** @type {(sitting: Sitting, match: Schemas["SeasonMatch"], games: GameInfo[], briefing?: Briefing) => Child} */
+function drawMatchLink(sitting, { id, name, game }, games, briefing) {
   const title = name ?? games.find((each) => each.id === game)?.title ?? game;
-  const standing = table.own.events.findLast(
+  const standing = sitting.own.events.findLast(
     ({ type, data }) => Reflect.get(data, "match_id") === id && type !== "season_match_settled",
   );
   return h(
     "li",
     { key: id },
-    h("a.big", { href: `${table.address}&in=${id}`, dir: "auto" }, title),
+    h("a.big", { href: `${sitting.address}&in=${id}`, dir: "auto" }, title),
     h(briefing?.awaited ? "p.awaited" : "p", { dir: "auto" }, briefing?.headline ?? standing?.text),
     briefing?.deadline &&
       h("small", {}, `${timeLeft(briefing.deadline)} · ${dayAndTime(briefing.deadline)}`),
   );
 }
 
-/** @param {Table} table */
-function drawLedger(table) {
-  const entries = table.own.events.flatMap((event) =>
+/** @param {Sitting} sitting */
+function drawLedger(sitting) {
+  const entries = sitting.own.events.flatMap((event) =>
     event.type === "entry_made" ? [event.data] : [],
   );
   const rows = entries
@@ -107,8 +103,8 @@ function drawLedger(table) {
     entries.length > 0 &&
     fold(
       "Ledger",
-      grid("The newest entries", ["Member", "What", "Change", "Has"], rows),
-      button("Whole ledger (CSV)", () => save(table, "ledger.csv")),
+      table("The newest entries", ["Member", "What", "Change", "Has"], rows),
+      button("Whole ledger (CSV)", () => save(sitting, "ledger.csv")),
     )
   );
 }

@@ -5,12 +5,12 @@ import { changed, Shelf } from "../data/state.js";
 import { dailyTime } from "../forms/pace.js";
 import { button, card, h } from "../ui.js";
 
-// The headline and the clock say these.
+// These events are no news, since the headline and the clock show them.
 const SAID_ELSEWHERE = ["match_created", "round_opened", "clock_restarted"];
 const OF_THE_MOMENT = ["deadline_moved", "deadline_extended", "match_resumed"];
 const OUTLASTING_A_REOPENING = /^(player|token)_|^match_changed$/;
 const ROUNDS_AT_FIRST = 15;
-// A season is one round of thousands of events. Each showing of more rounds shows more of those.
+// The limit of lines grows with the rounds shown, since a season is one round of many events.
 const LINES_FOR_EACH = 10;
 const MOST_NEWS = 300;
 
@@ -19,7 +19,7 @@ const lastSeen = new Shelf("seen");
 /** @type {Shelf<string[]>} The later events that were on their screen when they acted or left. */
 const read = new Shelf("read");
 
-/** @param {FeedEvent} event The server's words have no clock times, so the page adds a new one. */
+/** Returns an event's text, with any new daily deadline. @param {FeedEvent} event */
 const textOf = ({ type, text, data }) =>
   [text, type === "match_changed" && dailyTime(Reflect.get(data, "schedule"))]
     .filter(Boolean)
@@ -33,7 +33,7 @@ export class Story {
   /**
    * @param {string} name The name under which this browser stores what the viewer has seen.
    * @param {() => FeedEvent[]} events
-   * @param {() => string | undefined} me Gives the viewer's id as a player.
+   * @param {() => string | undefined} me Returns the viewer's id as a player.
    */
   constructor(name, events, me) {
     this.me = me;
@@ -71,7 +71,7 @@ export class Story {
     return undone;
   }
 
-  /** Gives the changes that the host has made to the lobby since this viewer took their seat. */
+  /** Returns the changes that the host has made to the lobby since this viewer took their seat. */
   #changesOfTheLobby() {
     const ofTheLobby = this.events().filter(({ round }) => !round);
     const joined = ofTheLobby.findIndex(

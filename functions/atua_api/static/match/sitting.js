@@ -13,19 +13,22 @@ import { Story } from "./story.js";
 
 /**
  * What a match's screen is drawn from, once it has all arrived.
- * @typedef {{table: Table, view: MatchView, briefing: Briefing, game: GameInfo}} Sight
+ * @typedef {{sitting: Sitting, view: MatchView, briefing: Briefing, game: GameInfo}} Sight
  *
  * @typedef {object} Spot
  * @property {string} [within] One of the matches of the seat's season.
  * @property {string} [actingFor] The player for whom a host acts.
  */
 
-export class Table {
+export class Sitting {
   /** @type {GameInfo | undefined} */
   game;
   /** @type {Board} */
   board = {};
-  /** @type {{text: string, round: number}[]} What the player can no longer send, or sent too late. */
+  /**
+   * Messages about answers that came too late, or can no longer be sent.
+   * @type {{text: string, round: number}[]}
+   */
   dropped = [];
   /** @type {{round: number, dryRun: Schemas["DryRun"]} | undefined} The close that was previewed. */
   previewed;
@@ -64,10 +67,10 @@ export class Table {
   /** @returns {Sight | undefined} */
   sight(follower = this.own) {
     const [{ view, briefing }, { game }] = [follower, this];
-    return view && briefing && game && { table: this, view, briefing, game };
+    return view && briefing && game && { sitting: this, view, briefing, game };
   }
 
-  /** @type {(follower: Follower<Json>, action: Schemas["BriefingAction"]) => import("../forms/forms.js").Form} */
+  /** @type {(follower: Follower<Json>, action: Schemas["BriefingAction"]) => Form} */
   formFor(follower, { type, label, path, schema, confirm }) {
     const name = `${this.name}/action/${path}/${type}`;
     const isFirst = path === "actions" && follower.briefing?.actions[0].type === type;
@@ -157,7 +160,7 @@ export class Table {
     }
   }
 
-  /** @param {MatchView | SeasonView} view The first screen lists the seat under these. */
+  /** Updates the names that the home screen lists. @param {MatchView | SeasonView} view */
   #keepNames(view) {
     const [stored, me] = [seats.shelf.get(this.seat.id), seats.personIn(view)];
     if (!stored || this.within || this.actingFor) return;
