@@ -1,7 +1,7 @@
-"""The one reader of tables, which are pasted from a spreadsheet or typed as a list.
+"""Reads a table that was pasted from a spreadsheet or typed as a list.
 
-It gives the right result, or refuses with `UnclearTable`. It never drops or guesses in silence.
-`layout` finds the cells and the header, `columns` what each column means, and `rows` the rest.
+Where the meaning is in doubt, `read` raises `UnclearTable` instead of guessing. `layout` finds the
+cells and the header, `columns` decides what each column means, and `rows` parses the rows.
 """
 
 from atua_engine.errors import UnclearTable

@@ -1,4 +1,4 @@
-"""What one cell holds."""
+"""Parses a single cell as a number, a name or a person."""
 
 import re
 from typing import Any

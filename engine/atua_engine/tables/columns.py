@@ -1,4 +1,4 @@
-"""What each column of a table means."""
+"""Decides what each column of a table means."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -15,7 +15,7 @@ _CONFIRM = "Say what each column is, or delete what is not needed."
 
 
 def meanings(sheet: Sheet, pasted: Pasted, expected: Expected) -> dict[str, str]:
-    """Maps each column's key to its meaning, or refuses with the best guesses."""
+    """Returns each column's meaning by its key, or raises `UnclearTable` with the best guesses."""
     known = _certain(sheet, expected) | _given(sheet, pasted, expected)
     if not sheet.has_header:
         known = _with_lone_column(sheet, known, expected)
@@ -76,7 +76,7 @@ def _given(sheet: Sheet, pasted: Pasted, expected: Expected) -> dict[str, str]:
 
 
 def _with_lone_column(sheet: Sheet, known: dict[str, str], expected: Expected) -> dict[str, str]:
-    """Takes the only column beside the names for the usual value, if it has just numbers."""
+    """Returns `known`, with a lone column of numbers after the names read as `expected.usual`."""
     if len(sheet.keys) == 2 and known.get(sheet.keys[0]) == NAME and expected.usual:
         has_numbers = all(number_in(cell) is not None for cell in sheet.column(1))
         return ({sheet.keys[1]: expected.usual} if has_numbers else {}) | known

@@ -1,4 +1,4 @@
-"""What a header's words mean, as people write them."""
+"""Recognises the headers that people write, such as "Player name" or "Current garnets"."""
 
 import re
 
@@ -11,7 +11,7 @@ _NAMES = re.compile(
     r"|players?|members?|contestants?|who"
 )
 _MESSAGES = re.compile(r"(private )?messages?")
-# A form's sheet has these columns. They show that a row is a header, and mean nothing here.
+# Sign-up forms export these columns. They mark a row as the header, but hold nothing that we use.
 _OF_A_FORM = re.compile(r"time ?stamp|e ?mail( address)?|no|nr|rank|date")
 # These words beside a value's name do not change what the column holds.
 _FILLERS = {
@@ -25,7 +25,7 @@ _FILLERS = {
     "number",
     "of",
 }
-# Each of Atua's own spreadsheets has the first of these, and may have the others.
+# Every spreadsheet that Atua writes has the column `OWN_ID`, and may have the others in `_OWN`.
 OWN_ID = "player id"
 _OWN = {OWN_ID, "external id", "winner", "entered by", "silent"}
 
@@ -54,7 +54,7 @@ def meaning_of(header: str, expected: Expected, *, in_own_sheet: bool = False) -
 
 
 def _has_answers(header: str, expected: Expected) -> bool:
-    """A field can have several columns, such as "rank 2" or "troops: North"."""
+    """Returns whether a header is in `passed_over`, or is an answer's, such as "rank 2"."""
     return ANSWER in header or any(
         re.fullmatch(rf"{re.escape(name)}( \d+|: .*)?", header) for name in expected.passed_over
     )

@@ -1,4 +1,4 @@
-"""From pasted text to cells, and to the header above them if there is one."""
+"""Splits pasted text into cells, and finds the header if there is one."""
 
 import csv
 import io
@@ -12,14 +12,7 @@ from atua_engine.errors import UnclearTable
 from atua_engine.spreadsheets import PLAYER_ID
 from atua_engine.tables import headers, stamps
 from atua_engine.tables.cells import number_in, person_in
-from atua_engine.tables.terms import (
-    MAX_COLUMNS,
-    MAX_ROWS,
-    NAME,
-    Expected,
-    Pasted,
-    shown,
-)
+from atua_engine.tables.terms import MAX_COLUMNS, MAX_ROWS, NAME, Expected, Pasted, shown
 from atua_engine.text import folded, trimmed
 
 _SEPARATORS = ("\t", ";", ",", "|")
@@ -50,7 +43,7 @@ class Sheet:
 
     @property
     def is_own(self) -> bool:
-        """Whether Atua wrote it."""
+        """Whether this is one of Atua's own spreadsheets."""
         return headers.OWN_ID in map(headers.words_of, self.keys)
 
     @cached_property
@@ -74,7 +67,7 @@ class _Reading(NamedTuple):
     lines: list[Line]
     header: Line | None
     broken_at: int | None
-    """The line at which its quotation marks stop making sense."""
+    """The number of the first line that is not valid CSV, such as one with an unclosed quote."""
 
     @property
     def likelihood(self) -> tuple[int, int]:
@@ -136,7 +129,7 @@ def _split(text: str, separator: str, pasted: Pasted, expected: Expected) -> _Re
 
 
 def _quoted_properly(cell: re.Match[str]) -> str:
-    """A spreadsheet copies a cell as it is, even one that starts with a quotation mark."""
+    """Escapes a cell that starts with a stray quotation mark, which spreadsheets copy as it is."""
     if cell["quoted"] or not cell[0].lstrip(" ").startswith('"'):
         return cell[0]
     return '"{}"'.format(cell[0].replace('"', '""'))
@@ -151,10 +144,10 @@ def _is_header(line: Line, pasted: Pasted, expected: Expected) -> bool:
     if given := _given_headers(pasted):
         return given <= set(map(folded, filled))
     known = [cell for cell in filled if headers.is_known(cell, expected)]
-    if pasted.columns:  # Numbers stand for columns without a header, unless it is plainly one.
+    if pasted.columns:  # Numbered columns imply no header, unless every cell is a known header.
         return len(known) == len(filled) > 1
     if len(known) < 2 and any(number_in(cell) is not None for cell in filled):
-        return False  # Somebody called Who has a number beside them.
+        return False  # This is a row such as "Who, 5", whose name only looks like a header.
     begins_with_names = headers.meaning_of(filled[0], expected) == NAME
     if len(filled) == 1:
         return begins_with_names or (bool(known) and not line.cells[0])
@@ -234,7 +227,7 @@ def _header_or_name(header: Line) -> UnclearTable:
 
 
 def _is_list_on_one_line(lines: list[Line], expected: Expected) -> bool:
-    """Two names would not do, since they could be one person's family name and first name."""
+    """Returns whether the table is one line of three or more names. Two could be one full name."""
     names = lines[0].filled if len(lines) == 1 else []
     has_numbers = any(number_in(name) is not None for name in names)
     return expected.takes_new_people and len(names) > 2 and not has_numbers

@@ -24,6 +24,7 @@ def fingerprint(rows: Iterable[tuple[Any, Row]]) -> str | None:
 
 
 def already_applied(when: str) -> Refusal:
+    """Returns the refusal of a repeated table. `when` is a phrase such as "in this round"."""
     return Refusal(
         Code.ALREADY_APPLIED,
         f"A table has already added these very amounts {when}.",

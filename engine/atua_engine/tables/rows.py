@@ -1,4 +1,4 @@
-"""The rows of a table whose columns are understood."""
+"""Parses the rows of a table, once the meaning of each column is known."""
 
 import re
 from functools import cache
@@ -15,7 +15,7 @@ from atua_engine.tables.stamps import changed_cells
 from atua_engine.tables.terms import MAX_NUMBER, MESSAGE, NAME, Expected, Row, shown
 from atua_engine.text import Message, Name, folded
 
-# A new name that is like one of these is more likely something else.
+# A new name that matches one of these patterns is refused, for the reason beside the pattern.
 _NO_NAMES = {
     r"^(grand |sub)?totals?\b|^average$": "looks like a total, and not like a name",
     r"( [-\u2013\u2014]|[:=]| \() ?[-+]?\d|\d garnets?$": "looks like a name with a number",
@@ -109,7 +109,10 @@ def _require_a_name(row: Row, above: list[Row], cell: str) -> None:
 
 
 def _require_numbers_apart(rows: list[Row]) -> None:
-    """Tells "Ida 6" and "Jan 2" from "Player 1" and "Player 2"."""
+    """Refuses new names that end in amounts, such as "Ida 6" and "Jan 2".
+
+    Names that differ only in their numbers, such as "Player 1" and "Player 2", are accepted.
+    """
     parts = [row.name.rpartition(" ") for row in rows if row.person is None and not row.numbers]
     stems = {stem for stem, _, last in parts if stem and number_in(last) is not None}
     if len(stems) > 1 and 2 * len(stems) > len(rows):

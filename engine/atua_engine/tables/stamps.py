@@ -42,7 +42,10 @@ def is_column_of_stamps(key: str, cells: list[str]) -> bool:
 def changed_cells(
     cells: dict[str, str], stamp: str, person: Any, expected: Expected
 ) -> dict[str, str]:
-    """Returns a row's cells, without those of the values that the host has left as they were."""
+    """Returns a row's cells, without the values that the host has not edited.
+
+    Raises `StaleSheet` if an edited value has also changed in Atua since the download.
+    """
     name, now = shown(expected.people[person]), expected.held.get(person, {})
     if not _ANY_STAMP.fullmatch(stamp):
         raise UnclearTable(

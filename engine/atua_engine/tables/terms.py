@@ -1,4 +1,4 @@
-"""What the table reader is given, and what it gives."""
+"""The inputs and outputs of the table reader."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -27,7 +27,7 @@ class Pasted(Input):
     columns: dict[Annotated[str, StringConstraints(max_length=500)], Name] | None = Field(
         None,
         max_length=MAX_COLUMNS,
-        description="It maps a header, or `1`, `2`, … where there is none, to `name`, `message`,"
+        description="Maps a header, or `1`, `2`, … where there is none, to `name`, `message`,"
         " `ignore`, or the name of a value or an asset.",
     )
     add: StrictBool = Field(False, description="Add the amounts, instead of setting them.")
@@ -38,7 +38,7 @@ class Pasted(Input):
 
 @dataclass(frozen=True)
 class Expected:
-    """What a table can mean where it is pasted."""
+    """The people and values that a pasted table may refer to."""
 
     people: Mapping[Any, str]
     """Each person's name, by their id."""
@@ -49,8 +49,7 @@ class Expected:
     usual: str | None = None
     """What a lone column of numbers means if it has no header."""
     passed_over: Collection[str] = ()
-    """The columns of Atua's own spreadsheets that say nothing here, besides those of all of them.
-    """
+    """Headers to ignore in Atua's own spreadsheets, besides those that are always ignored."""
     stream_id: str = ""
     """The id of the match or season, which the stamps of its own sheets name."""
     held: Mapping[Any, Mapping[str, object]] = field(default_factory=dict)
@@ -66,10 +65,10 @@ class Expected:
 
 @dataclass(frozen=True)
 class Row:
-    """One person's line. An empty cell leaves no trace in it."""
+    """One person's row. Empty cells are left out."""
 
     person: Any
-    """Their id. It is None for a name that is new."""
+    """The person's id, or None if the name is new."""
     name: str
     numbers: dict[str, int] = field(default_factory=dict)
     cards: dict[str, tuple[str, ...]] = field(default_factory=dict)

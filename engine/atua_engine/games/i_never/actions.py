@@ -9,7 +9,7 @@ from atua_engine.games.i_never.track import Tile
 
 
 class Announce(RoundAction):
-    """Says what you have never done. The text is shown as you give it."""
+    """Announces something that you have never done. The text is shown as you give it."""
 
     type: Literal["announce"]
     statement: Sentence
@@ -18,8 +18,8 @@ class Announce(RoundAction):
 class Response(RoundAction):
     statement: str | None = Field(
         None,
-        description="From the offer. After a reopening a round can have another statement, and"
-        " with this a late request is refused as `wrong_round` instead of counting for that one.",
+        description="The statement from the offer. If a reopening has replaced it, the request is"
+        " refused as `wrong_round` instead of counting for the new statement.",
     )
 
 

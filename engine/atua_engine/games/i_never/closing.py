@@ -93,7 +93,7 @@ def close(at: Round, cause: CloseCause) -> Closing[NeverState]:
 def rank(state: NeverState) -> NeverResult:
     moves = {player: moves_made(track) for player, track in state.tracks.items()}
     still_in, away = state.still_in, state.away
-    # N11 and N14. After a full game only one is in and present, and this puts them first.
+    # N11 and N14. After a full game only one player is in and present, and they rank first.
     behind = {player: (player in away, state.moves_counted(player)) for player in still_in}
     places = state.places | {p: 1 + sum(behind[q] < behind[p] for q in still_in) for p in still_in}
     return NeverResult(
@@ -112,9 +112,10 @@ def rank(state: NeverState) -> NeverResult:
 
 
 def _missed(state: NeverState, cause: CloseCause) -> dict[PlayerId, int]:  # N14
-    """Counts a miss for each whom the round still awaited, and starts afresh for those who acted.
+    """Returns how many rounds in a row each player has missed, including this round.
 
-    A round that a veto or somebody's leaving cut short is missed by nobody.
+    The count goes up for those who were still awaited, and is reset for those who acted. Nobody
+    misses a round that a veto or a departure cut short.
     """
     missed = {
         player: count for player, count in state.missed.items() if player not in state.excused

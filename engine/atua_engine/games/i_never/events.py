@@ -1,4 +1,4 @@
-"""What this game tells. No event holds an open statement or an answer, so a veto leaves none."""
+"""The events of I Never. None holds an open statement or an answer, so a veto leaves no trace."""
 
 from pydantic import Field
 

@@ -1,4 +1,4 @@
-"""The facts that this game's events lacked in store format 1, from the others of their commit."""
+"""Upgrades events from store format 1, using the other events of the same commit."""
 
 from atua_engine.model import Json
 

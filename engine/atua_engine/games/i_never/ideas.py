@@ -1,4 +1,4 @@
-"""Statements for an announcer who is stuck. A rating also has those of the milder ones."""
+"""Statements for an announcer who is stuck. Each rating includes those of the milder ratings."""
 
 from random import Random
 

@@ -21,14 +21,14 @@ class NeverRepairs(Repairs[NeverSettings, NeverState]):
         return Move(state, closes_round=True, cause="host")
 
     def reopen(self, before: Round, since: NeverState) -> Move[NeverState]:
-        """The statement, arrivals, returns and departures stay. The answers are asked for again."""
+        """Reopens a round without its answers. The statement, arrivals and departures are kept."""
         author = since.last_round.statement_by if since.last_round else None
         state = before.state.but(answers={}, statement_by=author, resumed_alone=False)
         state = state.excusing(*since.excused)
         for arrival in since.arrivals:
             if not arrival.returns:
                 state = self.seat_late(state, arrival.player_id)
-            elif arrival.player_id in state.away:  # Otherwise it was this close that sent them.
+            elif arrival.player_id in state.away:  # If not, the undone close had made them away.
                 state = state.with_return_of(arrival.player_id)
         for player in (*since.removed_while_out, *since.left):
             if player not in state.places:
@@ -48,7 +48,7 @@ class NeverRepairs(Repairs[NeverSettings, NeverState]):
         return None
 
     def hand_over(self, state: NeverState, player: PlayerId, predecessor: str | None) -> NeverState:
-        """A statement stays its maker's, also if a reopening brings it back."""
+        """Drops the seat's answer, and keeps its statement credited to the player who made it."""
         if predecessor:
             state = state.excusing(player)
         if state.statement and state.announcer == player:
@@ -109,7 +109,7 @@ class NeverRecorder(Recorder[NeverSettings, NeverState, NeverStood]):
 
 
 def _with_arrivals(state: NeverState, record: NeverStood) -> NeverState:
-    """Adds those who came when as many had left as have now."""
+    """Replays the recorded arrivals that came before the next departure."""
     for arrival in record.arrivals[len(state.arrivals) :]:
         if arrival.after_leavers != len(state.left):
             break

@@ -1,4 +1,4 @@
-"""What a host chooses. The defaults are the designer's game."""
+"""The settings of I Never. The defaults are the designer's game."""
 
 from typing import Literal
 

@@ -1,4 +1,4 @@
-"""N1: who announces first."""
+"""Draws the player who announces first (N1)."""
 
 from collections.abc import Sequence
 from random import Random

@@ -1,4 +1,4 @@
-"""Everything that the referee knows, and what it keeps of each round."""
+"""The state of a match, and the record and outcome of each round."""
 
 from typing import Literal, Self
 
@@ -59,9 +59,9 @@ class NeverOpening(Model):
 
 class Arrival(Model):
     player_id: PlayerId
-    after_leavers: int = Field(description="How many had left in this round by then.")
-    sits_out: bool = Field(description="Whether its statement was already open.")
-    returns: bool = omitted_when_false("They are no latecomer, but had been away.")
+    after_leavers: int = Field(description="How many players had already left in this round.")
+    sits_out: bool = Field(description="Whether the round's statement was already open.")
+    returns: bool = omitted_when_false("The player is back from being away, and is not new.")
 
 
 class NeverState(Model):
@@ -155,11 +155,12 @@ class NeverState(Model):
         )
 
     def excusing(self, *players: PlayerId) -> Self:  # N14
+        """Returns the state with these players' missed rounds marked to be reset at the close."""
         excused = {*self.excused, *players}
         return self.but(excused=tuple(p for p in self.present if p in excused and p in self.missed))
 
     def _announcer_with(self, newcomer: PlayerId) -> PlayerId:
-        """The turn is with somebody who is away only if everybody was, and then it passes."""
+        """Returns the announcer once `newcomer` is here, who takes over from one who is away."""
         return newcomer if self.announcer in self.away else self.announcer
 
     @property
@@ -178,7 +179,10 @@ class NeverState(Model):
 
 
 class NeverStood(Model):
-    """The statement and its answers, and who left or came. A vetoed round keeps only those."""
+    """The record of a round: its statement, answers, departures and arrivals.
+
+    The record of a vetoed round has no statement and no answers.
+    """
 
     statement: str | None
     answers: dict[PlayerId, GivenAnswer]

@@ -1,4 +1,4 @@
-"""N4: all is public but the answers, and each of those is for its giver alone."""
+"""What one viewer sees. All is public but the answers, which only their givers see (N4)."""
 
 import math
 from typing import Literal

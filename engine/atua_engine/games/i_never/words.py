@@ -86,10 +86,8 @@ class NeverWords(Words[NeverSettings, NeverView]):
         if not opening.starting_draw:
             return ""
         flips = opening.starting_draw[-1]
-        return (
-            f"{scene.name(min(flips, key=flips.__getitem__))} turned over the lowest coin,"
-            " and starts."
-        )
+        starter = scene.name(min(flips, key=flips.__getitem__))
+        return f"{starter} turned over the lowest coin, and starts."
 
     def opened(self, scene: NeverScene, introduction: NeverIntroduction) -> str:
         return f"It is {scene.name(introduction.announcer)}'s turn to announce."
@@ -152,17 +150,13 @@ class NeverWords(Words[NeverSettings, NeverView]):
         if view.announcer in view.away:
             return "Everybody is away."
         if view.statement is None:
-            announcer = sight.name(view.announcer)
-            return (
-                "It is your turn to announce."
-                if sight.me == view.announcer
-                else f"It is {announcer}'s turn to announce."
-            )
+            whose = "your" if sight.me == view.announcer else f"{sight.name(view.announcer)}'s"
+            return f"It is {whose} turn to announce."
         said = f"{_author(sight, view.announcer, view.statement_by)} says: {quoted(view.statement)}"
         return sentences(sight.awaited and "Your answer is awaited.", said)
 
     def sections(self, sight: NeverSight) -> list[Section]:
-        view, last = sight.view, sight.view.last_round
+        view = sight.view
         given = view.you and view.you.answer
         answer = lines(
             given and f"You have answered that you have {'' if given.have else 'never '}done it.",
@@ -170,7 +164,7 @@ class NeverWords(Words[NeverSettings, NeverView]):
         )
         return [
             Section(title="Your answer", lines=answer),
-            _last_round(sight.last_close, last),
+            _last_round(sight.last_close, view.last_round),
             _the_track(
                 sight.settings, sight.names, view.tracks, view.places, view.away, sight.result
             ),

@@ -1,4 +1,4 @@
-"""Romancing the Stone, by Chargestone96. R1 to R17 are the rulings in docs/rules.md."""
+"""Romancing the Stone, by Chargestone96. R1 to R18 are the rulings in docs/rules.md."""
 
 from collections.abc import Mapping, Sequence
 from random import Random

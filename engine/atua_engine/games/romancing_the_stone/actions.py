@@ -57,7 +57,7 @@ class CorrectedCharms(Input):
 
 
 class Correct(RoundAction):
-    """Sets what is given of one seat. Only that player learns whose, what and why."""
+    """Sets a seat's charms, garnets or missed days. Only its player is told the details."""
 
     type: Literal["correct"]
     player_id: PlayerRef

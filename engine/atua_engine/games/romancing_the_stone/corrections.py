@@ -37,7 +37,7 @@ class StoneHosting(Hosting[StoneSettings, StoneState]):
 
 
 def applied(state: StoneState, correction: Correction) -> StoneState:
-    """Makes all of a correction but its garnets."""
+    """Returns the state with a correction applied, except for its garnets."""
     seat = _seat(state, correction.player_id)
     charms = seat.charms.plus("desirable", correction.desirable).plus(
         "undesirable", correction.undesirable

@@ -1,4 +1,4 @@
-"""What this game tells, and to whom."""
+"""The events of Romancing the Stone. Each docstring says who sees the event."""
 
 from collections.abc import Collection
 from typing import Any, Literal
@@ -16,7 +16,7 @@ GarnetReason = Literal["extra_orders", "transfer", "winnings", "round_reopened",
 
 
 class OrdersSubmitted(EventData):
-    """A player's orders now stand. They and the host see this."""
+    """A player has handed in orders. That player and the host see this."""
 
     type = "orders_submitted"
     player_id: PlayerId
@@ -25,7 +25,7 @@ class OrdersSubmitted(EventData):
 
 
 class CharmsTold(EventData):
-    """This is a player's hand as it now stands. They and the host see this."""
+    """A player's current hand. That player and the host see this."""
 
     type = "charms_told"
     player_id: PlayerId
@@ -37,7 +37,7 @@ class CharmsTold(EventData):
 
 class Undone(Model):
     gifts: dict[PlayerId, int] = Field(
-        description="What comes back from each, or goes back if negative."
+        description="The garnets that each other player returns, or gets back if negative."
     )
     extra_orders: int
     winnings: int
@@ -70,7 +70,7 @@ class SeatCorrected(EventData):
     type = "seat_corrected"
     player_id: PlayerId
     correction: Correction
-    orders_voided: bool = Field(description="Whether they could no longer be paid for.")
+    orders_voided: bool = Field(description="Whether the orders became unaffordable, and are void.")
 
 
 class OrderResult(Model):

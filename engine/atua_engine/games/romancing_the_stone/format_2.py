@@ -1,4 +1,4 @@
-"""Up to store format 2, each seat held its own garnets."""
+"""Upgrades a state from store format 2 or earlier, in which each seat held its own garnets."""
 
 from typing import Any
 

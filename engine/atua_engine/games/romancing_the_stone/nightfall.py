@@ -33,7 +33,9 @@ def close(day: Day) -> Closing[StoneState]:
         for player in before.order
         for order in before.seats[player].orders or (None,)
     )
-    charged = {player: cost(day.settings, seat.orders) for player, seat in before.seats.items()}
+    prices = {player: cost(day.settings, seat.orders) for player, seat in before.seats.items()}
+    charged = {player: price for player, price in prices.items() if price}
+    missed = [player for player, seat in before.seats.items() if not seat.orders]
     after = StoneState(
         order=(*before.order[1:], before.order[0]),  # R6
         seats={
@@ -45,7 +47,7 @@ def close(day: Day) -> Closing[StoneState]:
             for player, seat in before.seats.items()
         },
         destroyed=night.pile,
-        purse=before.purse.with_totals({}, {p: -price for p, price in charged.items() if price}),
+        purse=before.purse.with_totals({}, {p: -price for p, price in charged.items()}),
     )
     somebody_is_empty = any(hand.empty for hand in night.hands.values())
     return Closing(
@@ -62,14 +64,12 @@ def close(day: Day) -> Closing[StoneState]:
             steps=steps,
             hands=night.hands,
             destroyed=night.pile,
-            charged={player: price for player, price in charged.items() if price},
+            charged=charged,
             transfers=before.purse.gifts,
         ),
         notices=[
-            *(garnets_changed(before, after, p, "extra_orders") for p in charged if charged[p]),
-            *charms_told(
-                after, "close", [p for p, seat in before.seats.items() if not seat.orders]
-            ),
+            *(garnets_changed(before, after, p, "extra_orders") for p in charged),
+            *charms_told(after, "close", missed),
         ],
     )
 

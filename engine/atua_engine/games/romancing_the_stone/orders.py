@@ -32,7 +32,7 @@ Day = Position[StoneSettings, StoneState]
 
 
 def cost(settings: StoneSettings, orders: Sequence[Order] | None) -> int:
-    """R8: the first order is free."""
+    """Returns the garnets that these orders cost. The first order is free (R8)."""
     return (len(orders) - 1) * settings.extra_action_cost if orders else 0
 
 
@@ -68,7 +68,7 @@ class StoneBanking(Banking[StoneSettings, StoneState]):
     def tell_of_gift(
         self, state: StoneState, giver: PlayerId, gift: TransferGarnets, by: Proxy | None
     ) -> list[Notice]:
-        """One event of this game's own tells of its charges, its winnings and its gifts."""
+        """Returns a gift's notices as `GarnetsChanged`, which this game uses for all garnets."""
         return [
             replace(
                 told, data=GarnetsChanged.model_validate({**dict(told.data), "reason": "transfer"})

@@ -1,4 +1,4 @@
-"""What a day gave. An export writes each step as a line, since 20,000 must fit into one."""
+"""The outcome of a day. An export writes each step as one line, since it may hold 20,000."""
 
 import re
 from typing import Annotated, Any, get_args
@@ -27,7 +27,7 @@ def _as_line(
 
 
 def _from_line(step: Any) -> Any:
-    """Only a line's words count, and a replay compares the facts that they give."""
+    """Parses a line that `_as_line` wrote, ignoring its punctuation and spacing."""
     if not isinstance(step, str):
         return step
     words = re.findall(r"\w+", step)

@@ -1,4 +1,4 @@
-"""What a host chooses. The defaults are the designer's game."""
+"""The settings of Romancing the Stone. The defaults are the designer's game."""
 
 from typing import Literal
 

@@ -1,4 +1,4 @@
-"""Everything that the referee knows, and what it keeps of each day."""
+"""The state of a match, and the record of each day."""
 
 from typing import Self
 
@@ -70,7 +70,7 @@ class StoneState(Model):
 
 
 class StoneStood(Model):
-    """The orders that stood, who entered them for a player, the transfers and corrections."""
+    """The record of a day: its final orders, who entered them, its transfers and corrections."""
 
     orders: dict[PlayerId, Orders]
     entered_by: dict[PlayerId, Proxy]

@@ -1,20 +1,11 @@
-"""What happened, in the third person: the longer texts of this game's events."""
+"""The longer texts of this game's events."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
-from atua_engine.game import (
-    Scene,
-    counted,
-    lines,
-    listed,
-    quoted,
-    sentences,
-)
+from atua_engine.game import Scene, counted, lines, listed, quoted, sentences
 from atua_engine.games.romancing_the_stone import actions, events
-from atua_engine.games.romancing_the_stone.judgement import (
-    StoneResult,
-)
+from atua_engine.games.romancing_the_stone.judgement import StoneResult
 from atua_engine.games.romancing_the_stone.settings import StoneSettings
 from atua_engine.games.romancing_the_stone.state import Charms
 from atua_engine.model import PlayerId
@@ -55,11 +46,10 @@ def orders_of(scene: StoneScene, orders: Sequence[actions.Order], own: str) -> s
     def one(order: actions.Order) -> str:
         if isinstance(order, actions.Swap):
             return f"swap hands with {scene.name(order.target)}"
-        whose = (
-            f"{own} own"
-            if isinstance(order, actions.DestroyOwn)
-            else f"{scene.name(order.target)}'s"
-        )
+        if isinstance(order, actions.DestroyOwn):
+            whose = f"{own} own"
+        else:
+            whose = f"{scene.name(order.target)}'s"
         return f"destroy one of {whose} charms, {order.prefer} if possible"
 
     return "; then ".join(map(one, orders))
@@ -105,11 +95,8 @@ def garnets_changed(scene: StoneScene, change: events.GarnetsChanged) -> str:
     name, garnets = scene.name(change.player_id), counted(abs(change.amount), "garnet")
     if change.counterparty:
         other = scene.name(change.counterparty)
-        return (
-            f"{other} has given {name} {garnets}."
-            if change.amount > 0
-            else f"{name} has given {other} {garnets}."
-        )
+        giver, receiver = (other, name) if change.amount > 0 else (name, other)
+        return f"{giver} has given {receiver} {garnets}."
     if change.reason == "correction":
         return f"The correction {'gives' if change.amount > 0 else 'costs'} {name} {garnets}."
     if change.reason == "extra_orders":
@@ -142,11 +129,10 @@ def _gift_undone(name: str, other: str, back: int) -> str:
 
 
 def explained(scene: StoneScene, day: events.RoundExplained) -> Iterator[str]:
-    yield (
-        f"Day {scene.round}, step by step:"
-        if day.steps
-        else f"Day {scene.round} was cut short, but its gifts stand:"
-    )
+    if day.steps:
+        yield f"Day {scene.round}, step by step:"
+    else:
+        yield f"Day {scene.round} was cut short, but its gifts stand:"
     for giver, gifts in day.transfers.items():
         for receiver, amount in gifts.items():
             yield f"{scene.name(giver)} gives {scene.name(receiver)} {counted(amount, 'garnet')}."
@@ -154,10 +140,8 @@ def explained(scene: StoneScene, day: events.RoundExplained) -> Iterator[str]:
         yield from (step(each, scene.name) for each in day.steps)
         for player, price in day.charged.items():
             yield f"{scene.name(player)} pays {counted(price, 'garnet')} for extra orders."
-        yield from (
-            f"{scene.name(player)} is left with {hand_of(hand)}."
-            for player, hand in day.hands.items()
-        )
+        for player, hand in day.hands.items():
+            yield f"{scene.name(player)} is left with {hand_of(hand)}."
         yield f"The pile holds {hand_of(day.destroyed)}."
 
 

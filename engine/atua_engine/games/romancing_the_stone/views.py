@@ -26,11 +26,8 @@ class StoneView(Model):
 
 
 def view(state: StoneState, player: PlayerId | None, secrets: bool) -> StoneView:
-    return StoneView(
-        order=state.order,
-        you=_seat(state, player) if player else None,
-        secrets=_secrets(state) if secrets else None,
-    )
+    you = _seat(state, player) if player else None
+    return StoneView(order=state.order, you=you, secrets=_secrets(state) if secrets else None)
 
 
 def _secrets(state: StoneState) -> StoneSecrets:

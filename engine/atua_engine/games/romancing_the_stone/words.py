@@ -14,7 +14,7 @@ from atua_engine.game import (
     ordinal,
     sentences,
 )
-from atua_engine.game.fields import Choice, Field, Fixed, Group, ListOf, Number, OneOf, Text
+from atua_engine.game.fields import Choice, Fixed, Group, ListOf, Number, OneOf, Text
 from atua_engine.games.romancing_the_stone import actions, events, story
 from atua_engine.games.romancing_the_stone.judgement import (
     MOST_FOR_POINTS,
@@ -91,19 +91,16 @@ class StoneWords(Words[StoneSettings, StoneView]):
             why = "Somebody's hand is empty, which ends the match."
         else:
             why = "The last day has closed, which ends the match."
+        losers = scene.who(
+            result.losers, "has the lowest score, and loses.", "have the lowest score, and lose."
+        )
         return [
             why,
             sentences(
                 *story.ties_passed_over(scene, result),
                 scene.who(result.winners, "wins.", "win.") or "Nobody wins.",
             ),
-            *lines(
-                scene.who(
-                    result.losers,
-                    "has the lowest score, and loses.",
-                    "have the lowest score, and lose.",
-                ),
-            ),
+            *lines(losers),
             *(
                 f"{scene.name(row.player_id)} scores {row.score} and earns"
                 f" {counted(row.garnets_won, 'garnet')}."
@@ -179,8 +176,7 @@ class StoneWords(Words[StoneSettings, StoneView]):
         )
 
     def form(self, sight: StoneSight, offer: actions.SubmitOrdersOffer, action: object) -> Form:
-        rivals = [(rival, sight.name(rival)) for rival in offer.targets]
-        return _orders_form(sight, offer, Choice("Rival", rivals))
+        return _orders_form(sight, offer)
 
     def host_form(self, sight: StoneSight, type: str, action: object) -> Form:
         counts = {
@@ -290,30 +286,28 @@ def _score(sight: StoneSight, you: StoneSeat) -> list[str]:
     )
 
 
-def _orders_form(sight: StoneSight, offer: actions.SubmitOrdersOffer, target: Choice) -> Form:
+def _orders_form(sight: StoneSight, offer: actions.SubmitOrdersOffer) -> Form:
     def prefer(default: actions.Kind) -> Choice:
         return Choice("If possible", ((kind, kind) for kind in offer.prefer), default=default)
 
-    def order(type: str, title: str, **fields: Field) -> tuple[str, Group]:
-        return type, Group(title, {"type": Fixed(type), **fields})
+    def order(type: actions.OrderType) -> Group:
+        title, fields = kinds[type]
+        return Group(title, {"type": Fixed(type), **fields})
 
-    groups = dict(
-        [
-            order("destroy_own", "Destroy one of my charms", prefer=prefer("undesirable")),
-            order(
-                "destroy_rival",
-                "Destroy a rival's charm",
-                target=target,
-                prefer=prefer("desirable"),
-            ),
-            order("swap", "Swap hands", target=target),
-        ]
-    )
+    target = Choice("Rival", [(rival, sight.name(rival)) for rival in offer.targets])
+    kinds = {
+        "destroy_own": ("Destroy one of my charms", {"prefer": prefer("undesirable")}),
+        "destroy_rival": (
+            "Destroy a rival's charm",
+            {"target": target, "prefer": prefer("desirable")},
+        ),
+        "swap": ("Swap hands", {"target": target}),
+    }
     standing = (sight.view.you and sight.view.you.orders) or ()
     price = f"One is free, and each further one costs {counted(offer.extra_action_cost, 'garnet')}."
     orders = ListOf(
         "Orders",
-        OneOf("Order", (groups[type] for type in offer.order_types)),
+        OneOf("Order", map(order, offer.order_types)),
         1,
         offer.max_orders,
         description=price if offer.max_orders > 1 else None,

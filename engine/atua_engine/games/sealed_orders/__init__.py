@@ -70,7 +70,7 @@ class SealedOrders(Game[SealedSettings, SealedState, actions.Submit]):
     default_schedule = DailySchedule.model_construct(type="daily")
     is_judged_by_host = opening_is_public = True
     # Version 1 had only free texts, and judging always played the open round.
-    # Version 2 did not record what changed values came to.
+    # Version 2 did not record the new amounts of the values that changed in a round.
     version, earlier_versions = 3, (1, 2)
 
     def begin(

@@ -24,7 +24,7 @@ Prize = Annotated[StrictInt, Field(ge=0, le=limits.MAX_PRIZE)]
 
 
 class Submit(RoundAction):
-    """Replaces what you handed in for this round. A question takes `answers`, and else `text`."""
+    """Replaces what you handed in this round. Send `answers` to a question, or else `text`."""
 
     type: Literal["submit"]
     text: Message | None = None
@@ -58,7 +58,7 @@ class Ask(RoundAction):
 
 
 class DealCards(RoundAction, Deal):
-    """Everybody learns that a deal was made, and each player their own cards."""
+    """Deals cards. Everybody learns that a deal was made, and each player sees their own cards."""
 
     type: Literal["deal"]
 
@@ -70,7 +70,7 @@ class Update(RoundAction, tables.Pasted):
 
 
 def _prizes_from_form(given: Any) -> Any:
-    """A form cannot name its own fields, so it sends the prizes as a list."""
+    """Converts the list of prizes that a form sends to a mapping by player and asset."""
     if not isinstance(given, list):
         return given
     prizes: dict[str, Json] = {}

@@ -1,6 +1,6 @@
-"""A question as one player gets it: their form, the check of their answer, and their default.
+"""Builds one player's form for a question, checks their answer, and makes their default.
 
-The rulings are S8, S9 and S15. Each kind of field does its own part of these.
+The rulings are S8, S9 and S15. The classes in `field_kinds` do the work for each field.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -28,7 +28,7 @@ def form(question: Question, seat: Seat) -> fields.Group:
 
 
 def checked(question: Question, given: Json, seat: Seat) -> Json:
-    """Returns an answer as the question spells it, or raises `Invalid` with each of its faults."""
+    """Returns an answer with the question's spelling, or raises `Invalid` with all its faults."""
     group = form(question, seat)
     by_name: dict[str, QuestionField] = {field.name: field for field in question.fields}
     answers = {
@@ -49,9 +49,9 @@ def check_for_anybody(
     declared: Mapping[str, Value],
     names: Mapping[PlayerId, str] | None = None,
 ) -> None:
-    """Raises `Invalid` unless some player could give this answer, if they had all that it needs.
+    """Raises `Invalid` unless a player who had every card and number could give this answer.
 
-    Without `names`, whoever the answer names counts as a player. Any field may be left out.
+    Without `names`, any id in the answer counts as a player. Any field may be left out.
     """
     parts = (part if isinstance(part, list | dict) else [part] for part in given.values())
     picks = [PlayerId(str(pick)) for part in parts for pick in part if isinstance(pick, str | int)]

@@ -1,4 +1,4 @@
-"""The one path by which a player's value changes: by a deal, an update, a gift or a close (S10)."""
+"""Changes players' values. Every deal, update, gift and close goes through here (S10)."""
 
 from collections.abc import Mapping
 
@@ -13,10 +13,10 @@ Amounts = Mapping[PlayerId, Mapping[str, Amount]]
 
 
 def change(at: Round, wanted: Amounts, reason: events.Reason) -> Move[SealedState]:
-    """Sets values to the `wanted` amounts.
+    """Sets values to the `wanted` amounts, and tells those who may know.
 
-    It checks each amount, records it, and tells those who may know. An answer that has lost what it
-    needs is voided.
+    Raises `Refusal` if an amount is not allowed. Voids any answer whose player no longer has what
+    the answer needs.
     """
     state = at.state
     for player in play.seated(state, wanted):
@@ -44,7 +44,7 @@ def changed_in_round(state: SealedState) -> dict[PlayerId, dict[str, Amount]]:
 
 
 def noting(state: SealedState, made: Dealing | Adjustment) -> SealedState:
-    """Adds a deal or an update to the open round's record, so that a replay can make it again."""
+    """Adds a deal or an update to the open round's record, so that a replay can repeat it."""
     changes, most = (*state.open.changes, made), limits.BYTES_OF_CHANGES_IN_A_ROUND
     if limits.bytes_of(*changes) > most:
         raise Refusal(Code.NOT_ALLOWED, f"A round's deals and updates can have {most:,} bytes.")
@@ -83,6 +83,7 @@ def _with_amounts(state: SealedState, player: PlayerId, own: Mapping[str, Amount
 
 
 def _recording(before: SealedState, after: SealedState, player: PlayerId) -> SealedState:
+    """Returns `after` with `values_at_opening` brought up to date for one player."""
     opening = before.values_of(player) | before.values_at_opening.get(player, {})
     now = after.values_of(player)
     differing = {name: old for name, old in opening.items() if old != now[name]}

@@ -1,4 +1,4 @@
-"""The close of a round: defaults, spending, and what is opened and shown (S3 and S9)."""
+"""Closes a round: fills in defaults, takes what was spent, and shows the answers (S3, S9)."""
 
 import json
 from collections import Counter
@@ -69,7 +69,7 @@ def close(at: Round) -> Closing[SealedState]:
 def _defaults(at: Round, silent: Iterable[PlayerId]) -> Given:
     """Returns the default answer of each silent player. It is empty if no field has a default."""
     given, state = {}, at.state
-    # A replay knows no member's id, so the close must not either.
+    # A replay cannot look up members' ids, so the close must not depend on them.
     at = replace(at, look_up=str)
     for player in silent:
         place = state.question_for(player) or 0
@@ -98,13 +98,13 @@ def _left(state: SealedState, given: Given) -> changing.Amounts:
 
 
 def _counting(state: SealedState, outcome: SealedOutcome) -> SealedState:
-    """Counts a round against the limits on texts, and on the size of the export."""
+    """Adds the open round's texts and size to the totals that the match's limits apply to."""
     written = Counter({player: len(each.text) for player, each in state.open.texts.items()})
     for player, each in state.open.answers.items():
         texts = state.questions[each.question].texts
         written[player] += sum(len(each.answers.get(field.name, "")) for field in texts)
     record = state.open.but(messages=(), gifts=state.purse.gifts).stored() + outcome.stored()
-    # Lambda wraps an answer in JSON once more, which doubles its quotation marks.
+    # Lambda wraps a response in JSON once more, which doubles its quotation marks.
     size = len(json.dumps(record, ensure_ascii=False).encode())
     return state.but(
         written={player: so_far + written[player] for player, so_far in state.written.items()},

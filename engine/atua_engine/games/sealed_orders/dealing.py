@@ -8,7 +8,7 @@ from atua_engine.model import PlayerId
 
 
 def deal(at: Round, wanted: Deal) -> Move[SealedState]:
-    """Makes a deal. Its shuffle follows from `host_changes`, which must count this deal already."""
+    """Shuffles and deals cards. The caller must already have counted the deal in `host_changes`."""
     faults.refuse(faults.of_deal(wanted, at.settings.all_values))
     dealt, hands = _shuffled(at, wanted), dict[PlayerId, dict[str, Amount]]()
     for player, cards in dealt.items():

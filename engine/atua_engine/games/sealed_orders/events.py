@@ -1,4 +1,4 @@
-"""What this game tells, and to whom."""
+"""The events of Sealed Orders. Each docstring says who sees the event."""
 
 from typing import Literal
 
@@ -19,16 +19,15 @@ from atua_engine.model import (
 )
 
 Reason = Literal["close", "deal", "gift", "update", "reopening"]
-# This maps each field to each option that was chosen, and to how often or how much.
+# By field and then by option: how often the option was chosen, or how much it was given.
 Totals = dict[str, dict[str, int]]
-# This maps each ranked field to each option that was chosen, and to how often it came first,
-# second and so on.
+# By ranked field and then by option: how often the option came first, second and so on.
 Places = dict[str, dict[str, list[int]]]
 _PLACES = "For each ranked field: how often each option came first, second and so on."
 
 
 class Label(Model):
-    """What is needed to put one field's answers into words."""
+    """Describes one field of a question, so that its answers can be displayed."""
 
     name: str
     label: str
@@ -44,7 +43,7 @@ def labels(question: Question) -> tuple[Label, ...]:
 
 
 class TextSubmitted(EventData):
-    """A player's text now stands. They and the host see this."""
+    """A player has handed in a text. That player and the host see this."""
 
     type = "text_submitted"
     player_id: PlayerId
@@ -53,7 +52,7 @@ class TextSubmitted(EventData):
 
 
 class AnswerSubmitted(EventData):
-    """A player's answer now stands. They and the host see this."""
+    """A player has handed in an answer. That player and the host see this."""
 
     type = "answer_submitted"
     player_id: PlayerId
@@ -80,7 +79,7 @@ class DefaultsGiven(EventData):
 
 
 class TextsOpened(EventData):
-    """These are a round's texts. The host sees this at its close, and all after a reveal."""
+    """The texts of a round. The host sees this at the close, and everybody after a reveal."""
 
     type = "texts_opened"
     texts: dict[PlayerId, SealedText]
@@ -96,29 +95,33 @@ class OpenedQuestion(Model):
 
 
 class AnswersOpened(EventData):
-    """These are a round's answers. The host sees this at its close, and all after a reveal."""
+    """The answers of a round. The host sees this at the close, and everybody after a reveal."""
 
     type = "answers_opened"
-    answers: dict[PlayerId, Json] = Field(description="It has the defaults of the silent too.")
+    answers: dict[PlayerId, Json] = Field(description="Includes the silent players' defaults.")
     silent: tuple[PlayerId, ...]
-    totals: Totals = Field(description="Fields of one name count together, in any question.")
+    totals: Totals = Field(description="Fields with the same name are added up across questions.")
     places: Places = omitted_when_empty({}, description=_PLACES)
     questions: tuple[OpenedQuestion, ...]
 
 
 class AnswersShown(EventData):
-    """A question `shows` this. Everybody sees it, or else those whom the question asked."""
+    """The totals or answers that a question `shows` at the close.
+
+    Everybody sees this if the question is public, or is the only one and has no `of`. Otherwise
+    those who were asked and the host see it.
+    """
 
     type = "answers_shown"
     text: str
     fields: tuple[Label, ...]
     totals: Totals
     places: Places = omitted_when_empty({}, description=_PLACES)
-    answers: dict[PlayerId, Json] | None = omitted_when_none("They are here if it shows `answers`.")
+    answers: dict[PlayerId, Json] | None = omitted_when_none("Present if `shows` is `answers`.")
 
 
 class QuestionAsked(EventData):
-    """A player is asked another question, or none. They and the host see this."""
+    """A player's question has changed or been withdrawn. That player and the host see this."""
 
     type = "question_asked"
     player_id: PlayerId
@@ -127,7 +130,7 @@ class QuestionAsked(EventData):
 
 
 class QuestionsPublished(EventData):
-    """These are now the public questions. Everybody sees this."""
+    """The public questions have changed. Everybody sees this."""
 
     type = "questions_published"
     questions: tuple[Question, ...]
@@ -155,7 +158,7 @@ class ValueChange(Model):
 
 
 class ValuesChanged(EventData):
-    """Values have changed. Everybody sees the public ones, and each player their own others."""
+    """Values have changed. Everybody sees changes to public values, and each player their own."""
 
     type = "values_changed"
     reason: Reason

@@ -1,4 +1,7 @@
-"""Checks the values, deals and questions that a host has written. Each fault names its place."""
+"""Checks the values, deals and questions that a host has written.
+
+Each `of_…` function yields faults. A fault is the path to a bad input, with a message.
+"""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence

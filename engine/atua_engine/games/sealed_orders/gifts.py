@@ -39,7 +39,7 @@ class SealedBanking(Banking[SealedSettings, SealedState]):
 
 
 def give_all(at: Round, gifts: Gifts, added: Mapping[PlayerId, int] = {}) -> Move[SealedState]:
-    """Makes these gifts all at once, together with the garnets that updates have `added`."""
+    """Applies `gifts` in one step, together with the garnets that the host's updates `added`."""
     before = at.state.purse
     after = before.with_totals(gifts, added)
     wanted = {

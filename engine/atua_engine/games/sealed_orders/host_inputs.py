@@ -84,7 +84,7 @@ def _titled(schema: Json, how: InForm) -> Json:
 
 
 def lines_in_form(title: str, example: str, position: int = 0) -> InForm:
-    """Asks for a list of texts as one text, with an item on each line."""
+    """Returns an `InForm` that asks for a list as one text, with an item on each line."""
     return InForm(
         title,
         lambda title, _: Text(title, limits.BYTES_OF_FIELDS, [example]),
@@ -125,7 +125,7 @@ def players(title: str, nameable: Nameable, least: int = 0) -> ListOf | None:
 
 
 def group_in_form(title: str) -> InForm:
-    """Asks for a group of players. `values.Group` reads what this field sends."""
+    """Returns an `InForm` that asks for a group of players, which `values.Group` parses."""
     return InForm(title, _group, _group_as_filled)
 
 

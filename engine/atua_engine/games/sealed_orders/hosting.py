@@ -115,13 +115,16 @@ def ask(at: Round, questions: tuple[Question, ...] | None, rules: str | None) ->
 
 
 def _unless_asked_already(question: Question, state: SealedState) -> Question:
-    """Returns the standing question instead, if a form shows both alike, as it does 7 and "7"."""
+    """Returns the current question that looks the same in a form, or else `question` itself.
+
+    A form shows 7 and "7" alike, so sending it back unchanged must not count as a new question.
+    """
     filled = as_filled(question)
     return next((asked for asked in state.questions if as_filled(asked) == filled), question)
 
 
 def _keeping_answers(before: SealedState, after: SealedState) -> SealedState:
-    """Keeps the answers of those who are still asked the very question that they answered."""
+    """Returns `after` without its texts, and without the answers to questions that changed."""
     kept = {
         player: given.but(question=after.question_for(player))
         for player, given in before.open.answers.items()

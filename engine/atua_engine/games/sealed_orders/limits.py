@@ -1,6 +1,4 @@
-"""The game's limits. Together they keep the largest match within one stored item, one
-transaction and one answer.
-"""
+"""The game's limits, which keep any match within one stored item, transaction and response."""
 
 from atua_engine.game import MAX_MESSAGE
 from atua_engine.model import Model
@@ -11,7 +9,7 @@ MAX_TEXT = MAX_MESSAGE
 MAX_RULES = 5000
 MAX_PRIZE, MAX_PRIZES = 10_000, 60
 
-# The seats share this evenly, so that nobody's allowance betrays what the others wrote.
+# Each seat gets an equal share of these characters, so its allowance reveals nothing about others.
 TEXT_IN_A_MATCH = 640_000
 # A seat that has used up its share can still write this much in each round.
 SHORT_TEXT = 50
@@ -28,8 +26,8 @@ CARDS_IN_A_DEAL, MAX_OPENING_DEALS = 200, 10
 # An ask, a deal and an update are each one of the host's changes.
 CHANGES_IN_A_MATCH, BYTES_OF_CHANGES_IN_A_ROUND = 2000, 50_000
 
-# A match ends once its record has this many bytes, besides the host's messages. Texts alone cannot
-# come to that.
+# A match ends once its record has this many bytes, besides the host's messages. Free texts alone
+# cannot reach this limit.
 BYTES_OF_THE_RECORD = 3_150_000
 
 

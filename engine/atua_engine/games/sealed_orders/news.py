@@ -1,4 +1,4 @@
-"""Telling each viewer what has changed for them between two states (S7 and S10)."""
+"""Compares two states, and makes the notices that tell each viewer what changed (S7, S10)."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,7 @@ from atua_engine.model import PlayerId
 
 
 def own_question(state: SealedState, player: PlayerId) -> Question | None:
-    """Returns a player's question as they may see it, which is without who else is asked."""
+    """Returns a player's question without its `of`, which would show who else is asked."""
     place = state.question_for(player)
     return None if place is None else state.questions[place].but(of=None)
 

@@ -4,14 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TypeVar
 
-from atua_engine.game import (
-    Code,
-    Invalid,
-    Move,
-    Offer,
-    Refusal,
-    secret,
-)
+from atua_engine.game import Code, Invalid, Move, Offer, Refusal, secret
 from atua_engine.games.sealed_orders import answers, events, limits
 from atua_engine.games.sealed_orders.actions import Submit, SubmitOffer
 from atua_engine.games.sealed_orders.field_kinds import Seat
@@ -116,12 +109,12 @@ def _bar_to_answering(at: Round, player: PlayerId) -> str | None:  # S7, S8
 
 
 def in_order(state: SealedState, by_player: Mapping[PlayerId, T]) -> dict[PlayerId, T]:
-    """Puts them in the roster's order, so that nothing shows who came first."""
+    """Returns `by_player` in the roster's order, so that nothing shows who acted first."""
     return {player: by_player[player] for player in state.written if player in by_player}
 
 
 def seated(state: SealedState, players: Iterable[PlayerId]) -> tuple[PlayerId, ...]:
-    """Returns each of these players once, in the roster's order."""
+    """Returns these players once each, in the roster's order. Refuses an unknown player."""
     named = set(players)
     if named - state.written.keys():
         raise Refusal(Code.INVALID_TARGET, "There is no such player in this match.")

@@ -1,4 +1,4 @@
-"""A host's questions, as the host writes them."""
+"""The model of a question that the host asks."""
 
 from typing import Annotated, Literal
 
@@ -41,13 +41,13 @@ class Question(Input):
         InForm("Fields", _fields_in_form, lambda fields: list(map(as_filled, fields))),
     ] = Field(min_length=1, max_length=limits.MAX_FIELDS)
     of: Annotated[Group | None, group_in_form("For whom, if not for everybody else")] = (
-        omitted_when_none("Without it, it is for whomever no other question names.")
+        omitted_when_none("Who is asked. The default is everybody whom no other question names.")
     )
     final: Annotated[bool, InForm("An answer cannot be replaced", position=2)] = omitted_when_false(
         "An answer cannot be replaced.", strict=True
     )
     public: Annotated[bool, InForm("Everybody sees this question", position=1)] = (
-        omitted_when_false("Everybody sees it, and whom it is for.", strict=True)
+        omitted_when_false("Everybody sees the question and who is asked.", strict=True)
     )
     shows: Annotated[
         Literal["nothing", "totals", "answers"], InForm("What the close shows", _shows_in_form)
@@ -55,7 +55,7 @@ class Question(Input):
 
     @property
     def texts(self) -> list[TextField]:
-        """The fields that take a free text. They share the length of one text."""
+        """The fields that take a free text. Together they may have `MAX_TEXT` characters."""
         return [field for field in self.fields if isinstance(field, TextField)]
 
 

@@ -1,4 +1,4 @@
-"""Reopening and an early end, and the record of a round, which keeps only what stood."""
+"""Reopens a round, ends a match early, and records and replays rounds."""
 
 from collections import Counter
 from dataclasses import replace
@@ -73,7 +73,7 @@ class SealedRecorder(Recorder[SealedSettings, SealedState, SealedRound]):
 
 
 def _with_values(at: Round, record: SealedRound) -> SealedState:
-    """Makes a round's deals, updates and gifts again. The opening's deals are made already."""
+    """Replays a round's deals, updates and gifts, except the opening deals, which `at` has."""
     state, made = at.state, at.state.open.changes
     if record.changes[: len(made)] != made:
         raise Refusal(Code.NOT_ALLOWED, "The opening's deals do not follow from the seed.")

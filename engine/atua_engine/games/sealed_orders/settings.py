@@ -1,4 +1,4 @@
-"""What a host chooses."""
+"""The settings of Sealed Orders."""
 
 from typing import Annotated, Any, Self
 
@@ -14,7 +14,7 @@ Rules = Annotated[str, keeping_lines(limits.MAX_RULES)]
 
 
 def _values_from_form(given: Any) -> Any:
-    """A form cannot name its own fields, so it sends the values as a list."""
+    """Converts the list of values that a form sends to a mapping by name."""
     if not isinstance(given, list):
         return given
     values = {}

@@ -60,7 +60,7 @@ def of_round(sheet: Sheet) -> Iterator[Json]:
 
 
 def _questions_of(sheet: Sheet) -> Sequence[Question]:
-    """Returns the round's questions. They stand until the host asks others, so it looks back."""
+    """Returns the round's questions: the last that the host asked, or else the settings' own."""
     if sheet.record.unplayed:
         return ()
     records = chain([sheet.record], sheet.earlier_records)

@@ -1,4 +1,4 @@
-"""Everything that the referee knows, and what it keeps of each round."""
+"""The state of a match, and the record and outcome of each round."""
 
 from typing import Literal, Self
 
@@ -25,26 +25,26 @@ class SealedText(Model):
 
 
 class SealedAnswer(Model):
-    question: int = Field(description="The place of its question among the round's, from 0.")
+    question: int = Field(description="The index of the question among the round's questions.")
     answers: Json
     entered_by: Proxy | None = omitted_when_none()
 
 
 class HostMessage(Model):
-    to: tuple[PlayerId, ...] | None = Field(description="It is null for everybody.")
+    to: tuple[PlayerId, ...] | None = Field(description="Null if it was sent to everybody.")
     together: bool = omitted_when_false("The recipients were told who else got it.")
     text: str
 
 
 class Dealing(Model):
     type: Literal["deal"] = "deal"
-    number: int = Field(description="It counts the match's deals, so that no two draw alike.")
+    number: int = Field(description="Unique in the match, so that no two deals shuffle alike.")
     deal: Deal
     dealt: dict[PlayerId, tuple[str, ...]]
 
 
 class Adjustment(Model):
-    """What an `update` did. A number is what was added, and a list of cards is the new one."""
+    """The changes that an `update` made. A number was added, and a list replaced the cards."""
 
     type: Literal["update"] = "update"
     changes: dict[PlayerId, dict[str, Amount]]
@@ -64,13 +64,12 @@ class SealedRound(Model):
     texts: dict[PlayerId, SealedText] = {}
     answers: dict[PlayerId, SealedAnswer] = omitted_when_empty({})
     messages: tuple[HostMessage, ...] = ()
-    questions: tuple[Question, ...] | None = omitted_when_none("They are here if the host asked.")
-    rules: str | None = omitted_when_none("They are here if the host changed them.")
+    questions: tuple[Question, ...] | None = omitted_when_none("Present if the host changed them.")
+    rules: str | None = omitted_when_none("Present if the host changed them.")
     changes: tuple[Dealing | Adjustment, ...] = omitted_when_empty()
     gifts: Gifts = omitted_when_empty({})
     values: dict[PlayerId, dict[str, Amount]] = omitted_when_empty(
-        {},
-        description="What each changed value came to, if the host ended the match in this round.",
+        {}, description="The new amount of each changed value, if the host ended the match here."
     )
     verdict: SealedResult | None = None
     unplayed: bool = omitted_when_false("The verdict came while the match waited for the host.")
@@ -84,10 +83,10 @@ class SealedOutcome(Model):
     silent: tuple[PlayerId, ...]
     defaults: dict[PlayerId, Json] = omitted_when_empty({})
     fields: dict[str, bool] = omitted_when_empty(
-        {}, description="It maps each field that was asked to whether its answers are players."
+        {}, description="For each field that was asked, whether its answers are players."
     )
     values: dict[PlayerId, dict[str, Amount]] = omitted_when_empty(
-        {}, description="What each value that changed in this round came to."
+        {}, description="The new amount of each value that changed in this round."
     )
 
 
@@ -113,7 +112,7 @@ class SealedState(Model):
     told: int = 0
     """The characters in the host's messages."""
     host_changes: int = 0
-    """No reopening takes this back, so it also numbers the deals."""
+    """The number of asks, deals and updates. No reopening lowers it, so it numbers the deals."""
     recorded: int = 0
 
     @property
@@ -137,7 +136,7 @@ class SealedState(Model):
         return question.of is None or player in self.players_in(question.of)
 
     def question_for(self, player: PlayerId) -> int | None:  # S7
-        """Returns the place of the question that a player is asked, if they are asked any."""
+        """Returns the index of the question that a player is asked, or None if there is none."""
         fitting = [n for n, question in enumerate(self.questions) if self.is_for(question, player)]
         return min(fitting, key=lambda n: self.questions[n].of is None, default=None)
 

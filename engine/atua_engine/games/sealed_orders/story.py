@@ -1,4 +1,4 @@
-"""What happened, in the third person: the texts of this game's events."""
+"""The texts of this game's events."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -34,6 +34,7 @@ _CAUSES = {
     "update": "The host has made an update.",
     "reopening": "The reopening has undone some changes.",
 }
+_VOIDED_BECAUSE = {"question": "the question has changed", "values": "they lack what it needs"}
 
 
 def of(scene: SealedScene, data: EventData) -> str:
@@ -46,11 +47,7 @@ def of(scene: SealedScene, data: EventData) -> str:
             given = answer(scene, data.fields, data.answers)
             return f"{scene.name(data.player_id)} was silent, and so this counts: {given}"
         case events.AnswerVoided():
-            why = (
-                "the question has changed"
-                if data.reason == "question"
-                else "they lack what it needs"
-            )
+            why = _VOIDED_BECAUSE[data.reason]
             return f"What {scene.name(data.player_id)} handed in no longer counts, because {why}."
         case events.HostTold():
             whom = f"{scene.listed(data.to)}, in private" if data.to else "everybody"
@@ -80,9 +77,8 @@ def of(scene: SealedScene, data: EventData) -> str:
             return data.text()
     assert isinstance(data, events.TextsOpened)
     silent = scene.who(data.silent, "was silent.", "were silent.")
-    return "\n".join(
-        lines(f"The texts of round {scene.round}:", *signed(scene, data.texts), silent)
-    )
+    title = f"The texts of round {scene.round}:"
+    return "\n".join(lines(title, *signed(scene, data.texts), silent))
 
 
 def signed(scene: SealedScene, texts: dict[PlayerId, SealedText]) -> list[str]:
@@ -93,10 +89,9 @@ def asking(scene: SealedScene, question: Question) -> str:
     match question.of:
         case tuple(players):
             whom = scene.listed(player for player in players if player in scene.names)
-        case dict(card):
-            whom = "whoever holds " + " ".join(
-                f"{as_value(c)} in {as_value(v)}" for v, c in card.items()
-            )
+        case dict(holders):
+            [(value, card)] = holders.items()
+            whom = f"whoever holds {as_value(card)} in {as_value(value)}"
         case "jury" | "finalists":
             whom = f"the {question.of}"
         case _:
@@ -126,12 +121,9 @@ def _cards(cards: Sequence[str]) -> str:
 def _handed_in(
     scene: SealedScene, data: events.TextSubmitted | events.AnswerSubmitted, what: str
 ) -> str:
-    name = scene.name(data.player_id)
-    return (
-        f"This was entered for {name}: {what}"
-        if data.entered_by == "host"
-        else f"{name} has handed in: {what}"
-    )
+    if data.entered_by == "host":
+        return f"This was entered for {scene.name(data.player_id)}: {what}"
+    return f"{scene.name(data.player_id)} has handed in: {what}"
 
 
 def _said(scene: SealedScene, field: events.Label, given: Any) -> str:
@@ -188,9 +180,7 @@ def _opened(scene: SealedScene, opened: events.AnswersOpened) -> Iterator[str]:
         yield f"The host asked: {quoted(question.text)}"
         for player in filter(opened.answers.__contains__, question.asked):
             how = "was given" if player in opened.silent else "answered"
-            yield (
-                f"{scene.name(player)} {how}:"
-                f" {answer(scene, question.fields, opened.answers[player])}"
-            )
+            given = answer(scene, question.fields, opened.answers[player])
+            yield f"{scene.name(player)} {how}: {given}"
         yield from _counts(scene, question)
     yield from lines(scene.who(opened.silent, "was silent.", "were silent."))

@@ -48,7 +48,7 @@ def _read(at: Round, pasted: tables.Pasted) -> tables.Table:
 
 
 def _adjustment(at: Round, table: tables.Table, *, add: bool) -> Adjustment:
-    """Turns a table into what it adds, since additions replay in any order with the gifts."""
+    """Returns a table's changes, with numbers as differences, which replay in any order."""
     changes: dict[PlayerId, dict[str, Amount]] = {}
     for row in table.rows:
         held, own = at.state.values_of(row.person), dict[str, Amount]()
@@ -59,7 +59,8 @@ def _adjustment(at: Round, table: tables.Table, *, add: bool) -> Adjustment:
                     own[name] = new - old
             elif isinstance(old, tuple) and name in row.cards:
                 cards = (*(old if add else ()), *row.cards[name])
-                own |= {name: cards} if cards != old else {}
+                if cards != old:
+                    own[name] = cards
         if own:
             changes[row.person] = own
     adds = tables.fingerprint((row.person, row) for row in table.rows) if add else None

@@ -20,7 +20,7 @@ Amount = int | tuple[str, ...]
 
 
 def as_word(typed: Any) -> Any:
-    """People write the card or option 7 without quotation marks."""
+    """Converts an int to a string, since people write the card or option 7 without quotes."""
     return str(typed) if type(typed) is int else typed
 
 
@@ -31,16 +31,16 @@ def _fit_for_a_table(card: str) -> str:
 
 
 def _as_cards(typed: Any) -> Any:
-    """A form has one text for a list of cards, written as in a table."""
+    """Splits the comma-separated text in which a form sends a list of cards."""
     if not isinstance(typed, str):
         return typed
     return [card for card in typed.split(",") if card.strip() not in ("", "-")]
 
 
 def _shape_of(given: Any) -> str:
-    if isinstance(given, list | tuple):
-        return "<list>"
-    return "<object>" if isinstance(given, dict) else "<word>" if type(given) is str else "<number>"
+    if isinstance(given, dict):
+        return "<object>"
+    return "<word>" if type(given) is str else "<list>"
 
 
 def _group_from_form(given: Any) -> Any:
@@ -75,7 +75,7 @@ Group = Annotated[
     Annotated[_Players, Tag("<list>")]
     | Annotated[_Holders, Tag("<object>")]
     | Annotated[Literal["jury", "finalists"], Tag("<word>")],
-    Discriminator(lambda given: _shape_of(given).replace("<number>", "<list>")),
+    Discriminator(_shape_of),
     BeforeValidator(_group_from_form),
 ]
 
@@ -98,12 +98,12 @@ class Value(Input):
 
 
 def _value_to_deal(title: str, nameable: Nameable) -> FormField:
-    """A lobby's deals can be written before its values, and then the name is typed."""
+    """Returns a choice of the card values, or a text input if the lobby has none yet."""
     return host_inputs.card_value(title, nameable) or Text(title, MAX_NAME, ["hand"])
 
 
 class Deal(Input):
-    """Cards are shuffled, and added to a value of each player's."""
+    """A deal shuffles cards and adds some of them to one value of each player."""
 
     value: Annotated[Name, InForm("Into which value", _value_to_deal)]
     cards: Annotated[Cards, InForm("Cards", host_inputs.cards, host_inputs.cards_as_filled)] = (
@@ -111,7 +111,7 @@ class Deal(Input):
     )
     rest: Annotated[
         Card | None, InForm("If there are too few, the rest get", example="Villager")
-    ] = omitted_when_none("The card that makes up for any that are lacking.")
+    ] = omitted_when_none("The card that fills up the deck if `cards` has too few.")
     each: Annotated[StrictInt, InForm("Cards for each, if not one")] = Field(
         1, ge=1, le=limits.CARDS_IN_A_VALUE
     )
@@ -124,7 +124,7 @@ class Deal(Input):
 
 
 def faults_of_value_name(name: str, values: Mapping[str, Value], *, cards: bool) -> Faults:
-    """Checks that `name` is one of the match's values, and holds cards or a number as needed."""
+    """Yields a fault unless `name` is a value of the right kind: cards, or else a number."""
     fitting = [each for each, value in values.items() if value.has_cards == cards]
     if name not in fitting:
         known = f": {', '.join(fitting)}" if fitting else ", and there is none"
@@ -134,7 +134,7 @@ def faults_of_value_name(name: str, values: Mapping[str, Value], *, cards: bool)
 def faults_of_group(
     group: Group | None, values: Mapping[str, Value], *, is_shown: bool = False
 ) -> Faults:
-    """Checks the value that a group names. `is_shown` says that players will see who is in it."""
+    """Yields the faults of the value that a group names. With `is_shown`, it must be public."""
     for name in group if isinstance(group, dict) else ():
         if faults := list(faults_of_value_name(name, values, cards=True)):
             yield from faults
@@ -147,7 +147,7 @@ def holds(amount: Amount | None, card: str) -> bool:
 
 
 def without_cards(hand: tuple[str, ...], cards: tuple[str, ...]) -> tuple[str, ...]:
-    """Takes one of each of these cards out of a hand, if it is there."""
+    """Returns `hand` with one copy of each of `cards` removed. Ignores cards that it lacks."""
     left = list(hand)
     for card in cards:
         if holds(tuple(left), card):

@@ -18,7 +18,7 @@ class StandingAnswer(Model):
 
 class SealedView(Model):
     your_text: SealedText | None
-    texts: dict[PlayerId, SealedText] | None = omitted_when_none("The host sees this round's.")
+    texts: dict[PlayerId, SealedText] | None = omitted_when_none("This round's texts. Host only.")
     takes_answers: bool = omitted_when_empty(False, description="The round has questions.")
     your_question: Question | None = omitted_when_none()
     questions: tuple[Question, ...] = omitted_when_empty(
@@ -26,10 +26,10 @@ class SealedView(Model):
     )
     your_answer: StandingAnswer | None = omitted_when_none()
     answers: dict[PlayerId, StandingAnswer] = omitted_when_empty(
-        {}, description="The host sees this round's."
+        {}, description="This round's answers. Host only."
     )
     values: dict[PlayerId, dict[str, Amount]] = omitted_when_empty(
-        {}, description="It maps each player to those of their values that you may see."
+        {}, description="Each player's values, as far as you may see them."
     )
 
 

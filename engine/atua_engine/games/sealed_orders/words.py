@@ -139,11 +139,8 @@ class SealedWords(Words[SealedSettings, SealedView]):
         )
 
     def form(self, sight: SealedSight, offer: SubmitOffer, action: Any) -> Form:
-        own, question, standing = (
-            sight.view.your_text,
-            sight.view.your_question,
-            sight.view.your_answer,
-        )
+        view = sight.view
+        own, question, standing = view.your_text, view.your_question, view.your_answer
         if offer.answers is None or question is None:
             text = Text("Your text", offer.max_length, [EXAMPLE], default=own and own.text)
             return Form("Replace my text" if own else "Hand in", {"text": text})

@@ -29,7 +29,7 @@ from atua_engine.model import Json, PlayerId, omitted_when_false, omitted_when_n
 
 
 def _shares_in_form(title: str, nameable: Nameable) -> fields.Field:
-    """A form cannot name its own fields, so it sends the default as a list of shares."""
+    """Returns the host's input for the default, which is a list of shares."""
     amount = fields.Number("How much", 0, limits.MAX_AMOUNT)
     takers: dict[str, fields.Field] = {"option": fields.Text("Option", MAX_SENTENCE, ["North"])}
     if nameable.players:
@@ -90,7 +90,7 @@ class AllocationField(PayableField):
     @model_validator(mode="before")
     @classmethod
     def _reading_the_default(cls, given: Any, info: ValidationInfo) -> Any:
-        """Marks the players in the default, so that their other ids become ids in the match."""
+        """Parses a form's list of shares, and resolves the default's players to their match ids."""
         default = given.get("default") if isinstance(given, dict) else None
         if isinstance(default, list):
             default = _shares_from_form(default)
@@ -126,7 +126,7 @@ class AllocationField(PayableField):
         return {option: amounts[option] for option in options if option in amounts} | amounts
 
     def drawn(self, form: fields.Allocation, chance: Chance) -> Json:
-        # Each way of sharing it out is as likely as any other. The last share is kept back.
+        # Every split is equally likely. Unless it must be exact, an extra share stays unspent.
         shares = len(form.fields) + (not form.exact)
         places = form.most + shares - 1
         cuts = pairwise([-1, *sorted(chance.sample(range(places), shares - 1)), places])

@@ -7,16 +7,7 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import BeforeValidator, ConfigDict, Field
 
-from atua_engine.game import (
-    Chance,
-    Faults,
-    Name,
-    Sentence,
-    faults_below,
-    fields,
-    folded,
-    listed,
-)
+from atua_engine.game import Chance, Faults, Name, Sentence, faults_below, fields, folded, listed
 from atua_engine.games.sealed_orders import limits
 from atua_engine.games.sealed_orders.host_inputs import InForm
 from atua_engine.games.sealed_orders.values import (
@@ -116,7 +107,7 @@ class QuestionField(Input):
     # Checking what the host wrote
 
     def faults(self, values: Mapping[str, Value]) -> Faults:
-        """Yields whatever keeps this field from working in a match with these values."""
+        """Yields each fault that keeps this field from working in a match with these values."""
         return iter(())
 
     # Asking a player
@@ -151,7 +142,7 @@ class QuestionField(Input):
         return None
 
     def cells(self, answer: Any, names: Mapping[PlayerId, str]) -> Json:
-        """Returns an answer's cells in `round.csv`, by what their headers add to the field's name.
+        """Returns an answer's cells in `round.csv`, keyed by the suffix of each column's header.
 
         The keys must not depend on the answer, which is None for a player who gave none.
         """
@@ -159,7 +150,7 @@ class QuestionField(Input):
 
     @classmethod
     def in_words(cls, answer: Any, option_in_words: Callable[[Any], str]) -> str:
-        """Puts an answer into words. This serves a text, a number, a list and a dictionary."""
+        """Returns an answer in words. Handles a text, a number, a list and a dictionary."""
         if isinstance(answer, dict):
             shares = [f"{n:,} for {option_in_words(key)}" for key, n in answer.items() if n]
             return listed(shares) if shares else "nothing"
@@ -185,11 +176,11 @@ class DrawableField(QuestionField):
 
 
 def source_field() -> Any:
-    return omitted_when_none("The player's value that it draws on.", alias="from")
+    return omitted_when_none("The name of the player's value that limits the answer.", alias="from")
 
 
 class PayableField(DrawableField):
-    """A field whose answer can be limited by one of the player's values, and be taken off it."""
+    """A field whose answer can be limited by one of the player's values, and can spend it."""
 
     uses_cards: ClassVar[bool] = False
 

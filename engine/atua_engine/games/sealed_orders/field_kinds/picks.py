@@ -32,13 +32,14 @@ Count = Annotated[
 ]
 Side = Annotated[StrictInt, Field(ge=1, le=limits.MAX_SIDE)]
 
+_ORDER_COUNTS = "The order counts, so pick your first choice first."
 _COUNT = InForm(
     "For several picks, the least and the most",
     lambda title, _: fields.ListOf(title, fields.Number("Picks", 0, limits.MAX_OPTIONS), 2, 2),
     list,
     position=REFINING,
 )
-# A tick would always send true or false, and so could not leave this to the default.
+# This is a choice because a checkbox always sends true or false, and `ranked` can also be unset.
 _RANKED = InForm(
     "The order of several picks",
     lambda title, _: fields.Choice(title, [(True, "Matters"), (False, "Does not matter")]),
@@ -60,7 +61,7 @@ class PickField(DrawableField):
     @model_validator(mode="before")
     @classmethod
     def _default_from_form(cls, given: Any) -> Any:
-        """A form has one input for the default, whether the field takes one pick or a list."""
+        """Converts a form's default to one pick or to a list of picks, as `count` requires."""
         if not isinstance(given, dict) or given.get("default") is None:
             return given
         default = given["default"]
@@ -79,7 +80,7 @@ class PickField(DrawableField):
         raise NotImplementedError
 
     def known_options(self, seat: Seat) -> int:
-        """Returns how many options this player has, as far as that is no secret."""
+        """Returns how many options this player has, judging only by what is public."""
         return len(self.single_pick(seat).options)
 
     def cleaned(self, pick: str, seat: Seat) -> str:
@@ -102,11 +103,7 @@ class PickField(DrawableField):
             return None
         if self.count is None:
             return pick
-        order = (
-            "The order counts, so pick your first choice first."
-            if self._is_ranked([seat])
-            else None
-        )
+        order = _ORDER_COUNTS if self._is_ranked([seat]) else None
         most = min(most, len(pick.options))
         return fields.ListOf(self.title, pick, least, most, distinct=True, description=order)
 
@@ -194,7 +191,7 @@ class ChoiceField(PickField, PayableField):
 
 
 def _different_cards(hand: Amount | None) -> list[str]:
-    """Returns each card of a hand once. Random defaults are drawn from this very order."""
+    """Returns each card of a hand once. Replays draw defaults in this order, so never change it."""
     cards = {folded(card): card for card in reversed(hand)} if isinstance(hand, tuple) else {}
     return [*reversed(cards.values())]
 

@@ -25,7 +25,7 @@ _DEFAULT = InForm(
 
 
 class TextField(QuestionField):
-    """A free text. Those without a `max_length` share what is left of 2,000 characters."""
+    """A free text. Text fields without a `max_length` share what is left of 2,000 characters."""
 
     title_in_form = "A text"
 
