@@ -21,7 +21,7 @@ class NotQueued(Exception):
 
 
 def region() -> str | None:
-    """The AWS CLI prefers this variable to every other setting, and boto3 does not read it."""
+    """Returns AWS_REGION, which the AWS CLI prefers to other settings and boto3 does not read."""
     return os.environ.get("AWS_REGION") or None
 
 
@@ -47,7 +47,7 @@ def new_client(service: str, endpoint: str | None = None) -> Any:
 
 
 def live_url() -> str | None:
-    """Returns the WebSocket API's address. An emulator has no names, and serves it under a path."""
+    """Returns the WebSocket API's URL. An emulator serves it under a path, not a host name."""
     url, emulator = os.environ.get("ATUA_LIVE_URL"), os.environ.get("AWS_ENDPOINT_URL")
     if url and emulator:
         parts = urlsplit(url)

@@ -70,7 +70,7 @@ class Wiring:
 
     @cached_property
     def subscribers(self) -> list[Subscriber]:
-        """`atua serve` wakes live updates itself, since each process has sockets of its own."""
+        """What a commit wakes. Under `atua serve`, each process wakes its own live updates."""
         from atua_api.delivery import fan_out
         from atua_api.live import subscriber as live
 
@@ -84,7 +84,7 @@ _installed: Wiring | None = None
 
 
 def install(wiring: Wiring | None) -> None:
-    """With None, the next invocation is wired from the environment."""
+    """Sets the wiring. With None, the next invocation is wired from the environment."""
     global _installed
     _installed = wiring
 
@@ -99,7 +99,7 @@ def wiring() -> Wiring:
 
 
 def _on_lambda() -> Runtime:
-    """Each function is given only the variables that it uses."""
+    """Builds the runtime from the environment. A Lambda has only the variables that it uses."""
     env = os.environ
     return Runtime(
         store=Store(DynamoTable(aws.new_client("dynamodb"), env["ATUA_TABLE"]), Timer()),

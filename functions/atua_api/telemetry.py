@@ -40,7 +40,7 @@ def measure(name: str, value: float = 1, unit: MetricUnit = MetricUnit.Count) ->
 
 
 def log_failure(message: str, error: BaseException, **context: str) -> None:
-    """Says what failed and where. An exception's own text may quote a secret, so it is left out."""
+    """Logs an error's type and stack. Its message is left out if it could quote a secret."""
     stack = [
         f"{PurePath(frame.filename).name}:{frame.lineno} {frame.name}"
         for frame in traceback.extract_tb(error.__traceback__)

@@ -33,11 +33,11 @@ class Hosted:
 
 
 class BotMatch(Hosted):
-    """It knows no game, and plays from briefings alone."""
+    """A match of any game, which bots play from their briefings alone."""
 
     @classmethod
     def create(cls, atua: Atua, game: str, rng: Random, party: int = 4, **options: Any) -> Self:
-        """Fills a small table, and seats `party` bots at a larger one."""
+        """Creates a match with a bot in every seat, or with `party` bots if it has many seats."""
         created = atua.create_match(game, **options)
         match = cls(atua, created["match"]["id"], rng)
         free = atua.call("GET", f"/v1/invitations/{created['join_code']}")["free_seats"]
@@ -48,7 +48,7 @@ class BotMatch(Hosted):
         return match
 
     def play_round(self) -> Json:
-        """Everybody who is awaited acts, the round is closed, and this gives the host's view."""
+        """Lets each awaited player act until the round closes, and returns the host's view."""
         view = self.host.view()
         round = view["round"]
         while view["status"] == "active" and view["round"] == round:
@@ -60,7 +60,7 @@ class BotMatch(Hosted):
         return view
 
     def _judge(self, view: Json) -> bool:
-        """Where the host can end the match, they do, with another player in each of its lists."""
+        """Ends the match with a random verdict if the host can, and returns whether it did."""
         for action in self.host.briefing()["actions"]:
             if action.get("ends_match"):
                 filled = fill_in(action["schema"], self.rng)

@@ -61,7 +61,7 @@ def _in_process(request: httpx.Request) -> httpx.Response:
 
 
 def _play_season(atua: Atua, rng: Random, games: list[str]) -> None:
-    """After each match a bot makes a gift, and one who did not win goes out."""
+    """Plays a season. After each match a bot makes a gift, and one who did not win goes out."""
     members = [{"name": name, "garnets": 3} for name in NAMES[: max(5, len(games) + 2)]]
     created = atua.create_season("Bots' season", members=members, open_holdings=True)
     season = Hosted(atua, created["season"]["id"], rng)
@@ -88,6 +88,5 @@ def _narrate(match: Hosted) -> None:
     """Prints what everybody is told, and what only the host is."""
     for event in match.news():
         if not event["audience"]["players"]:
-            click.echo(
-                "\n" * (event["type"] in _STARTING_A_PART) + event["text"].replace("\n", "\n  ")
-            )
+            gap = "\n" if event["type"] in _STARTING_A_PART else ""
+            click.echo(gap + event["text"].replace("\n", "\n  "))

@@ -83,7 +83,7 @@ def _check(url: str, key: str) -> None:
 
 @contextmanager
 def _local_atua(options: tuple[str, ...]) -> Iterator[tuple[str, str]]:
-    """Starts `atua serve`, and gives its URL and a key that lasts as long as it does."""
+    """Starts `atua serve`, and yields its URL and a key that is revoked when it stops."""
     data = Path(serve.make_context("serve", list(options)).params["data"])
     command = [sys.executable, "-m", "atua_api.cli", "serve", *options]
     own = {name: value for name, value in os.environ.items() if name != "DISCORD_TOKEN"}
@@ -105,10 +105,7 @@ def _local_atua(options: tuple[str, ...]) -> Iterator[tuple[str, str]]:
 
 
 def _pass_on(output: Iterable[str]) -> None:
-    """Shows the server's greeting and its faults.
-
-    A line for each request would bury the invitation.
-    """
+    """Prints the server's greeting and errors. Its other logs would bury the bot's invitation."""
     for line in output:
         if not line.startswith("{") or '"level":"ERROR"' in line:
             click.echo(line, nl=False)

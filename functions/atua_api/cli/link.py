@@ -48,9 +48,8 @@ def link(
         return
     with opened(data, table, must_exist=True) as store:
         runtime = server.wire(store, secret_of(data, table))
-        head = (
-            runtime.streams.load(StreamId(id.strip())) if id.strip()[:2] in ("m_", "s_") else None
-        )
+        stream_id = StreamId(id.strip())
+        head = runtime.streams.load(stream_id) if stream_id.startswith(("m_", "s_")) else None
         if head is None:
             raise click.ClickException("There is no match or season with this id.")
         owners_key = ApiKey(id="", owner=head.owner, created_at=runtime.now(), daily_limit=None)

@@ -115,7 +115,9 @@ def render(games: Sequence[AnyGame], examples: Mapping[str, Example], version: s
 
 
 def _operation(operation: Operation, schemas: Schemas, example: Example) -> Json:
-    summary, _, description = _docstring(operation).partition("\n\n")
+    # A handler that serves matches and seasons alike writes `{noun}` for either.
+    docstring = (inspect.getdoc(operation.handler) or "").replace("{noun}", operation.noun or "")
+    summary, _, description = docstring.partition("\n\n")
     described: Json = {
         "operationId": operation.name,
         "tags": [operation.tag],
@@ -128,11 +130,6 @@ def _operation(operation: Operation, schemas: Schemas, example: Example) -> Json
         "responses": _successes(operation, schemas, example) | _failures(operation, schemas),
     }
     return {key: value for key, value in described.items() if value or key == "security"}
-
-
-def _docstring(operation: Operation) -> str:
-    """A handler that serves matches and seasons alike calls either `{noun}`."""
-    return (inspect.getdoc(operation.handler) or "").replace("{noun}", operation.noun or "")
 
 
 def _parameters(operation: Operation) -> list[Json]:
@@ -264,7 +261,7 @@ def _failures(operation: Operation, schemas: Schemas) -> Json:
 
 
 def _share_failures(responses: Json, shared: Json) -> None:
-    """Most failures are the same for many operations, so each is written once."""
+    """Moves the failures into `shared` and leaves references, so that each is written once."""
     for status, response in responses.items():
         if int(status) >= 400:
             name = ".".join(re.findall(r"^- `(\w+)`", response["description"], re.MULTILINE))

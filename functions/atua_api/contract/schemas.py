@@ -82,7 +82,7 @@ class Schemas:
         self._type_events(WebhookEvent, "Webhook")
 
     def of(self, model: type[Model], mode: JsonSchemaMode) -> Json:
-        """The bases that games extend stand for the union of what the games make of them."""
+        """Returns a reference to a model. A base such as `Action` is the union of the games'."""
         shape = {
             Action: "action",
             HostAction: "host_action",
@@ -99,9 +99,8 @@ class Schemas:
         return reference(name)
 
     def any_of(self, name: str, models: Sequence[type[Model]], mode: JsonSchemaMode) -> Json:
-        self.by_name[name] = self._one_of(
-            [self._names["", model, mode] for model in models], "type"
-        )
+        names = [self._names["", model, mode] for model in models]
+        self.by_name[name] = self._one_of(names, "type")
         return reference(name)
 
     def _generate(self, space: str, wanted: Sequence[_Wanted]) -> None:
@@ -216,7 +215,7 @@ def _constant(schema: Json, field: str) -> Any:
 
 
 def _space(game: AnyGame) -> str:
-    """Gives a prefix for the names of a game's models, since two packages may use the same ones."""
+    """Returns a prefix for a game's model names, since two packages may use the same ones."""
     return "" if is_built_in(game) else game.id.title().replace("-", "_") + "_"
 
 

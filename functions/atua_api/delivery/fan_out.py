@@ -21,7 +21,7 @@ _IN_A_COMMIT = 80
 
 
 def wake(runtime: Runtime, stream_id: StreamId) -> None:
-    """Gives each subscription whatever no earlier call has announced.
+    """Adds the events that no earlier call has announced to each subscription's delivery item.
 
     The subscriptions are read after the head. So an event is passed over for one only if it was
     committed before that one began, whatever the clocks say.

@@ -93,7 +93,7 @@ class _Run:
         return head if head and not self.runtime.streams.is_orphan(head) else self._discard()
 
     def _subscription(self, head: Head) -> Subscription:
-        """It is read before each event, so that ending it or deleting the stream stops the next."""
+        """Reads the subscription afresh, so that sending stops once it or its stream is gone."""
         wanted = self.job.subscription_id
         found = next((s for s in subscriptions.of(self.runtime, head) if s.id == wanted), None)
         if found is None or not self.runtime.streams.exists(self.job.stream_id):
@@ -131,16 +131,15 @@ class _Run:
         raise _Stop
 
     def _change(self, change: Callable[[Delivery], Delivery], *, taking: bool = False) -> Delivery:
-        """Removes the item once all of it is sent."""
+        """Updates the delivery under this worker's lease, or deletes it once all is sent."""
         store = self.runtime.store
 
         def attempt() -> Delivery:
             if (item := store.item(self.key)) is None:
                 raise _Stop
             delivery = parse(item, Delivery)
-            free = delivery.due <= self.runtime.now() or (
-                self.slow and delivery.lease == _HANDED_OVER
-            )
+            is_handed_to_us = self.slow and delivery.lease == _HANDED_OVER
+            free = delivery.due <= self.runtime.now() or is_handed_to_us
             if delivery.lease != self.lease and not (taking and free):
                 raise _Stop
             changed = change(delivery)

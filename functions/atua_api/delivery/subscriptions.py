@@ -33,25 +33,25 @@ class Channel(Protocol):
     def is_slow(self) -> bool: ...
 
     def send(self, stream: Snapshot, seen: Seen, seconds: float | None) -> None:
-        """Raises `NotDelivered`. Without `seconds`, it waits as long as the channel ever does."""
+        """Sends one event, or raises `NotDelivered`. `seconds` overrides the usual time-out."""
 
     def note_success(self, *, was_slow: bool) -> None: ...
 
     def note_slowness(self) -> None: ...
 
     def note_failure(self, failure: NotDelivered, *, is_final: bool) -> None:
-        """After a final failure, the subscription gets nothing more."""
+        """Records a failure. After a final one, the subscription gets nothing more."""
 
 
 class Subscription(NamedTuple):
     id: str
     viewer: Caller
-    """Their cursor is in the subscription's delivery item for each stream."""
+    """Whose feed is sent. The cursor is in the subscription's delivery item for each stream."""
     channel: Channel | None
     """An inbox has none, since it is fetched."""
 
     def delivery_key(self, stream_id: StreamId) -> Key:
-        """An inbox keeps its deliveries together, so that a fetch finds them in one query."""
+        """Returns a delivery's key. An inbox's share a partition, so one query finds them."""
         if self.channel is None:
             return Key(self.id, items.WAITING + stream_id)
         return Key(stream_id, items.DELIVERY + self.id)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Imports make many objects and no garbage, so collecting meanwhile only slows a cold start."""
+    """Pauses garbage collection for imports, which make no garbage, to speed up a cold start."""
     gc.disable()
     try:
         yield

@@ -1,6 +1,4 @@
-"""DynamoDB Streams, filtered to log entries, followers and deletions: wake the subscribers of each
-stream.
-"""
+"""DynamoDB Streams: a log entry, a new follower or a deletion wakes that stream's subscribers."""
 
 from functools import partial
 from typing import Any

@@ -22,7 +22,7 @@ def handler(event: dict[str, Any], context: LambdaContext) -> Report:
 
 
 def slow_handler(event: dict[str, Any], context: LambdaContext) -> Report:
-    """Serves the workers whose waiting holds up nothing urgent."""
+    """Handles the slow queue, whose jobs can wait without holding up anything urgent."""
     return _work_through(event, context, slow=True)
 
 

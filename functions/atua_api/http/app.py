@@ -111,7 +111,7 @@ class Api:
 
 
 def _as_routed(path: str) -> str:
-    """API Gateway may have decoded the path, and Powertools' routes match only an encoded one."""
+    """Returns the path percent-encoded, as Powertools needs. API Gateway may have decoded it."""
     if _PLAIN_PATH.fullmatch(path) is None:
         path = "/".join(quote(unquote(part), "", errors="replace") for part in path.split("/"))
     # A control whose path is empty leaves a slash after its parent's.

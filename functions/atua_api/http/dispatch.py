@@ -93,9 +93,8 @@ def _admit(
     credential = access.authenticate(runtime, bearer_of(headers))
     as_person, as_host = headers.get("atua-player"), headers.get("atua-host")
     if noun is None:
-        if as_host is not None or (
-            as_person is not None and as_person.strip() in ("", "spectator")
-        ):
+        as_spectator = as_person is not None and as_person.strip() in ("", "spectator")
+        if as_host is not None or as_spectator:
             raise Refusal(Code.FORBIDDEN, "Only the API key itself can do this, as nobody else.")
         given["api_key"] = access.require_key(
             runtime, credential, publishable_too=who is Who.CREATOR
@@ -125,7 +124,7 @@ def _body(operation: Operation, visit: Visit | None, document: object) -> Input:
 
 
 def _prefers_minimal(headers: Mapping[str, str]) -> bool:
-    """Reads the header Prefer of RFC 7240, which may list several preferences."""
+    """Returns whether the header Prefer (RFC 7240) lists `return=minimal`."""
     wishes = "".join(headers.get("prefer", "").lower().replace('"', "").split()).split(",")
     return any(wish.partition(";")[0] == "return=minimal" for wish in wishes)
 

@@ -79,7 +79,7 @@ def get_web_client(request: Request) -> Response[str]:
 
 @routes.add("GET /play-worker.js", Who.PUBLIC, documented=False)
 def get_service_worker() -> Response[str]:
-    """A service worker can serve only the pages beside and below its own address."""
+    """Serves the worker beside /play, since it controls only pages in or below its own folder."""
     return _file(_STATIC, "worker.js")
 
 
@@ -101,7 +101,7 @@ def get_asset(file: str) -> Response[str]:
 
 @routes.add("GET /static/{game}/{file}", Who.PUBLIC, documented=False)
 def get_board(game: str, file: str) -> Response[str]:
-    """A game's board lives in the game's own folder, with any files that it asks for."""
+    """Serves a file of a game's board from the game's own package."""
     return _file(web_client.package_of(named_game(game)), file)
 
 
@@ -113,7 +113,7 @@ def _file(package: str, name: str) -> Response[str]:
 
 
 def _answer(kind: str, text: str, **more_sources: str) -> Response[str]:
-    """`more_sources` widens the policy: `img="data:"` adds to `img-src`."""
+    """Returns a static file. `img="data:"` adds to `img-src` in its Content-Security-Policy."""
     policy = (
         f"{name} {sources} {more_sources.get(name.removesuffix('-src'), '')}".rstrip()
         for name, sources in _POLICY.items()

@@ -37,7 +37,7 @@ def address_of(ip: str) -> str:
 
 
 def json_body(event: APIGatewayProxyEventV2) -> Any:
-    """Ignores the Content-Type, so that a plain `curl -d` works. No body counts as {}."""
+    """Parses the body whatever its Content-Type, so that `curl -d` works. No body counts as {}."""
     text = event.body or ""
     raw = base64.b64decode(text) if event.is_base64_encoded else text.encode(errors="surrogatepass")
     return json_document(raw, MAX_BODY)
@@ -56,7 +56,7 @@ def json_document(raw: bytes, most_bytes: int) -> Any:
 
 
 def _as_meant(node: Any) -> Any:
-    """Generated clients send null for what is not given, and some languages write 3 as 3.0."""
+    """Drops null fields and turns 3.0 into 3, since generated clients send both."""
     if isinstance(node, dict):
         return {key: _as_meant(value) for key, value in node.items() if value is not None}
     if isinstance(node, list):

@@ -24,7 +24,7 @@ _NOT_OF_THE_CLIENT = ("docs.js", "loader.js", "worker.js")
 class Page(NamedTuple):
     html: str
     script_hash: str
-    """It lets the Content-Security-Policy allow the page's script, and no other."""
+    """The hash by which the Content-Security-Policy allows the page's script, and no other."""
 
 
 @cache

@@ -60,17 +60,13 @@ class GatewayBoard:
 
     def disconnect(self, socket: SocketId) -> None:
         where = items.socket_key(socket)
-        self._write(
-            [*map(Delete, self._store.versioned(where, _Socket()).value.following), Delete(where)]
-        )
+        following = self._store.versioned(where, _Socket()).value.following
+        self._write([*map(Delete, following), Delete(where)])
 
     def followers(self, stream_id: StreamId) -> list[Follower]:
         found = list(self._store.scan(stream_id, items.FOLLOWER, items.FOLLOWERS_PROGRESS))
-        progress = (
-            parse(found.pop(), _Progress).by_serial
-            if found and found[-1].key.sk == items.FOLLOWERS_PROGRESS
-            else {}
-        )
+        has_progress = found and found[-1].key.sk == items.FOLLOWERS_PROGRESS
+        progress = parse(found.pop(), _Progress).by_serial if has_progress else {}
         now, followers = self._runtime.now().timestamp(), []
         for follower in (parse(item, Follower) for item in found if (item.expires or 0) > now):
             cursor, digest = progress.get(follower.serial, (follower.cursor, follower.digest))
@@ -90,7 +86,7 @@ class GatewayBoard:
         self._store.write([Delete(self._key(follower))])
 
     def add(self, follower: Follower) -> None:
-        """The table wakes the subscriber for a follower's item too."""
+        """Stores a follower. Writing that item also wakes the subscriber."""
         key, where = self._key(follower), items.socket_key(follower.socket)
 
         writes = [put(key, follower)]
@@ -100,12 +96,9 @@ class GatewayBoard:
 
         def attempt() -> None:
             known, version = self._store.versioned(where, _Socket())
-            socket = _Socket(
-                following=tuple(dict.fromkeys([*self._without_ended(known.following), key]))
-            )
-            self._store.commit(
-                list(map(self._expiring, [replacing(where, socket, version), *writes]))
-            )
+            following = dict.fromkeys([*self._without_ended(known.following), key])
+            noted = replacing(where, _Socket(following=tuple(following)), version)
+            self._store.commit([self._expiring(write) for write in (noted, *writes)])
 
         self._store.retry_races(attempt)
 
@@ -135,7 +128,7 @@ class GatewayBoard:
             sent.result()
 
     def _send(self, socket: SocketId, text: str) -> bool:
-        """Returns False if the socket is gone, or has been closed for taking no more."""
+        """Sends a message. Returns False if the socket is gone, or was closed for not reading."""
         try:
             self._client().post_to_connection(ConnectionId=socket, Data=text.encode())
         except ReadTimeoutError:
@@ -159,12 +152,10 @@ class GatewayBoard:
                 raise
 
     def _without_ended(self, following: tuple[Key, ...]) -> Sequence[Key]:
-        """Leaves out the followings that have ended, if the socket is full. Each costs a read."""
-        return (
-            following
-            if len(following) < MAX_FOLLOWED
-            else list(filter(self._store.item, following))
-        )
+        """Drops the followings that have ended. Each costs a read, so only a full socket does."""
+        if len(following) < MAX_FOLLOWED:
+            return following
+        return list(filter(self._store.item, following))
 
     def _key(self, follower: Follower) -> Key:
         identity = hashlib.sha256(repr(follower.identity).encode()).hexdigest()[:24]

@@ -105,7 +105,7 @@ def _if_gained(runtime: Runtime, follower: Follower) -> Update | None:
 def _end_followings_of_dead_tokens(
     runtime: Runtime, board: Switchboard, season_id: StreamId
 ) -> None:
-    """A season's token is replaced in the season, so nothing wakes its matches' followers."""
+    """Ends the followings of a season's matches whose credentials the season no longer accepts."""
     reading = runtime.remembering_reads()
     for match_id in board.followed_matches(season_id):
         for follower in board.followers(match_id):
@@ -117,9 +117,8 @@ def _end_followings_of_dead_tokens(
 
 
 def _admit(runtime: Runtime, follower: Follower) -> Visit:
-    ticket = Ticket(
-        _credential(runtime, follower), follower.stream_id, follower.player, follower.host
-    )
+    credential = _credential(runtime, follower)
+    ticket = Ticket(credential, follower.stream_id, follower.player, follower.host)
     return access.admit(runtime, ticket)
 
 
@@ -146,9 +145,8 @@ def _news(runtime: Runtime, followers: Sequence[Follower]) -> Iterator[Message]:
             yield Message(follower, _problem(refusal, follower.about), None)
         else:
             if update := updates[alike]:
-                yield Message(
-                    follower, update.text, follower.but(cursor=update.cursor, digest=update.digest)
-                )
+                after = follower.but(cursor=update.cursor, digest=update.digest)
+                yield Message(follower, update.text, after)
 
 
 def _credential(runtime: Runtime, follower: Follower) -> Credential:

@@ -34,7 +34,7 @@ class Follower(Model):
     season_id: StreamId | None = None
     """The season that lets this follower into one of its matches, and so can shut them out."""
     serial: str
-    """It tells this following from an earlier one of the same identity."""
+    """A random id, which tells this following from an earlier one with the same identity."""
     cursor: EventId
     digest: str
     """A hash of what they were last shown."""
@@ -43,7 +43,7 @@ class Follower(Model):
 
     @property
     def identity(self) -> tuple[object, ...]:
-        """A new following with the same identity takes the earlier one's place."""
+        """What identifies a following. A new one with the same identity replaces the old."""
         return self.socket, self.stream_id, self.credential, self.player, self.host
 
     @property
@@ -67,7 +67,7 @@ class Switchboard(Protocol):
     def followed(self, socket: SocketId) -> int: ...
 
     def followed_matches(self, season_id: StreamId) -> Sequence[StreamId]:
-        """Returns the matches that somebody follows by leave of this season."""
+        """Returns the matches that somebody follows with a token or as a host of this season."""
 
     def add(self, follower: Follower) -> None:
         """Adds a follower, and has them sent whatever was committed since their first update."""

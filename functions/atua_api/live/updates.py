@@ -27,7 +27,7 @@ class Update(NamedTuple):
 
 
 class Renderer:
-    """It serves the followers of one stream at one moment."""
+    """Renders the updates for the followers of one stream at one moment."""
 
     def __init__(self) -> None:
         self._wordings: events.Wordings = {}

@@ -13,7 +13,7 @@ from atua_engine.errors import Refusal
 
 
 def by_credential(runtime: Runtime, bearer: str | None, acting_for: str | None) -> Account | None:
-    """Returns None for a credential that is not genuine, since anybody can make up new ones."""
+    """Returns a credential's account, or None if it is not genuine: anybody can make those up."""
     with suppress(Refusal, TableError):
         credential = access.authenticate(runtime, bearer)
         if isinstance(credential, Token):

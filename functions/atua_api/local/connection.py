@@ -36,7 +36,7 @@ class Connection(asyncio.Protocol):
         self._watchdog: asyncio.TimerHandle | None = None
         self._kept = self._since_last_request = self._written = 0
         self.most_between_requests: int | None = None
-        """The input after which a connection that has asked nothing is cut."""
+        """If set, the connection is cut once it sends this many bytes without making a request."""
 
     # For the application
 

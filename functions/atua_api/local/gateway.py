@@ -20,7 +20,7 @@ BODY_TIMEOUT = 30
 
 
 class LocalContext(LambdaContext):
-    """No time-out runs here."""
+    """A Lambda context that never runs out of time."""
 
     def __init__(self) -> None:
         self._aws_request_id = secrets.token_hex(16)

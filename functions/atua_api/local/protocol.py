@@ -15,7 +15,7 @@ _LINGER_SECONDS = 5
 
 
 class BoundedProtocol(HttpToolsProtocol):
-    """The parser keeps whatever is not body, so that is counted: the head, and a body's trailer."""
+    """Limits the size of a request's head and of a body's trailer, which the parser buffers."""
 
     _kept = 0
     _refused = False
@@ -65,7 +65,7 @@ class BoundedProtocol(HttpToolsProtocol):
         super().on_message_complete()
 
     def _is_mine(self) -> bool:
-        """A connection that is closing, or has become a WebSocket, is no longer this protocol's."""
+        """Returns False once the connection is closing, or has become a WebSocket."""
         return not self.transport.is_closing() and self.transport.get_protocol() is self
 
     def _progress(self) -> None:
@@ -87,10 +87,8 @@ class BoundedProtocol(HttpToolsProtocol):
             "Content-Length": len(body),
             "Connection": "close",
         }
-        lines = [
-            f"HTTP/1.1 {status.value} {status.phrase}",
-            *(f"{k}: {v}" for k, v in headers.items()),
-        ]
+        lines = [f"HTTP/1.1 {status.value} {status.phrase}"]
+        lines += [f"{name}: {value}" for name, value in headers.items()]
         self.transport.write("\r\n".join([*lines, "", body]).encode())
         # Closing with input unread would reset the connection before the answer had been read.
         self._refused = True

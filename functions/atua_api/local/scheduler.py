@@ -64,9 +64,8 @@ class LocalQueue:
         record = {"messageId": job.key.pk, "body": json.dumps(job.key)}
 
         def work() -> bool:
-            return not queue.slow_handler({"Records": [record]}, LocalContext())[
-                "batchItemFailures"
-            ]
+            report = queue.slow_handler({"Records": [record]}, LocalContext())
+            return not report["batchItemFailures"]
 
         if self.turns is None or isinstance(job, Deliver):  # A delivery waits for the network.
             return work()

@@ -90,7 +90,7 @@ class LocalBoard:
     async def _read(
         self, id: SocketId, socket: _Socket, receive: _Receive, send: _Send
     ) -> int | None:
-        """Answers each message. Gives the code to close with, unless the peer has closed."""
+        """Answers each message. Returns the code to close with, or None if the peer has closed."""
         try:
             async with asyncio.timeout(SECONDS_TO_FOLLOW) as patience:
                 while (message := await receive())["type"] == "websocket.receive":
@@ -166,7 +166,7 @@ class LocalBoard:
             to.outgoing.put_nowait(text)
 
     def push(self, followers: Sequence[Follower], messages: Iterable[Message]) -> None:
-        """Each message goes out as soon as it is made."""
+        """Sends each message as soon as it is made, and notes how far its follower has got."""
         for follower, text, after in messages:
             # The messages were made in slices, in which a follower may have gone or begun afresh.
             if self._followers.get(follower.stream_id, {}).get(follower.identity) is not follower:
@@ -178,7 +178,7 @@ class LocalBoard:
                 self._drop(follower)
 
     def wake_soon(self, stream_id: StreamId) -> None:
-        """Any thread may call this. The request that has committed is answered first."""
+        """Schedules a push, to follow the committing request's answer. Any thread may call this."""
         is_followed = stream_id in self._followers or stream_id in self._followed_matches
         if is_followed:
             self._committed_to.add(stream_id)
@@ -188,7 +188,7 @@ class LocalBoard:
                 self._loop.call_soon_threadsafe(self._push_unless_resting, stream_id)
 
     def look_for_other_writers(self) -> None:
-        """Another process may have committed on the same store, or revoked a key."""
+        """Wakes the followers of streams that another process has changed, or whose key is gone."""
         store = self._runtime.store
         if isinstance(store.table, SqliteTable):
             wrote, self._others_wrote = self._others_wrote, store.table.commits_by_others()
@@ -204,9 +204,8 @@ class LocalBoard:
                 head and head.version,
                 all(store.item(Key(items.API_KEYS, k)) for k in keys),
             )
-            if head is None or self._seen[stream_id] != seen.get(
-                stream_id
-            ):  # An inbox has no head.
+            has_changed = self._seen[stream_id] != seen.get(stream_id)
+            if has_changed or head is None:  # An inbox has no head.
                 self.wake_soon(stream_id)
 
     def _push_unless_resting(self, stream_id: StreamId) -> None:
@@ -215,14 +214,14 @@ class LocalBoard:
             self._push(stream_id)
 
     def _push(self, stream_id: StreamId) -> None:
-        """A stream takes its turns as a caller does, so its pushes are made one after another."""
+        """Queues a push. The stream takes turns as a caller does, so its pushes run in order."""
         self._waking.discard(stream_id)
         pushing = self._turns.take(stream_id, partial(self._wake, stream_id), holds_much=False)
         self._pushing[stream_id] = pushing
         pushing.add_done_callback(partial(self._rest, stream_id))
 
     def _wake(self, stream_id: StreamId) -> float:
-        """Returns the seconds that it took."""
+        """Pushes a stream's updates, and returns the seconds that this took."""
         try:
             subscriber.wake(self._runtime, self, stream_id)
         except Exception as error:

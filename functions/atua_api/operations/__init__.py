@@ -14,7 +14,7 @@ _MODULES = (
 
 @cache
 def every() -> list[Operation]:
-    """Imports them when they are first needed, since most cold starts need only `play`."""
+    """Returns all operations. They are imported late, since most cold starts need only `play`."""
     return [operation for name in _MODULES for operation in declared_in(name)]
 
 

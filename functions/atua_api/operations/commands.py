@@ -16,7 +16,7 @@ def ask(operation: Operation, visit: Visit, given: Json) -> Any:
 
 
 def plan(operation: Operation, visit: Visit, given: Json) -> Work:
-    """Returns all that a command does, and stores none of it."""
+    """Returns the unit of work with all that a command does. Nothing is stored yet."""
     try:
         _require_unbarred(operation, visit, given)
     except Refusal as refusal:

@@ -39,11 +39,11 @@ _OF_A_VISIT = {"visit", *dir(Visit), *(each.name for each in fields(Visit))}
 
 
 class View(Model):
-    """In an annotation, this stands for the view of the stream's own kind."""
+    """In an annotation, this stands for `MatchView` or `SeasonView`, whichever the path is for."""
 
 
 class Request(NamedTuple):
-    """What a handler outside any stream may need."""
+    """The parts of an HTTP request that a handler may need, with the runtime."""
 
     runtime: Runtime
     headers: Mapping[str, str]
@@ -70,34 +70,33 @@ class Operation:
     tag: str
     name: str
     handler: Callable[..., Any]
-    """Its docstring is the summary and the description. A query gives its answer. A command gives
-    a step, or hands its steps to `work`, and stores nothing itself."""
+    """A query's handler returns the answer. A command's returns a step or adds steps to `work`, and
+    stores nothing. The handler's docstring is the contract's summary and description."""
     permit: Callable[..., object] | None = None
-    """It refuses a caller whose role is right, but who may not do this, as a blind host may not."""
+    """Raises a refusal if the caller may not do this despite their role, such as a blind host."""
     bar: Callable[..., object] | None = None
     """Raises a refusal if the stream's state rules the operation out. It runs before the handler,
     and a briefing offers the operation only if it passes."""
     offered: Callable[..., object] | None = None
-    """Returns whether a briefing offers the operation, if the refusals depend on the body."""
+    """Returns whether a briefing offers the operation. Use it if refusals depend on the body."""
     group: ControlGroup | None = None
     """The group that a front end shows its controls in."""
     form: Form | Callable[..., Form | Iterable[Form]] | None = None
-    """It is or gives the form of each control by which a front end offers this command."""
+    """The form of the command's control, or a function that returns one or several forms."""
     targets: Callable[[Visit], Mapping[Any, str]] | None = None
-    """It gives the label of each id that its path can name, if those are not the stream's people.
-    """
+    """Returns a label for each id that the path can name. The default is the stream's people."""
     answer: Callable[[Done], Model | None] = view_after
-    """It makes a command's answer. None is answered with 204."""
+    """Makes a command's answer from its outcome. Returning None gives a 204."""
     body_for: Callable[[Visit, object], Callable[[object], Input]] | None = None
-    """It chooses how to validate a body whose shape depends on the match."""
+    """Returns the validator for a body whose shape depends on the match."""
 
     status: int = 200
     refusals: tuple[Code, ...] = ()
-    """The codes that are particular to it."""
+    """The error codes that the contract lists for this operation, besides the common ones."""
     media_types: tuple[str, ...] = ()
-    """What it answers with, if it builds a response of its own."""
+    """The media types of the response, if the handler builds one itself."""
     only_reads: bool = False
-    """It is a query, though it has a body."""
+    """Marks a POST as a query."""
     has_etag: bool = False
     has_dry_run: bool = False
     has_minimal_answer: bool = False
@@ -118,7 +117,7 @@ class Operation:
 
     @cached_property
     def parent(self) -> str | None:
-        """The path of the stream that it works in, if it works in one."""
+        """`MATCH` or `SEASON` if the path is within one, or else None."""
         return next((parent for parent in _NOUNS if self.path.startswith(parent)), None)
 
     @property
@@ -127,7 +126,7 @@ class Operation:
 
     @cached_property
     def target(self) -> str | None:
-        """The part of its path that names somebody or something in the stream, if it has one."""
+        """The path parameter after the stream's id, such as `player_id`, if there is one."""
         names = PARAMETER.findall(self.path)
         return names[1] if self.parent and names[1:] else None
 
@@ -150,7 +149,7 @@ class Operation:
 
 
 def call(function: Callable[..., Any], visit: Visit | None, given: Mapping[str, Any] = {}) -> Any:
-    """Calls one of an operation's functions with what its parameters name."""
+    """Calls a handler, permit, bar or form with the arguments that its parameters name."""
     return function(**{name: _argument(name, visit, given) for name in _parameters(function)})
 
 
@@ -177,7 +176,7 @@ class Routes:
     def add(
         self, route: str, who: Who, name: str = "", tag: str = "", **details: Any
     ) -> Callable[[Handler], Handler]:
-        """The operation's id is its function's name. A function that serves two needs a `name`."""
+        """Returns a decorator that declares an operation. `name` defaults to the handler's."""
         method, _, path = route.partition(" ")
 
         def declare(handler: Handler) -> Handler:

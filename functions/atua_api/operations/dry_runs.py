@@ -1,4 +1,4 @@
-"""Dry runs, which show what a command would do, and the token that binds the command to that."""
+"""Dry runs show what a command would do. Their preview token makes it do just that, or fail."""
 
 import hmac
 from dataclasses import replace
@@ -73,9 +73,8 @@ def require_as_previewed(operation: Operation, visit: Visit, given: Json, token:
     if moment.isdecimal() and len(moment) <= 16:
         then = replace(visit, now=_EPOCH + int(moment) * _MICROSECOND)
         try:
-            if hmac.compare_digest(
-                rehearse(operation, then, given).preview.encode(), token.encode()
-            ):
+            again = rehearse(operation, then, given).preview
+            if hmac.compare_digest(again.encode(), token.encode()):
                 return
         except Refusal as refusal:
             hint = refusal.detail

@@ -59,13 +59,10 @@ def _check_removal(visit: Visit, host_id: str) -> None:
 
 
 def _view_unless_gone(done: Done) -> View | None:
-    """A host who has removed themselves is shown nothing more."""
+    """Returns the caller's view, or None for a host who has just removed themselves."""
     caller = done.visit.caller
-    return (
-        None
-        if caller.host and caller.host.id not in done.visit.head.host_ids
-        else done.visit.view()
-    )
+    is_gone = caller.host and caller.host.id not in done.visit.head.host_ids
+    return None if is_gone else done.visit.view()
 
 
 _REMOVING: dict[str, Any] = {

@@ -33,7 +33,7 @@ def get_link(visit: Visit, request: Request) -> OwnLink:
 
 
 def link(visit: Visit, base: str) -> str:
-    """A season's tokens serve in its matches, so such a match's link leads in by its season."""
+    """Returns the caller's /play link. In a season's match, it carries the season's token."""
     token = credentials.of(visit.runtime, visit.top, visit.holder)
     within = f"&in={visit.head.id}" if visit.head.parent_id else ""
     return f"{base}/play#match={visit.top.id}&token={token}{within}"
@@ -47,13 +47,10 @@ def base_url(request: Request) -> str:
     def header(name: str) -> str:
         return request.headers.get(name, "").partition(",")[0].strip()
 
-    scheme, usual_port = (
-        ("https", "443") if header("x-forwarded-proto") == "https" else ("http", "80")
-    )
-    host, port = (
-        header("x-forwarded-host") or header("host") or "localhost",
-        header("x-forwarded-port"),
-    )
+    is_secure = header("x-forwarded-proto") == "https"
+    scheme, usual_port = ("https", "443") if is_secure else ("http", "80")
+    host = header("x-forwarded-host") or header("host") or "localhost"
+    port = header("x-forwarded-port")
     if port.isdecimal() and port != usual_port and not re.search(r":\d+$", host):
         host = f"{host}:{port}"
     return f"{scheme}://{host}{header('x-forwarded-prefix').rstrip('/')}"

@@ -55,7 +55,7 @@ class Founded(Model):
 
 
 def founded(done: Done) -> Json:
-    """A named host is given their own token in place of the host token."""
+    """Returns the fields of `Founded`. A named host gets their own token as `host_token`."""
     granted, own = done.granted, done.visit.caller.host
     named = [id for id in done.visit.head.host_ids if id in granted]
     return {

@@ -20,7 +20,7 @@ from atua_engine.model import Model, Proxy
 class Available(NamedTuple):
     operation: Operation
     targets: Sequence[Any] = ()
-    """The ids that it can be aimed at, if its path names one."""
+    """The ids that the caller can put in the operation's path, if it takes one."""
 
 
 def available(visit: Visit) -> list[Available]:
@@ -71,7 +71,7 @@ def _controls(visit: Visit, offer: Available) -> Iterator[Control]:
 
 
 def _is_own(visit: Visit, operation: Operation) -> bool:
-    """A player can aim an operation on people only at themselves."""
+    """Returns whether the path can name only the caller, as when a player leaves."""
     return visit.caller.person is not None and operation.targets is None
 
 

@@ -30,7 +30,7 @@ P = TypeVar("P", bound=Page)
 
 
 def short_list(page: type[P], by_id: Mapping[Any, Model], paging: Paging) -> P:
-    """Returns a page of a list that is in memory whole. An entry's id serves as its cursor."""
+    """Returns one page of a list that is held in memory. An entry's id serves as its cursor."""
     ids = list(by_id)
     if paging.after is not None:
         if paging.after not in by_id:

@@ -255,9 +255,8 @@ def export_ledger(visit: Visit) -> Response[str]:
     def rows() -> Iterator[Json]:
         size = 0
         for entry in _entries(visit, items.BEGINNING):
-            text = (
-                entry.name + entry.asset + entry.reason + (by := entry.by.name if entry.by else "")
-            )
+            by = entry.by.name if entry.by else ""
+            text = entry.name + entry.asset + entry.reason + by
             size += _ROW_BYTES + len(text.encode()) + 3 * sum(map(text.count, '";\\'))
             if size > MAX_LEDGER_BYTES:
                 too_long = "This ledger is too long for one file."

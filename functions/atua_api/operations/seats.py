@@ -143,7 +143,6 @@ def rename_player(match: Match, player_id: PlayerId, body: NewName) -> Step:
 
     The seat keeps its token and `external_id`, and everybody is told.
     """
-    match.require_own_people()
     return seats.rename(match, player_id, body.name)
 
 
@@ -186,6 +185,5 @@ def replace_player_token(match: Match, work: Work, player_id: PlayerId) -> Step:
 
     The old one stops working, and everybody is told.
     """
-    match.require_own_people()
     work.replace_credential(player_id)
     return seats.replace_token(match, player_id)

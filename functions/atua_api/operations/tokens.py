@@ -96,7 +96,6 @@ def replace_host_token(visit: Visit, work: Work) -> AnyStep:
     Everybody is told. The named hosts who came through the old token go with it, and those whom the
     API key named stay.
     """
-    check_own_tokens(visit)
     work.replace_credential(HOST)
     step: AnyStep = hosts.replace_token(visit.kind.empty_step(visit.head))
     return step

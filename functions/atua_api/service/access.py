@@ -28,7 +28,7 @@ def unauthorized() -> Refusal:
 
 
 def authenticate(runtime: Runtime, bearer: str | None) -> Credential:
-    """A token is only checked to be genuine here. Its stream knows whether it still holds."""
+    """Returns a genuine key or token. `admit` checks whether a token has been replaced."""
     if bearer is None:
         raise Refusal(Code.UNAUTHORIZED, "Send a credential as Authorization: Bearer <credential>.")
     credential = runtime.vault.read_token(bearer) or keys.find(runtime.store, bearer)
@@ -67,7 +67,7 @@ def admit(runtime: Runtime, ticket: Ticket) -> Visit:
 
 
 def what_is_lacking(who: Who, caller: Caller) -> str | None:
-    """Says why the caller's role is not among `who`, or gives None if it is."""
+    """Returns why the caller's role is not among `who`, or None if it is."""
     match who:
         case Who.PLAYER if caller.role != "player":
             return "This needs a player's token, or the Atua-Player header."
@@ -92,7 +92,7 @@ def _own_head(runtime: Runtime, token: Token) -> Head | None:
 
 
 def _reached_by_token(runtime: Runtime, token: Token, stream_id: StreamId) -> Head | None:
-    """A token reaches its own stream, and a season's token also the season's matches."""
+    """Returns the stream's head if the token is that stream's or its season's, or else None."""
     own = _own_head(runtime, token)
     if own is None or own.id == stream_id:
         return own

@@ -21,7 +21,7 @@ def waiting(head: Head, now: datetime) -> list[Claim]:
 
 
 def approvable_at(head: Head, claim: Claim, viewer: Caller, now: datetime) -> datetime:
-    """Returns when this viewer can approve a claim, or else when the host token can."""
+    """Returns when a claim can be approved: by the viewer if a host, or else by the host token."""
     kind = kind_of(head)
     if not kind.must_wait_to_approve(head, viewer if viewer.is_host else kind.host(head)):
         return claim.made_at

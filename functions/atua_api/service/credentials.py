@@ -35,7 +35,7 @@ def first_invitation(runtime: Runtime, stream_id: StreamId) -> str:
 
 
 def count_replacement(head: H, holder: str, now: datetime) -> H:
-    """Each credential has a limit of its own, so that a leaked one can always be replaced."""
+    """Counts a replacement against the holder's own daily limit, which no other can use up."""
     too_many = f"This credential can be replaced {REPLACEMENTS_A_DAY} times a day."
     counts = head.replaced_today.plus_one(holder, now, limit=REPLACEMENTS_A_DAY, refusal=too_many)
     return head.but(replaced_today=counts)

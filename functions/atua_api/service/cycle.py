@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 
 class Done(NamedTuple):
-    """What a command has led to. Its answer is made from this."""
+    """The outcome of a command, from which its answer is made."""
 
     visit: Visit
     granted: dict[str, str]
@@ -39,13 +39,13 @@ def enter(runtime: Runtime, ticket: Ticket) -> Visit:
 
 
 def read(visit: Visit, reader: Callable[[Visit], T]) -> T:
-    """Runs a reader. If it reads more than the head, it can lose a race as a writer can."""
+    """Returns `reader(visit)`, and tries again if the stream changed during the read."""
     admit = _admitting(visit)
     return visit.runtime.store.retry_races(lambda: reader(admit(False)))
 
 
 def execute(visit: Visit, plan: Callable[[Visit], Work], key: RequestKey | None) -> Done:
-    """`plan` stores nothing, and is called again after each race that is lost."""
+    """Plans a command and commits it once. `plan` is called again after each lost race."""
     admit = _admitting(visit)
 
     def attempt() -> Done:
@@ -72,10 +72,10 @@ def execute_from_outside(
     caller_then: Callable[[Head, Sequence[str]], Caller],
     line: str | None,
 ) -> Done:
-    """Serves a caller who is not in the stream until the command is done: its maker, or a guest.
+    """Does what `execute` does, for a caller not yet in the stream: its maker, or a guest.
 
-    `caller_then` says who they are then, from the head and the holders whose credentials they get.
-    `line` names what such commands would contend for, if anything.
+    `caller_then` returns who the caller is afterwards, given the new head and the holders whose
+    credentials they get. Under `atua serve`, commands with the same `line` run one at a time.
     """
 
     def done(head: Head, granted: dict[str, int], made: str | None) -> Done:
@@ -109,10 +109,10 @@ def _enter(runtime: Runtime, ticket: Ticket) -> Visit:
 
 
 def _admitting(first: Visit) -> Callable[[bool], Visit]:
-    """Returns a function that returns this visit once, and then admits the caller afresh.
+    """Returns a function that gives each attempt its visit.
 
-    Their token may have been replaced by the very write that they lost to, or waited for. The
-    function's argument says that the first visit is known to be out of date.
+    The first attempt gets `first`, unless the argument says that it is out of date. Any other
+    admits the caller again, since a write in between may have replaced their token.
     """
     unused, ticket = [first], first.ticket
     assert ticket is not None
@@ -126,7 +126,7 @@ def _admitting(first: Visit) -> Callable[[bool], Visit]:
 
 
 def done_with(visit: Visit, granted: dict[str, int], made: str | None = None) -> Done:
-    """`granted` has the generation that each holder's credential had when it was first given."""
+    """Returns the outcome, with a credential for each holder and generation in `granted`."""
     if any(visit.head.generation(holder) != then for holder, then in granted.items()):
         raise Refusal(Code.UNAUTHORIZED, "A credential that this request gave has been replaced.")
     return Done(visit, {holder: visit.credential_of(holder) for holder in granted}, made)

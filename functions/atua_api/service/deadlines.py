@@ -19,7 +19,7 @@ from atua_engine.match.step import Step
 
 
 def tick(runtime: Runtime, job: Tick) -> None:
-    """Closes, reminds or expires, if the head says so: the index lags, and messages repeat."""
+    """Closes a round, sends a reminder or expires the stream, if its head says that this is due."""
 
     def attempt() -> None:
         if (head := runtime.streams.load(job.stream_id)) is None:
@@ -38,7 +38,7 @@ def tick(runtime: Runtime, job: Tick) -> None:
 
 
 def catch_up(stream: Snapshot) -> Head:
-    """Does what is overdue, so that nobody sees a late round or half a reveal. May lose a race."""
+    """Commits any overdue start, close or reveal, and returns the head. May raise `LostRace`."""
     if not stream.kind.is_overdue(stream.head, stream.now):
         return stream.head
     if stream.match_head.untold:

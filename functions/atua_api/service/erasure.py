@@ -1,4 +1,4 @@
-"""Erasing a deleted stream. Its head went at once, and a worker removes the rest."""
+"""Erasing a deleted stream. The request removes its head, and a worker removes the other items."""
 
 from functools import partial
 from itertools import islice
@@ -17,7 +17,7 @@ _SECONDS_AT_A_TIME = 10
 
 
 def erase(runtime: Runtime, job: Erase) -> None:
-    """The marker goes last, so that it stays due if this is interrupted or runs out of time."""
+    """Deletes a stream's items. The marker goes last, so the job stays due until it is done."""
     store, marker = runtime.store, job.key
     erasure = store.get(marker, Erasure)
     if erasure is None:

@@ -11,7 +11,7 @@ _LOOK_AGAIN_AFTER = timedelta(days=30)
 
 
 def erase_or_put_off(stream: Snapshot) -> None:
-    """Attends to a stream whose `expires_at` has come. A season is in use while its matches are."""
+    """Deletes an expired stream, or puts that off if it or one of its matches is still in use."""
     head, now, work = stream.head, stream.now, Work(stream)
     unsettled = () if head.match_id else stream.season.unsettled
     in_use = (head, *filter(None, (stream.runtime.streams.load(match.id) for match in unsettled)))

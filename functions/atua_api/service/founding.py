@@ -22,7 +22,7 @@ from atua_engine.season.roster import NewSeason
 
 
 def found(runtime: Runtime, api_key: ApiKey, wanted: NewMatch | NewSeason, key: str | None) -> Done:
-    """`key` is the request's Idempotency-Key."""
+    """Creates a match or a season. `key` is the request's Idempotency-Key."""
     if api_key.publishable:
         people = {
             name: getattr(wanted, name, None) or None for name in ("players", "members", "hosts")
@@ -50,7 +50,7 @@ def found(runtime: Runtime, api_key: ApiKey, wanted: NewMatch | NewSeason, key: 
 def _begin(
     runtime: Runtime, api_key: ApiKey, wanted: NewMatch | NewSeason, now: datetime
 ) -> tuple[Head, AnyStep]:
-    """Returns the new head, and the step that made what is in it."""
+    """Returns the new head, and the step that created its match or season."""
     publishable = api_key.publishable
     origin: Json = {
         "owner": api_key.owner,

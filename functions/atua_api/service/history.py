@@ -1,4 +1,4 @@
-"""Reading a match's past. What is read belongs with a head only if that has not moved meanwhile."""
+"""Reading a match's past rounds. A read raises `LostRace` if the match changes meanwhile."""
 
 from collections.abc import Iterator
 

@@ -24,7 +24,7 @@ class _OnAStream:
 
 
 class Tick(_OnAStream):
-    """Do what the stream's clock has to do."""
+    """Close a round, send a reminder or expire the stream."""
 
     sort_key = items.HEAD
 
@@ -69,7 +69,7 @@ Job = Tick | Announce | Erase | Deliver | HangUp
 
 class Queue(Protocol):
     def send(self, jobs: Sequence[Job], delay: int = 0, *, slow: bool = False) -> None:
-        """Has a worker do each job, at least once. Slow work holds up no other."""
+        """Queues each job to be done at least once. `slow` keeps deliveries off the quick queue."""
 
 
 def job_for(key: Key) -> Job:

@@ -21,13 +21,13 @@ _KEY = re.compile(r"atua_(key|pub)_[0-9a-f]{48}")
 def create(
     store: Store, owner: str, rng: Random, now: datetime, daily_limit: int | None = None
 ) -> str:
-    """A key with a `daily_limit` is a publishable one."""
+    """Stores a new API key and returns its text. A `daily_limit` makes it publishable."""
     text = f"atua_{'key' if daily_limit is None else 'pub'}_{rng.randbytes(24).hex()}"
     return _save(store, text, owner, now, daily_limit)
 
 
 def for_the_web_client(store: Store, vault: Vault, owner: str, now: datetime) -> str:
-    """Returns a publishable key that can be printed at every start. Revoking it brings another."""
+    """Returns the same publishable key at every start, or a new one once that is revoked."""
     issued = store.get(items.WEB_CLIENT_KEYS, Tally) or Tally()
 
     def text(number: int) -> str:
@@ -72,7 +72,7 @@ def charge_key(store: Store, key: ApiKey, now: datetime) -> list[Put]:
 
 
 def charge_quota(store: Store, head: Head, now: datetime, *, by_key: bool) -> list[Put]:
-    """Charges a match that is made from this stream to the key that the stream came from."""
+    """Returns the write that charges a new match to the publishable key behind `head`, if any."""
     if head.publishable_key_id is None:
         return []
     start = head.publishable_key_id.removeprefix("key_")

@@ -38,7 +38,10 @@ class RequestKey:
 def request_key(
     runtime: Runtime, caller: Credential | None, typed: str | None, body: Model, *target: str
 ) -> RequestKey | None:
-    """A guest has no credential. `target` is whatever else says what the command is aimed at."""
+    """Hashes the Idempotency-Key `typed`, if there is one, with its caller and its request.
+
+    `caller` is None for a guest. `target` identifies the request besides its body.
+    """
     if typed is None:
         return None
     if not 16 <= len(typed) <= 255:
@@ -65,7 +68,7 @@ def issue(
     now: datetime,
     made: str | None = None,
 ) -> list[Put]:
-    """Gives the write to commit with the command's own. It fails them if the key has been used."""
+    """Returns the receipt's write, which fails the command's commit if the key has been used."""
     if key is None:
         return []
     receipt = Receipt(fingerprint=key.fingerprint, subject=subject, granted=granted, made=made)
@@ -80,10 +83,10 @@ def once(
     repeat: Callable[[Receipt], T],
     place: PlaceInLine | None = None,
 ) -> T:
-    """Runs `attempt` until it loses no race, unless the command has already succeeded.
+    """Runs `attempt` until it loses no race, or `repeat` if the command has already succeeded.
 
-    The receipt is looked for only when an attempt fails, as that of a repeat must. So a first
-    request pays nothing for it.
+    A repeated command always fails its attempt, so the receipt is read only after a failure. A
+    first request thus costs no extra read.
     """
 
     def attempt_or_repeat() -> T:

@@ -43,9 +43,9 @@ class Runtime:
     public_url: str | None = None
     """Where callers reach the API, if `atua serve` was told."""
     contract: Callable[[str], str] = str
-    """Gives the contract to serve, from the one that comes with Atua."""
+    """Takes the contract that comes with Atua, and returns the one to serve."""
     subscription_sources: Sequence[Callable[[Head, Endpoints], Iterable[Any]]] = ()
-    """Each gives a stream's subscriptions through one kind of channel."""
+    """Each yields a stream's subscriptions of one kind, such as its webhooks."""
     now: Callable[[], datetime] = utc_now
     rng: Random = field(default_factory=SystemRandom)
 
@@ -56,7 +56,7 @@ class Runtime:
         )
 
     def remembering_reads(self) -> "Runtime":
-        """Returns a runtime for one attempt at reading the same things for many viewers."""
+        """Returns a runtime that caches its reads, for serving many viewers of one moment."""
         reading = replace(self, store=Store(Remembering(self.store.table), self.store.timer))
         reading.streams.parsed = self.streams.parsed
         return reading

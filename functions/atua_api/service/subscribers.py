@@ -9,7 +9,7 @@ from atua_api.store.store import LostRace
 from atua_api.store.table import SHARDS, Delete
 from atua_engine.model import StreamId
 
-# It works out for itself what is new, so it may be called late, twice, or for several commits.
+# A subscriber works out what is new, so it may be called late, twice, or once for several commits.
 Subscriber = Callable[[Runtime, StreamId], None]
 
 
@@ -26,7 +26,7 @@ def wake(runtime: Runtime, subscribers: Sequence[Subscriber], stream_id: StreamI
 
 
 def announce(runtime: Runtime, subscribers: Sequence[Subscriber], job: Announce) -> None:
-    """Where the table announces nothing, an outbox item stands for the new log entries."""
+    """Wakes the subscribers and deletes the outbox item, which stands in for DynamoDB Streams."""
     if outbox := runtime.store.item(job.key):
         wake(runtime, subscribers, job.stream_id)
         with suppress(LostRace):  # A newer commit wrote it again, so it stays due.

@@ -21,7 +21,7 @@ class SweepIncomplete(Exception):
 
 
 def sweep(runtime: Runtime, has_time: Callable[[], bool]) -> int:
-    """Queues every due item and gives their number. It reads the index, and no head."""
+    """Queues a job for every due item, and returns their number. It reads only the index."""
     until = int(runtime.now().timestamp() * 1000)
     # The shards take turns, so that a sweep that runs out of time has starved none of them.
     shards = [runtime.store.table.due(shard, until) for shard in range(SHARDS)]
@@ -47,7 +47,7 @@ def sweep(runtime: Runtime, has_time: Callable[[], bool]) -> int:
 
 
 def put_off(runtime: Runtime, job: Job) -> None:
-    """Takes a job out of the next sweeps, without needing to understand its item."""
+    """Makes a job due again in five minutes, without parsing its item."""
     if (item := runtime.store.item(job.key)) and item.due is not None:
         later = replace(item, due=milliseconds(runtime.now() + _PUT_OFF_FOR))
         runtime.store.commit([Put(later, expect=item.version)])

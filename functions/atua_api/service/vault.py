@@ -68,7 +68,7 @@ class Vault:
         return self.keyed_hash("invitation", code.translate(_MISREAD))
 
     def claim_secret(self, stream_id: StreamId, claim_id: str, typed_code: str) -> str:
-        """It names its stream, so that it can still be asked about once the code is replaced."""
+        """Returns a claim's secret. It names the stream, so it outlasts the join code."""
         signature = self._sign("claim", stream_id, claim_id, self.invitation(typed_code))
         return f"atua_claim_{stream_id}_{signature[:16].hex()}"
 

@@ -50,7 +50,7 @@ class Who(Enum):
 
 
 class Ticket(NamedTuple):
-    """What a request shows at the door: a credential, a stream, and what it is coming for."""
+    """What a request shows to be let in: its credential, the stream, and whom it acts for."""
 
     credential: Credential
     stream_id: StreamId
@@ -62,7 +62,7 @@ class Ticket(NamedTuple):
     permit: "Callable[[Visit], object] | None" = None
     """A check of the caller that goes beyond their role."""
     noun: str | None = None
-    """The kind that the stream must be of, unless any will do."""
+    """Either "match" or "season", or None if either will do."""
     needs_game: bool = True
 
 
@@ -110,7 +110,7 @@ class Snapshot:
 
     @property
     def top(self) -> Head:
-        """The head whose credentials and hosts hold here: its season's, if it belongs to one."""
+        """The head that has this stream's credentials and hosts: its season's, or else its own."""
         return self.season_head if self.head.parent_id else self.head
 
     @property
@@ -128,7 +128,7 @@ class Visit(Snapshot):
 
     caller: Caller
     ticket: Ticket | None = None
-    """It is None for somebody who has just made the stream, or joined it."""
+    """None for somebody who has just made the stream, or joined it."""
 
     @property
     def blind(self) -> bool:
@@ -138,7 +138,7 @@ class Visit(Snapshot):
         return Visit(self.runtime, head, self.now, self.caller, self.ticket)
 
     def view(self) -> Any:
-        """Returns the view of the stream's own kind."""
+        """Returns the caller's view of the match or season."""
         code = self.credential_of(items.GUESTS) if self.caller.is_host else None
         view = self.kind.view(self.head, self.caller, code)
         return view.but(claims=self.claims) if self.head.claims else view
@@ -158,7 +158,7 @@ class Visit(Snapshot):
         return self._member_id or credentials.holder_of(self.caller)
 
     def require_own_credential(self) -> None:  # H5
-        """Refuses to act for a player whose place in the season, and token, are now another's."""
+        """Refuses to act for a player whose place in the season has gone to a substitute."""
         acting_for = self.ticket.as_person if self.ticket else None
         # A member's id stands for whoever holds that place now.
         if acting_for and self._member_id and unquote(acting_for).strip() != self._member_id:
@@ -179,7 +179,7 @@ class Visit(Snapshot):
         return self.match.seat_of(named)
 
     def require_may_name(self, named: str) -> None:
-        """Keeps external ids from players, who could otherwise find out who has which."""
+        """Refuses an external id from a player, who could otherwise find out who has which."""
         if named.startswith(EXTERNAL) and not self.caller.authority:
             only = "Only the host or the API key can name a player by external id."
             raise Refusal(Code.FORBIDDEN, only)
@@ -194,7 +194,7 @@ class Visit(Snapshot):
 
 
 def refuse_from_strangers(**given: object) -> None:
-    """An external id and metadata speak to the key's owner, so no stranger may give them."""
+    """Refuses any field that is given, since the key's owner trusts it and strangers may lie."""
     names = [name for name, value in given.items() if value is not None]
     if names:
         only = f"Where a publishable key was used, only the API key can give {names[0]}."

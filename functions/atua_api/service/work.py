@@ -1,7 +1,7 @@
-"""The unit of work: the one door through which streams are changed.
+"""The unit of work, through which every command changes its streams.
 
-A command hands it steps, and it commits them whole or not at all. It always lets a season react to
-its matches, and they to it, so no command has to remember that.
+A command adds its steps, and `Work` commits all of them or none. `Work` also lets a season and its
+matches react to each other, so that no command has to.
 """
 
 from dataclasses import replace
@@ -34,10 +34,10 @@ AnyStep = Step | SeasonStep
 
 class Work:
     def __init__(self, start: Snapshot, actor: Caller | None = None) -> None:
-        """The work begins in one stream, which may be new. The clock is no `actor`."""
+        """`start` is the command's stream, which may be new. `actor` is None for the clock."""
         self.start, self._actor = start, actor
         self.head: Head | None = start.head
-        """That stream's head with any changes that no step makes. It is None once deleted."""
+        """The head of `start` with the changes made outside steps, or None once it is deleted."""
         self.granted: dict[str, int] = {}
         """The holders whose credentials the answer gives, each with its generation."""
         self.made: str | None = None
@@ -50,7 +50,7 @@ class Work:
 
     @property
     def season(self) -> "Together":
-        """The season that the stream is or belongs to, changing together with its matches."""
+        """The stream's season, which keeps its changes and those of its matches consistent."""
         from atua_engine.season.together import Together  # Most cold starts need no season.
 
         if self._together is None:
@@ -82,7 +82,7 @@ class Work:
             self._steps[step.match.id] = earlier.then(step) if earlier else step
 
     def make_match(self, step: Step, **fields: object) -> None:
-        """Makes a match that descends from this stream, with these other `fields` in its head."""
+        """Creates a match with this stream's owner, such as a rematch. `fields` go in its head."""
         match_id = self.made = step.match.id
         invitation = credentials.first_invitation(self.start.runtime, match_id)
         given: Any = self.start.head.lineage | fields
@@ -130,7 +130,7 @@ class Work:
         return changes
 
     def commit(self, key: RequestKey | None = None) -> Head:
-        """Stores the changes, and gives the head as it is afterwards, or as it last was."""
+        """Stores the changes and returns the new head, or the last head of a deleted stream."""
         streams, head, changes = self.start.runtime.streams, self.start.head, self.changes()
         if self.head:
             receipt = receipts.issue(key, head.id, self.granted, self.start.now, self.made)
@@ -145,7 +145,7 @@ class Work:
         return head
 
     def _granting(self, change: Change[Head]) -> Change[Head]:
-        """Grants a credential to each new holder, unless the parent's tokens serve here."""
+        """Adds each new holder to `granted`. A season's match grants none to its later players."""
         before, head = change.before, change.head
         if before is None:
             self.granted |= dict.fromkeys((*items.SHARED_HOLDERS, *head.host_ids, *head.people), 0)
@@ -157,7 +157,7 @@ class Work:
         return replace(change, head=self.start.kind.after_granting(head, self._actor, people))
 
     def _concerns_season(self, match: Match) -> bool:
-        """Nearly every action leaves the season as it is, and then the season is not even read."""
+        """Returns whether the season must react. For most actions it need not even be read."""
         from atua_engine.season.reactions import summary
 
         before = cast("MatchHead", self._loaded[match.id])

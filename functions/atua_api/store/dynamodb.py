@@ -44,7 +44,7 @@ _PASSING_REASONS = {"TransactionConflict", "ThrottlingError", "ProvisionedThroug
 
 
 class DynamoTable:
-    """Give it a client that does not retry, so that each error speaks of one attempt."""
+    """The client must not retry, so that each error describes exactly one attempt."""
 
     def __init__(self, client: "DynamoDBClient", name: str) -> None:
         self._client = client

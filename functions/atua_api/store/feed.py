@@ -39,7 +39,7 @@ class Seen(NamedTuple):
 class _Found(NamedTuple):
     commit: Commit
     last_place: int | None = None
-    """For a secret commit, its mark gives the place of its last event."""
+    """For a secret commit, the place of its last event in the viewer's feed."""
 
 
 def events_after(
@@ -81,7 +81,7 @@ def events_after(
 def told_a_secret_since(store: Store, head: Head, cursor: str) -> set[str] | None:
     """Returns the people whose feed from this cursor on may differ from a spectator's.
 
-    It gives None for a cursor so old that finding them would take long.
+    Returns None for a cursor so old that finding them would take long.
     """
     epoch = max(position_of(cursor)[0], 1)
     if head.epoch - epoch > _RECENT_EPOCHS:
@@ -130,7 +130,7 @@ def _marks_from(store: Store, head: Head, viewer: Caller, start: Position) -> It
 
 
 def _marked(store: Store, head: Head, own: Iterator[Mark], expected: int) -> Iterator[_Found]:
-    """Yields the secret commits of these marks. Those that follow one another are read together."""
+    """Yields the secret commits of these marks. Consecutive versions are read in one query."""
     while batch := list(islice(own, expected)):
         for _, numbered in groupby(enumerate(batch), key=lambda pair: pair[1].version - pair[0]):
             run = [mark for _, mark in numbered]

@@ -1,4 +1,4 @@
-"""Reading what version 0.2 stored. A head is written in today's format at its next commit.
+"""Reading what version 0.2 stored. A head is written in the current format at its next commit.
 
 Format 2 kept the commits that told only secrets among the public ones. They stay there, and the
 feed passes over those that its viewer may not see.

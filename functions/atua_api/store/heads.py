@@ -91,16 +91,16 @@ class Head(Model):
     """A head stays small, however long its stream runs."""
 
     prefix: ClassVar[str]
-    """The ids of its kind begin with this."""
+    """The first letter of the ids of this kind of stream."""
 
     owner: Owner
     from_publishable_key: bool = False
     publishable_key_id: str | None = None
     """What is made from this stream counts against that key's daily limit."""
     version: int = 0
-    """It counts secret commits too, so it never leaves the server. It is 0 until it is stored."""
+    """The number of commits, or 0 until stored. It counts secret ones, so no caller sees it."""
     epoch: int = 0
-    """It counts the commits that told everybody something."""
+    """The number of commits that told everybody something."""
     counts: EventCounts = EventCounts.model_construct()
     marks: dict[str, Marks] = {}
     """The newest marks of each viewer."""
@@ -108,13 +108,13 @@ class Head(Model):
     generations: dict[str, int] = {}
     """How often each holder's credential has been replaced."""
     claims: tuple[Claim, ...] = ()
-    """Some may have lapsed. `service.claims` gives those that hold."""
+    """The claims on seats, including lapsed ones. `service.claims.holding` leaves those out."""
     invitation: str
     """The keyed hash of the join code."""
     expires_at: datetime | None = None
-    """When the schedule looks whether it is idle, and erases it if so."""
+    """When the schedule next checks whether the stream is idle, and erases it if so."""
     expires_when_idle: bool = False
-    """Whether it still expires once it has begun. What format 2 stored does not."""
+    """Whether the stream can still expire once it has begun. One stored in format 2 cannot."""
     changed_at: datetime | None = None
     """When somebody last gave a command, or was told something."""
 
@@ -144,7 +144,7 @@ class Head(Model):
     @property
     @abstractmethod
     def has_begun(self) -> bool:
-        """Until it has begun, what a publishable key made expires sooner."""
+        """Whether play has begun. Until then, what a publishable key made expires sooner."""
 
     @property
     @abstractmethod
@@ -203,6 +203,6 @@ class Head(Model):
         return {scope: self.last_event(viewer) for scope, viewer in items.SCOPES.items()}
 
     def generation(self, holder: str) -> int | None:
-        """Returns None for a holder who is no longer in the stream."""
+        """Returns a holder's current generation, or None if they are not in the stream."""
         exists = holder in self.people or holder in items.SHARED_HOLDERS or holder in self.host_ids
         return self.generations.get(holder, 0) if exists else None

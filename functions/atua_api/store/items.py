@@ -135,12 +135,12 @@ class Endpoint(Model):
 
 class StoredEndpoint(Endpoint):
     slow_until: datetime | None = None
-    """It is set when the endpoint keeps a worker waiting."""
+    """Until then the slow workers serve this endpoint, since it has kept a worker waiting."""
 
 
 class StoredInbox(Model):
     id: StreamId
-    """It names the partition that holds the inbox's deliveries."""
+    """The partition that holds the inbox's deliveries."""
     name: str
     scope: Scope
     created_at: datetime
@@ -159,12 +159,12 @@ class PushSubscription(Model):
     holder: str
     generation: int
     only: StreamId | None
-    """It is set if a season's token has subscribed to just one of its matches."""
+    """The match, if a season's token has subscribed to just one of its matches."""
     endpoint: str
     p256dh: str
     auth: str
     contact: str
-    """Push services want to know who is sending. It is the address at which Atua was reached."""
+    """The address at which Atua was reached. Push services want to know who is sending."""
     created_at: datetime
 
 
@@ -173,7 +173,7 @@ class PushSubscriptions(Model):
 
 
 class Announced(Model):
-    """The last event of each scope that the subscriptions of the time were given to send."""
+    """For each scope, the last event that has been handed to the stream's subscriptions."""
 
     cursors: dict[Scope, EventId]
     counts: Json = {}
@@ -212,7 +212,7 @@ def deleted_seasons(owner: Owner) -> str:
 
 
 def undo_key(match_id: StreamId, *, unplayed: bool) -> Key:
-    """A round that was not played has an item of its own, so that the last round's stays."""
+    """Returns the key of the state before a close. An unplayed round has a key of its own."""
     return Key(match_id, f"{UNDO}#unplayed" if unplayed else UNDO)
 
 
@@ -233,7 +233,7 @@ def invitation_key(code_hash: str) -> Key:
 
 
 def match_list(owner: Owner, *, unfinished: bool) -> str:
-    """Unfinished matches are listed twice, so that finding them never wades through the rest."""
+    """Names an owner's list of matches. Unfinished ones are in a second list too, for speed."""
     return f"{'unfinished' if unfinished else 'matches'}#{owner}"
 
 

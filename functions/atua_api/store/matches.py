@@ -39,9 +39,9 @@ class MatchHead(Head):
     moving_on: dict[str, int] = {}
     """The generation of each token that leads to its holder's place in the rematch."""
     taken_by_blind_host: tuple[str, ...] = ()
-    """A blind host took these seats' tokens after the end, so they must not lead to a rematch."""
+    """The seats whose tokens a blind host took after the end. Those must not lead to a rematch."""
     host_had_a_token: bool = False
-    """A host who has been given a seat's token could look with it, and so cannot become blind."""
+    """Whether a host has been given a seat's token. Such a host cannot become blind."""
     untold: int = 0
     """How many of a reveal's events have yet to be logged, since one commit could not hold them."""
 
@@ -128,7 +128,7 @@ def _people(roster: Roster) -> dict[PersonId, str | None]:
 def change(
     store: Store, before: MatchHead, head: MatchHead, step: Step, stamp: Stamp
 ) -> Change[MatchHead]:
-    """`head` differs from `before` in its credentials only."""
+    """Returns a step's writes. `head` is `before` with the changes made outside the step."""
     new_names = len(step.match.roster.former_names) - len(head.names_changed_at)
     changed_at = (*head.names_changed_at, *[head.version + 1] * new_names)
     changed = head.but(match=step.match, names_changed_at=changed_at)
@@ -138,12 +138,12 @@ def change(
     if step.closed:
         earlier = before.closes if before.match.so_far.reopenings else ()
         change = replace(change, head=change.head.but(closes=(*earlier, change.commit_key.sk)))
-    history = list(_history(store, change.head, step, stamp))
-    return change.with_writes(*history) if history else change
+    history = _history(store, change.head, step, stamp)
+    return replace(change, also=(*change.also, *history))
 
 
 def fitting_one_commit(notices: Sequence[Notice]) -> tuple[Notice, ...]:
-    """Gives the first of these, and at least one. Only a reveal tells more than a commit holds."""
+    """Returns as many leading notices as fit one commit, and at least one. A reveal needs this."""
     size = 0
     for count, notice in enumerate(notices):
         size += len(zlib.compress(notice.data.stored().encode(), 1))
@@ -153,7 +153,7 @@ def fitting_one_commit(notices: Sequence[Notice]) -> tuple[Notice, ...]:
 
 
 def _history(store: Store, head: MatchHead, step: Step, stamp: Stamp) -> Iterator[Write]:
-    """Keeps what an export and a reopening need apart from the log, so that they read little."""
+    """Yields the writes of the items that let an export or a reopening avoid reading the log."""
     close = head.match.undoable
     if step.closed:
         yield put(items.round_key(head.id, step.closed.record.round), step.closed.record)
@@ -176,7 +176,7 @@ def _history(store: Store, head: MatchHead, step: Step, stamp: Stamp) -> Iterato
 
 
 def _strike(store: Store, head: MatchHead) -> Iterator[Write]:
-    """A struck round that had closed before is still in the log. Only its summaries go."""
+    """Yields the writes that remove a struck round's summary from its earlier closes in the log."""
     for key in (Key(head.id, close) for close in head.closes[:-1]):
         if commit := store.get(key, Commit, head.rules):
             kept = (

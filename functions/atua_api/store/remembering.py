@@ -1,4 +1,4 @@
-"""A table for many readers of one moment: it answers a read that it has had before from memory."""
+"""A table that caches its reads until the next write, for serving many viewers of one moment."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache

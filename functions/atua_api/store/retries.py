@@ -26,7 +26,7 @@ class PlaceInLine(NamedTuple):
 
 @dataclass(frozen=True)
 class Timer:
-    """Tests replace it, so that waiting costs them nothing."""
+    """Time and waiting. Tests replace it to skip the waits, and `atua serve` to take turns."""
 
     sleep: Callable[[float], None] = time.sleep
     monotonic: Callable[[], float] = time.monotonic

@@ -53,12 +53,12 @@ class Versioned(NamedTuple, Generic[M]):
 
 
 def milliseconds(moment: datetime | None) -> int | None:
-    """Rounds up, so that nothing is found due before its time."""
+    """Returns milliseconds since 1970, rounded up so that nothing is found due before its time."""
     return None if moment is None else -(-round(moment.timestamp() * 1e6) // 1000)
 
 
 def parse(item: Item, model: type[M], rules: AnyGame | None = None) -> M:
-    """`rules` are those of the match, for an item that holds something of a game's."""
+    """Parses an item of any known format. `rules` is the game, if the item holds a game's data."""
     if item.format > FORMAT:
         raise UnknownFormat(
             f"the stored data has format {item.format}, and this version of Atua reads formats"
@@ -78,12 +78,12 @@ def put(key: Key, value: Model) -> Put:
 
 
 def replacing(key: Key, value: Model, version: int, due: datetime | None = None) -> Put:
-    """Writes over the `version` that was read, which is `ABSENT` if there was none."""
+    """Returns a write that needs the item to be still at `version`, which may be `ABSENT`."""
     return Put(Item(key, value.stored(), version + 1, milliseconds(due)), expect=version)
 
 
 def at_once(key: Key, version: int = 1) -> Put:
-    """Writes an item that only says that there is work to do. It is due by anybody's clock."""
+    """Returns the write of an empty item that is due at once, whatever the clocks say."""
     return Put(Item(key, "{}", version, due=0))
 
 

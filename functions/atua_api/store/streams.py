@@ -4,9 +4,9 @@ import secrets
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Generic, NamedTuple, Self, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from atua_api.store import items, marks
 from atua_api.store.heads import Commit, EventCounts, Head, LoggedEvent
@@ -27,7 +27,7 @@ IDLE_BEFORE_THE_START, IDLE_AFTER_THE_START = timedelta(days=30), timedelta(days
 
 
 class Stamp(NamedTuple):
-    """When a change is made, and by whom. The clock is no actor."""
+    """When a change is made, and by whom. `actor` is None for the clock."""
 
     now: datetime
     actor: Caller | None = None
@@ -41,18 +41,15 @@ class Change(Generic[H]):
     head: H
     commit: Commit
     also: Sequence[Write] = ()
-    """What its kind keeps besides the head and the log."""
+    """Any writes besides those of the head and the log."""
 
     @property
     def commit_key(self) -> Key:
         return self.commit.key_in(self.head.id)
 
-    def with_writes(self, *writes: Write) -> Self:
-        return replace(self, also=(*self.also, *writes))
-
 
 def change(before: K, changed: K, notices: Sequence[Notice], stamp: Stamp) -> Change[K]:
-    """`changed` is `before` with its content and credentials changed, and its counters not yet."""
+    """Returns the next version. `changed` has the new content, and this advances its counters."""
     now, actor = stamp
     audiences = [notice.audience for notice in notices]
     is_public = any(audience.everybody for audience in audiences)
@@ -136,7 +133,7 @@ class Streams:
         *,
         table_announces: bool,
     ) -> None:
-        """Unless the table announces new commits by itself, each leaves an outbox item."""
+        """`upgrade` rewrites a format 1 head. Unless `table_announces`, commits write an outbox."""
         self._store, self._upgrade = store, upgrade
         self._kinds = {kind.prefix: kind for kind in kinds}
         self.parsed = ParsedHeads()
@@ -157,7 +154,7 @@ class Streams:
         return self._store.item(Key(stream_id, items.HEAD)) is not None
 
     def is_orphan(self, head: Head) -> bool:
-        """A deleted season's matches count as gone, though a worker has yet to erase them."""
+        """Returns whether a match's season is deleted. Such a match counts as gone already."""
         return head.parent_id is not None and not self.exists(head.parent_id)
 
     def commit(self, changes: Sequence[Change[Head]], also: Sequence[Write] = ()) -> None:
@@ -217,7 +214,7 @@ def _writes(change: Change[Head]) -> Iterator[Write]:
 
 
 def _lookups(before: Head | None, head: Head) -> Iterator[Write]:
-    """Keeps the ways to find a stream up to date: its join code and its owner's lists."""
+    """Yields the writes that keep the join code's pointer and the owner's lists up to date."""
     if before is None or before.invitation != head.invitation:
         yield replacing(items.invitation_key(head.invitation), Pointer(stream_id=head.id), ABSENT)
         if before:

@@ -39,7 +39,7 @@ class Item:
 class Put:
     item: Item
     expect: int | None = None
-    """The version that must be there, or `ABSENT`. None writes whatever is there."""
+    """The version that must be there, or `ABSENT`. None writes unconditionally."""
 
     @property
     def key(self) -> Key:

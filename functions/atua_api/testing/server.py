@@ -30,7 +30,7 @@ _SECONDS_BETWEEN_SWEEPS = 0.02
 
 
 class Clock:
-    """It moves a millisecond with each reading, so that things happen in an order."""
+    """A clock that moves a millisecond with each reading, so that no two moments are equal."""
 
     def __init__(self) -> None:
         self._now, self._lock = datetime.now(UTC).replace(microsecond=0), threading.Lock()
@@ -68,7 +68,7 @@ class World:
         self.key = keys.create(self.runtime.store, "tests", self.runtime.rng, self.clock())
 
     def advance(self, duration: timedelta) -> None:
-        """Stops whenever something is due, as if the service had been up all along."""
+        """Moves the clock on, and does each job when it falls due, as a running service would."""
         start, readings = self.clock.now, self.clock.readings
         self._failed.clear()
         while True:
@@ -82,7 +82,7 @@ class World:
                 return self.work()
 
     def work(self) -> None:
-        """Runs the sweep and the workers until nothing is due. A job that fails waits for time."""
+        """Runs the sweep and workers until nothing is due. A failed job waits for `advance`."""
         while self.jobs or self.table.has_due(milliseconds(self.clock.now) or 0, self._failed_keys):
             if not self.jobs:
                 sweep.handler({}, LocalContext())

@@ -22,7 +22,7 @@ _NO_ACCOUNT = {
 
 
 class MotoTable(DynamoTable):
-    """It takes one call at a time, as moto needs.
+    """A table that takes one call at a time, as moto needs.
 
     The index of due times is kept here, since moto would read the whole table for each of its
     shards.

@@ -46,9 +46,8 @@ def _page(runtime: Runtime, inbox: StoredInbox, limit: int) -> tuple[list[Webhoo
     if has_more and last and len(waiting) > 1:
         # If every stream here had its turn, the next page begins with those that had none.
         last = waiting[most - 1][0] if len(waiting) > most and size < _PAGE_BYTES else last
-        runtime.store.write(
-            [put(Key(inbox.id, items.LAST_SERVED), Pointer(stream_id=_stream_of(last)))]
-        )
+        served = Pointer(stream_id=_stream_of(last))
+        runtime.store.write([put(Key(inbox.id, items.LAST_SERVED), served)])
     return events, has_more
 
 

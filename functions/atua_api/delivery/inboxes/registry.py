@@ -68,15 +68,14 @@ def make(runtime: Runtime, owner: Owner, name: str, scope: Scope) -> StoredInbox
             raise Refusal(Code.NOT_ALLOWED, f"An owner can have {MAX_INBOXES} inboxes.")
         id = StreamId(runtime.random_id(PREFIX))
         counted = allowances.use_one(runtime.store, f"inboxes#{owner}", MADE_A_DAY, now, too_many)
-        return inboxes | {name: StoredInbox(id=id, name=name, scope=scope, created_at=now)}, [
-            counted
-        ]
+        new = StoredInbox(id=id, name=name, scope=scope, created_at=now)
+        return inboxes | {name: new}, [counted]
 
     return _change(runtime, owner, adding)[name]
 
 
 def remove(runtime: Runtime, owner: Owner, name: str) -> None:
-    """A worker erases its deliveries."""
+    """Removes an inbox, and leaves its deliveries for a worker to erase."""
     gone = find(runtime, owner, name)
 
     def removing(inboxes: Inboxes) -> tuple[Inboxes, Sequence[Write]]:
@@ -101,7 +100,7 @@ def note_fetch(runtime: Runtime, owner: Owner, inbox: StoredInbox) -> None:
 def _change(
     runtime: Runtime, owner: Owner, change: Callable[[Inboxes], tuple[Inboxes, Sequence[Write]]]
 ) -> Inboxes:
-    """`change` must be safe to repeat. It also gives any writes that go with the change."""
+    """Commits a change. `change` returns the inboxes and any other writes, and may be repeated."""
     where = items.endpoints_key(owner)
 
     def attempt() -> Inboxes:

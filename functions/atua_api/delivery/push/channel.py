@@ -47,9 +47,7 @@ class Push:
     is_slow = False
 
     def send(self, stream: Snapshot, seen: Seen, seconds: float | None) -> None:
-        from atua_api.delivery.push import (
-            services,
-        )  # Only a worker that sends needs the cryptography.
+        from atua_api.delivery.push import services  # Only sending needs the cryptography.
 
         to, runtime, lasts = self.subscription, stream.runtime, _time_left(stream, seen)
         if seen.commit.at < to.created_at or lasts <= timedelta(0):
@@ -87,7 +85,7 @@ class Push:
 
 
 def _time_left(stream: Snapshot, seen: Seen) -> timedelta:
-    """A reminder is of no use once its round has closed, and nor is old news."""
+    """Returns how long a notification is of use: a day, or for a reminder until its deadline."""
     if seen.event.type != "deadline_near":
         return seen.commit.at + _LASTS - stream.now
     deadline = stream.match.deadline if stream.match.round == seen.event.round else None

@@ -28,7 +28,7 @@ class Notification(Model):
 
 
 def body_for(stream: Snapshot, viewer: Caller, seen: Seen) -> str | None:
-    """Tells of a whole commit at the last of its events that is worth it, and so only once."""
+    """Returns the text for a whole commit at its last notable event, and None at any other."""
     head, commit = stream.head, seen.commit
     actor = commit.actor
     is_own = (

@@ -15,9 +15,7 @@ Subscriptions = Iterable[PushSubscription]
 
 
 def stored(runtime: Runtime, top_id: StreamId) -> tuple[PushSubscription, ...]:
-    return (
-        runtime.store.get(Key(top_id, items.PUSH), PushSubscriptions) or PushSubscriptions()
-    ).all
+    return runtime.store.versioned(Key(top_id, items.PUSH), PushSubscriptions()).value.all
 
 
 def holds(top: Head, subscription: PushSubscription) -> bool:
@@ -25,7 +23,7 @@ def holds(top: Head, subscription: PushSubscription) -> bool:
 
 
 def changing(runtime: Runtime, top: Head, change: Callable[[Subscriptions], Subscriptions]) -> Put:
-    """Returns the write of a change. It also drops those whose tokens have been replaced."""
+    """Returns the write that applies `change` and drops the subscriptions of replaced tokens."""
     where = Key(top.id, items.PUSH)
     known, version = runtime.store.versioned(where, PushSubscriptions())
     changed = change([each for each in known.all if holds(top, each)])
@@ -33,7 +31,7 @@ def changing(runtime: Runtime, top: Head, change: Callable[[Subscriptions], Subs
 
 
 def adding(new: PushSubscription, known: Subscriptions) -> Subscriptions:
-    """A holder's oldest subscription makes way."""
+    """Returns the subscriptions with `new` added. A holder who has too many loses the oldest."""
     others = [each for each in known if each.id != new.id]
     own = [each for each in others if each.holder == new.holder]
     oldest = own[: max(0, len(own) + 1 - FOR_EACH_HOLDER)]

@@ -66,7 +66,7 @@ def sealed(
 
 @cache
 def _own_key(vault: Vault) -> ec.EllipticCurvePrivateKey:
-    """It follows from the deployment's secret, so there is no key to set up."""
+    """Derives the signing key from the deployment's secret, so that there is none to set up."""
     return ec.derive_private_key(vault.push_seed(), ec.SECP256R1())
 
 

@@ -1,1 +1,1 @@
-"""Push delivery: an outbox over the log, so that nothing is sent before it is committed."""
+"""Webhooks: a channel that sends each event as a signed POST."""

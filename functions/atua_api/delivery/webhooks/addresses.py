@@ -22,7 +22,7 @@ def is_public(address: str) -> bool:
 
 
 def check_url(url: str, allow_private: bool, pointer: str = "/url") -> None:
-    """Refuses what can be seen without a look-up. The sender checks each address it connects to."""
+    """Refuses a URL that is wrong without a DNS look-up. The sender checks the addresses."""
     if fault := _fault(url, allow_private):
         raise Invalid({pointer: fault})
 

@@ -75,7 +75,7 @@ def update(
     webhook_id: WebhookId,
     change: Callable[[StoredEndpoint], StoredEndpoint | None],
 ) -> None:
-    """`change` must be safe to repeat. It gives None to remove the endpoint."""
+    """Commits a change to an endpoint. `change` may be repeated, and returns None to remove it."""
     where = items.endpoints_key(owner)
 
     def attempt() -> None:

@@ -86,7 +86,7 @@ class Sender:
             return await post_to(last)
 
     async def _addresses(self, host: str, port: int) -> list[str]:
-        """The name is looked up once, so that the address checked is the address used."""
+        """Resolves the host once, so that the addresses checked are the addresses used."""
         import asyncio
 
         # asyncio would wait for a thread of its own pool, however long the name server hangs.
@@ -100,7 +100,7 @@ class Sender:
 
 
 def _root_cause(error: BaseException) -> BaseException:
-    """httpx calls a refused connection and a bad certificate by the same name."""
+    """Returns the underlying error. httpx gives a refusal and a bad certificate the same type."""
     while not isinstance(error, OSError) and (cause := error.__cause__ or error.__context__):
         error = cause
     return error

@@ -31,7 +31,7 @@ class Told(NamedTuple):
 
 
 class Kind(ABC, Generic[H, V, S]):
-    """The three types are those of its head, its view and its steps."""
+    """The type parameters are the kind's head, its view and its step."""
 
     view_model: type[V]
 
@@ -42,7 +42,7 @@ class Kind(ABC, Generic[H, V, S]):
         """Returns the caller who comes with the host's token."""
 
     def aliases(self, head: H) -> Mapping[str, PersonId]:
-        """Returns the people who also have an id in the stream's parent, by that id."""
+        """Maps the member ids of a match's season to the match's player ids."""
         return {}
 
     @abstractmethod
@@ -55,7 +55,7 @@ class Kind(ABC, Generic[H, V, S]):
 
     @abstractmethod
     def shut_out(self, head: H, person: str) -> str:
-        """Says why a person's old token no longer works."""
+        """Returns the reason why a person's old token no longer works."""
 
     # What they are shown
 
@@ -89,7 +89,7 @@ class Kind(ABC, Generic[H, V, S]):
 
     @abstractmethod
     def hand_over(self, head: H, person: Any, new_name: str | None) -> S:
-        """Returns the step by which a seat gets a new token, and with `new_name` a substitute."""
+        """Returns the step that gives a seat a new token. `new_name` also seats a substitute."""
 
     def is_slow(self, head: H, now: datetime) -> bool:
         """Returns whether people may well be away for hours, and so not see a claim (H3)."""
@@ -113,12 +113,12 @@ class Kind(ABC, Generic[H, V, S]):
         return False
 
     def after_granting(self, head: H, caller: Caller, people: Sequence[str]) -> H:
-        """Notes in the head what follows from the caller's getting these people's tokens."""
+        """Returns the head with a note that the caller has been given these people's tokens."""
         return head
 
     @abstractmethod
     def change(self, store: Store, before: H, head: H, step: S, stamp: Stamp) -> Change[H]:
-        """Returns the writes of a step. `head` differs from `before` in its credentials only."""
+        """Returns a step's writes. `head` is `before` with the changes made outside the step."""
 
 
 AnyKind = Kind[Any, Any, Any]
@@ -130,6 +130,6 @@ def kind_of(head: Head) -> AnyKind:
 
 @cache
 def kind_named(noun: str) -> AnyKind:
-    """Imports a kind when it is first needed, since most cold starts need only one."""
+    """Returns a kind, which is imported on first use, since most cold starts need only one."""
     kind: AnyKind = import_module(f"{__name__}.{noun}").KIND
     return kind

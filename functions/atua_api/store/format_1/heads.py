@@ -44,7 +44,7 @@ def upgrade(store: Store, item: Item) -> None:
 
 
 def _with_its_people(store: Store, head: MatchHead) -> MatchHead:
-    """Former names, and whom the host had removed, were in the log alone."""
+    """Adds former names and dismissed players to the head. Format 1 had them only in the log."""
     lobby = takewhile(
         lambda entry: not any(e.round for e in entry.events), feed.log(store, head, 1)
     )
@@ -88,12 +88,11 @@ def _countdown(match: dict[str, Any]) -> dict[str, Any] | None:
 
 
 def _deliveries(store: Store, head: MatchHead) -> Iterator[Write]:
-    """A delivery item used to stay when it had nothing to send, even if its webhook was gone."""
+    """Yields writes that upgrade the deliveries, and delete the idle ones that format 1 kept."""
     match_id = head.match.id
     stored = {i.key: i for i in store.scan(match_id, items.DELIVERY, items.DELIVERY + "~")}
-    for endpoint in store.versioned(
-        items.endpoints_key(head.owner), Endpoints()
-    ).value.by_id.values():
+    registered = store.versioned(items.endpoints_key(head.owner), Endpoints()).value
+    for endpoint in registered.by_id.values():
         key = Key(match_id, items.DELIVERY + endpoint.id)
         old = json.loads(stored[key].body) if key in stored else {}
         cursor = old.get("cursor") or _last_event_before(store, head, endpoint)

@@ -12,11 +12,11 @@ _SECONDS_AT_A_TIME = 0.25
 
 class _Progress(Model):
     next_row: str | None = START
-    """It is None once every row has been seen."""
+    """The sort key to go on from, or None once every row has been seen."""
 
 
 def are_listed(store: Store, streams: Streams, owner: Owner) -> bool:
-    """Returns whether this owner's people are all listed. If not, it lists some more."""
+    """Upgrades some more of an owner's matches, and returns whether all their people are listed."""
     where = Key(f"people#{owner}", "listed")
     first = store.versioned(where, _Progress()).value.next_row
     if first is None:
