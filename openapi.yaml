@@ -8846,7 +8846,7 @@ components:
       - player_id
       type: object
     Adjustment:
-      description: What an `update` did. A number is what was added, and a list of cards is the new one.
+      description: The changes that an `update` made. A number was added, and a list replaced the cards.
       properties:
         type:
           const: update
@@ -8922,7 +8922,7 @@ components:
             type: string
           - type: 'null'
           default: null
-          description: The player's value that it draws on.
+          description: The name of the player's value that limits the answer.
         spends:
           default: false
           description: The close takes the answer off that value.
@@ -8959,7 +8959,7 @@ components:
       type: object
     Announce:
       additionalProperties: false
-      description: Says what you have never done. The text is shown as you give it.
+      description: Announces something that you have never done. The text is shown as you give it.
       properties:
         type:
           const: announce
@@ -9081,8 +9081,8 @@ components:
           - type: string
           - type: 'null'
           default: null
-          description: From the offer. After a reopening a round can have another statement, and with
-            this a late request is refused as `wrong_round` instead of counting for that one.
+          description: The statement from the offer. If a reopening has replaced it, the request is refused
+            as `wrong_round` instead of counting for the new statement.
         have:
           type: boolean
         from_tile:
@@ -9216,7 +9216,7 @@ components:
       - from_tiles
       type: object
     AnswerSubmitted:
-      description: A player's answer now stands. They and the host see this.
+      description: A player has handed in an answer. That player and the host see this.
       properties:
         player_id:
           type: string
@@ -9307,13 +9307,13 @@ components:
         - type
         - data
     AnswersOpened:
-      description: These are a round's answers. The host sees this at its close, and all after a reveal.
+      description: The answers of a round. The host sees this at the close, and everybody after a reveal.
       properties:
         answers:
           additionalProperties:
             additionalProperties: true
             type: object
-          description: It has the defaults of the silent too.
+          description: Includes the silent players' defaults.
           type: object
         silent:
           items:
@@ -9324,7 +9324,7 @@ components:
             additionalProperties:
               type: integer
             type: object
-          description: Fields of one name count together, in any question.
+          description: Fields with the same name are added up across questions.
           type: object
         places:
           additionalProperties:
@@ -9373,7 +9373,11 @@ components:
         - type
         - data
     AnswersShown:
-      description: A question `shows` this. Everybody sees it, or else those whom the question asked.
+      description: |-
+        The totals or answers that a question `shows` at the close.
+
+        Everybody sees this if the question is public, or is the only one and has no `of`. Otherwise
+        those who were asked and the host see it.
       properties:
         text:
           type: string
@@ -9405,7 +9409,7 @@ components:
             type: object
           - type: 'null'
           default: null
-          description: They are here if it shows `answers`.
+          description: Present if `shows` is `answers`.
       required:
       - text
       - fields
@@ -9495,14 +9499,14 @@ components:
         player_id:
           type: string
         after_leavers:
-          description: How many had left in this round by then.
+          description: How many players had already left in this round.
           type: integer
         sits_out:
-          description: Whether its statement was already open.
+          description: Whether the round's statement was already open.
           type: boolean
         returns:
           default: false
-          description: They are no latecomer, but had been away.
+          description: The player is back from being away, and is not new.
           type: boolean
       required:
       - player_id
@@ -9703,7 +9707,7 @@ components:
       - undesirable
       type: object
     CharmsTold:
-      description: This is a player's hand as it now stands. They and the host see this.
+      description: A player's current hand. That player and the host see this.
       properties:
         player_id:
           type: string
@@ -9792,7 +9796,7 @@ components:
             type: string
           - type: 'null'
           default: null
-          description: The player's value that it draws on.
+          description: The name of the player's value that limits the answer.
         spends:
           default: false
           description: The close takes the answer off that value.
@@ -9849,7 +9853,7 @@ components:
           - type: string
           - type: 'null'
           default: null
-          description: It is there if a substitute is asking.
+          description: Present only if a substitute is asking.
         check:
           description: The claimant has these digits too. Ask them before approving.
           type: string
@@ -9857,7 +9861,7 @@ components:
           format: date-time
           type: string
         approvable_at:
-          description: From then on, this viewer's host can approve it.
+          description: The earliest time at which a host can approve it.
           format: date-time
           type: string
       required:
@@ -10069,7 +10073,7 @@ components:
       type: object
     Correct:
       additionalProperties: false
-      description: Sets what is given of one seat. Only that player learns whose, what and why.
+      description: Sets a seat's charms, garnets or missed days. Only its player is told the details.
       properties:
         type:
           const: correct
@@ -10523,7 +10527,7 @@ components:
         - data
     Deal:
       additionalProperties: false
-      description: Cards are shuffled, and added to a value of each player's.
+      description: A deal shuffles cards and adds some of them to one value of each player.
       properties:
         value:
           description: 1 to 40 code points once trimmed and in NFC; no control characters.
@@ -10547,7 +10551,7 @@ components:
             type: string
           - type: 'null'
           default: null
-          description: The card that makes up for any that are lacking.
+          description: The card that fills up the deck if `cards` has too few.
         each:
           default: 1
           maximum: 100
@@ -10592,7 +10596,8 @@ components:
       type: object
     DealCards:
       additionalProperties: false
-      description: Everybody learns that a deal was made, and each player their own cards.
+      description: Deals cards. Everybody learns that a deal was made, and each player sees their own
+        cards.
       properties:
         value:
           description: 1 to 40 code points once trimmed and in NFC; no control characters.
@@ -10616,7 +10621,7 @@ components:
             type: string
           - type: 'null'
           default: null
-          description: The card that makes up for any that are lacking.
+          description: The card that fills up the deck if `cards` has too few.
         each:
           default: 1
           maximum: 100
@@ -10669,7 +10674,7 @@ components:
       type: object
     DealInput:
       additionalProperties: false
-      description: Cards are shuffled, and added to a value of each player's.
+      description: A deal shuffles cards and adds some of them to one value of each player.
       properties:
         value:
           description: 1 to 40 code points once trimmed and in NFC; no control characters.
@@ -10693,7 +10698,7 @@ components:
             type: string
           - type: 'null'
           default: null
-          description: The card that makes up for any that are lacking.
+          description: The card that fills up the deck if `cards` has too few.
         each:
           default: 1
           maximum: 100
@@ -10742,7 +10747,7 @@ components:
           default: deal
           type: string
         number:
-          description: It counts the match's deals, so that no two draw alike.
+          description: Unique in the match, so that no two deals shuffle alike.
           type: integer
         deal:
           $ref: '#/components/schemas/Deal'
@@ -11631,7 +11636,7 @@ components:
               type: string
             type: array
           - type: 'null'
-          description: It is null for everybody.
+          description: Null if it was sent to everybody.
         together:
           default: false
           description: The recipients were told who else got it.
@@ -11779,8 +11784,8 @@ components:
           - type: string
           - type: 'null'
           default: null
-          description: From the offer. After a reopening a round can have another statement, and with
-            this a late request is refused as `wrong_round` instead of counting for that one.
+          description: The statement from the offer. If a reopening has replaced it, the request is refused
+            as `wrong_round` instead of counting for the new statement.
       required:
       - type
       - round
@@ -12035,7 +12040,7 @@ components:
             type: array
           - type: 'null'
           default: null
-          description: It is there only if the host chose them.
+          description: Present if the host set it.
         metadata:
           anyOf:
           - additionalProperties:
@@ -12177,7 +12182,7 @@ components:
             - $ref: '#/components/schemas/ManualSchedule'
           - type: 'null'
           default: null
-          description: Without it, the game's own schedule holds.
+          description: It defaults to the game's own schedule.
         close_early:
           default: false
           description: Close a round once all have acted, which tells players that they have.
@@ -12281,7 +12286,7 @@ components:
             - $ref: '#/components/schemas/ManualSchedule'
           - type: 'null'
           default: null
-          description: Without it, the game's own schedule holds.
+          description: It defaults to the game's own schedule.
         close_early:
           default: false
           description: Close a round once all have acted, which tells players that they have.
@@ -12535,7 +12540,7 @@ components:
       - winners
       type: object
     Label:
-      description: What is needed to put one field's answers into words.
+      description: Describes one field of a question, so that its answers can be displayed.
       properties:
         name:
           type: string
@@ -12945,7 +12950,7 @@ components:
             type: array
           - type: 'null'
           default: null
-          description: It is there only if the host chose them.
+          description: Present if the host set it.
         metadata:
           anyOf:
           - additionalProperties:
@@ -13415,13 +13420,13 @@ components:
             - $ref: '#/components/schemas/SealedSettings'
           - type: 'null'
           default: null
-          description: It has all the settings, if any has changed.
+          description: All the settings, if any has changed.
         blind_host:
           anyOf:
           - type: boolean
           - type: 'null'
           default: null
-          description: It is there only if it has changed.
+          description: Present only if it has changed.
         starts_at:
           anyOf:
           - format: date-time
@@ -13430,7 +13435,7 @@ components:
             type: string
           - type: 'null'
           default: null
-          description: It is there if it has changed.
+          description: Present if changed.
       required:
       - name
       - schedule
@@ -13463,7 +13468,7 @@ components:
         - data
     MatchChanges:
       additionalProperties: false
-      description: What is not given stays. `metadata` is replaced whole.
+      description: Fields that are left out stay unchanged. `metadata` is replaced whole.
       properties:
         name:
           anyOf:
@@ -13864,7 +13869,7 @@ components:
           later: '#/components/schemas/LaterMatchView'
     MemberChanges:
       additionalProperties: false
-      description: What is not given stays.
+      description: Fields that are left out stay unchanged.
       properties:
         name:
           anyOf:
@@ -14460,7 +14465,10 @@ components:
       - moves
       type: object
     NeverStood:
-      description: The statement and its answers, and who left or came. A vetoed round keeps only those.
+      description: |-
+        The record of a round: its statement, answers, departures and arrivals.
+
+        The record of a vetoed round has no statement and no answers.
       properties:
         statement:
           anyOf:
@@ -14930,7 +14938,7 @@ components:
             type: string
           - type: 'null'
           default: null
-          description: The player's value that it draws on.
+          description: The name of the player's value that limits the answer.
         spends:
           default: false
           description: The close takes the answer off that value.
@@ -14991,7 +14999,7 @@ components:
             type: string
           - type: 'null'
           default: null
-          description: The player's value that it draws on.
+          description: The name of the player's value that limits the answer.
         spends:
           default: false
           description: The close takes the answer off that value.
@@ -15085,7 +15093,7 @@ components:
         - type
         - data
     OrdersSubmitted:
-      description: A player's orders now stand. They and the host see this.
+      description: A player has handed in orders. That player and the host see this.
       properties:
         player_id:
           type: string
@@ -15896,14 +15904,14 @@ components:
               type: string
           - type: 'null'
           default: null
-          description: Without it, it is for whomever no other question names.
+          description: Who is asked. The default is everybody whom no other question names.
         final:
           default: false
           description: An answer cannot be replaced.
           type: boolean
         public:
           default: false
-          description: Everybody sees it, and whom it is for.
+          description: Everybody sees the question and who is asked.
           type: boolean
         shows:
           default: nothing
@@ -15919,7 +15927,7 @@ components:
       - shows
       type: object
     QuestionAsked:
-      description: A player is asked another question, or none. They and the host see this.
+      description: A player's question has changed or been withdrawn. That player and the host see this.
       properties:
         player_id:
           type: string
@@ -16016,14 +16024,14 @@ components:
               type: string
           - type: 'null'
           default: null
-          description: Without it, it is for whomever no other question names.
+          description: Who is asked. The default is everybody whom no other question names.
         final:
           default: false
           description: An answer cannot be replaced.
           type: boolean
         public:
           default: false
-          description: Everybody sees it, and whom it is for.
+          description: Everybody sees the question and who is asked.
           type: boolean
         shows:
           default: nothing
@@ -16038,7 +16046,7 @@ components:
       - fields
       type: object
     QuestionsPublished:
-      description: These are now the public questions. Everybody sees this.
+      description: The public questions have changed. Everybody sees this.
       properties:
         questions:
           items:
@@ -16419,7 +16427,7 @@ components:
             type: array
           - type: 'null'
           default: null
-          description: It is there only if the host chose them.
+          description: Present if the host set it.
         metadata:
           anyOf:
           - additionalProperties:
@@ -16553,7 +16561,7 @@ components:
             - $ref: '#/components/schemas/ManualSchedule'
           - type: 'null'
           default: null
-          description: Without it, the game's own schedule holds.
+          description: It defaults to the game's own schedule.
         close_early:
           default: false
           description: Close a round once all have acted, which tells players that they have.
@@ -16657,7 +16665,7 @@ components:
             - $ref: '#/components/schemas/ManualSchedule'
           - type: 'null'
           default: null
-          description: Without it, the game's own schedule holds.
+          description: It defaults to the game's own schedule.
         close_early:
           default: false
           description: Close a round once all have acted, which tells players that they have.
@@ -17011,7 +17019,7 @@ components:
     SealedAnswer:
       properties:
         question:
-          description: The place of its question among the round's, from 0.
+          description: The index of the question among the round's questions.
           type: integer
         answers:
           additionalProperties: true
@@ -17278,7 +17286,7 @@ components:
             type: array
           - type: 'null'
           default: null
-          description: It is there only if the host chose them.
+          description: Present if the host set it.
         metadata:
           anyOf:
           - additionalProperties:
@@ -17412,7 +17420,7 @@ components:
             - $ref: '#/components/schemas/ManualSchedule'
           - type: 'null'
           default: null
-          description: Without it, the game's own schedule holds.
+          description: It defaults to the game's own schedule.
         close_early:
           default: false
           description: Close a round once all have acted, which tells players that they have.
@@ -17516,7 +17524,7 @@ components:
             - $ref: '#/components/schemas/ManualSchedule'
           - type: 'null'
           default: null
-          description: Without it, the game's own schedule holds.
+          description: It defaults to the game's own schedule.
         close_early:
           default: false
           description: Close a round once all have acted, which tells players that they have.
@@ -17616,7 +17624,7 @@ components:
           additionalProperties:
             type: boolean
           default: {}
-          description: It maps each field that was asked to whether its answers are players.
+          description: For each field that was asked, whether its answers are players.
           type: object
         values:
           additionalProperties:
@@ -17628,7 +17636,7 @@ components:
                 type: array
             type: object
           default: {}
-          description: What each value that changed in this round came to.
+          description: The new amount of each value that changed in this round.
           type: object
       required:
       - silent
@@ -17691,13 +17699,13 @@ components:
             type: array
           - type: 'null'
           default: null
-          description: They are here if the host asked.
+          description: Present if the host changed them.
         rules:
           anyOf:
           - type: string
           - type: 'null'
           default: null
-          description: They are here if the host changed them.
+          description: Present if the host changed them.
         changes:
           default: []
           items:
@@ -17723,7 +17731,7 @@ components:
                 type: array
             type: object
           default: {}
-          description: What each changed value came to, if the host ended the match in this round.
+          description: The new amount of each changed value, if the host ended the match here.
           type: object
         verdict:
           anyOf:
@@ -17873,7 +17881,7 @@ components:
             type: object
           - type: 'null'
           default: null
-          description: The host sees this round's.
+          description: This round's texts. Host only.
         takes_answers:
           default: false
           description: The round has questions.
@@ -17898,7 +17906,7 @@ components:
           additionalProperties:
             $ref: '#/components/schemas/StandingAnswer'
           default: {}
-          description: The host sees this round's.
+          description: This round's answers. Host only.
           type: object
         values:
           additionalProperties:
@@ -17910,14 +17918,14 @@ components:
                 type: array
             type: object
           default: {}
-          description: It maps each player to those of their values that you may see.
+          description: Each player's values, as far as you may see them.
           type: object
       required:
       - your_text
       type: object
     SeasonChanges:
       additionalProperties: false
-      description: What is not given stays. `metadata` is replaced whole.
+      description: Fields that are left out stay unchanged. `metadata` is replaced whole.
       properties:
         name:
           anyOf:
@@ -18343,7 +18351,7 @@ components:
             type: object
           - type: 'null'
           default: null
-          description: It maps a header, or `1`, `2`, … where there is none, to `name`, `message`, `ignore`,
+          description: Maps a header, or `1`, `2`, … where there is none, to `name`, `message`, `ignore`,
             or the name of a value or an asset.
         add:
           default: false
@@ -18500,7 +18508,7 @@ components:
           - type: string
           - type: 'null'
           default: null
-          description: It is there for a named host.
+          description: Present only for a named host.
       required:
       - role
       - member_id
@@ -18559,7 +18567,7 @@ components:
         correction:
           $ref: '#/components/schemas/Correction'
         orders_voided:
-          description: Whether they could no longer be paid for.
+          description: Whether the orders became unaffordable, and are void.
           type: boolean
       required:
       - player_id
@@ -19194,7 +19202,7 @@ components:
       - garnets_won
       type: object
     StoneStood:
-      description: The orders that stood, who entered them for a player, the transfers and corrections.
+      description: 'The record of a day: its final orders, who entered them, its transfers and corrections.'
       properties:
         orders:
           additionalProperties:
@@ -19258,7 +19266,7 @@ components:
       type: object
     Submit:
       additionalProperties: false
-      description: Replaces what you handed in for this round. A question takes `answers`, and else `text`.
+      description: Replaces what you handed in this round. Send `answers` to a question, or else `text`.
       properties:
         type:
           const: submit
@@ -19475,7 +19483,7 @@ components:
       type: object
     TextField:
       additionalProperties: false
-      description: A free text. Those without a `max_length` share what is left of 2,000 characters.
+      description: A free text. Text fields without a `max_length` share what is left of 2,000 characters.
       properties:
         name:
           description: 1 to 40 code points once trimmed and in NFC; no control characters.
@@ -19513,7 +19521,7 @@ components:
       - kind
       type: object
     TextSubmitted:
-      description: A player's text now stands. They and the host see this.
+      description: A player has handed in a text. That player and the host see this.
       properties:
         player_id:
           type: string
@@ -19558,7 +19566,7 @@ components:
         - type
         - data
     TextsOpened:
-      description: These are a round's texts. The host sees this at its close, and all after a reveal.
+      description: The texts of a round. The host sees this at the close, and everybody after a reveal.
       properties:
         texts:
           additionalProperties:
@@ -19741,7 +19749,7 @@ components:
         gifts:
           additionalProperties:
             type: integer
-          description: What comes back from each, or goes back if negative.
+          description: The garnets that each other player returns, or gets back if negative.
           type: object
         extra_orders:
           type: integer
@@ -19838,7 +19846,7 @@ components:
             type: object
           - type: 'null'
           default: null
-          description: It maps a header, or `1`, `2`, … where there is none, to `name`, `message`, `ignore`,
+          description: Maps a header, or `1`, `2`, … where there is none, to `name`, `message`, `ignore`,
             or the name of a value or an asset.
         add:
           default: false
@@ -19933,7 +19941,8 @@ components:
           type: boolean
       type: object
     ValuesChanged:
-      description: Values have changed. Everybody sees the public ones, and each player their own others.
+      description: Values have changed. Everybody sees changes to public values, and each player their
+        own.
       properties:
         reason:
           enum:
@@ -19993,8 +20002,8 @@ components:
           - type: string
           - type: 'null'
           default: null
-          description: From the offer. After a reopening a round can have another statement, and with
-            this a late request is refused as `wrong_round` instead of counting for that one.
+          description: The statement from the offer. If a reopening has replaced it, the request is refused
+            as `wrong_round` instead of counting for the new statement.
       required:
       - type
       - round
@@ -20031,7 +20040,7 @@ components:
           - type: string
           - type: 'null'
           default: null
-          description: It is there for a named host.
+          description: Present only for a named host.
       required:
       - role
       - player_id

@@ -86,7 +86,7 @@ def test_every_link_leads_somewhere(page):
         assert (page.parent / target).exists(), target
         if anchor:
             heading = f"# {anchor.replace('-', ' ')}\n"
-            assert heading in (page.parent / target).read_text("utf-8").lower()
+            assert heading in (page.parent / target).read_text("utf-8").lower().replace("'", "")
 
 
 def test_the_architectures_example_adds_a_command_in_one_place(api, monkeypatch):

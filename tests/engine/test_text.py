@@ -1,6 +1,7 @@
 import pytest
 from pydantic import TypeAdapter, ValidationError
 
+from atua_engine.game.words import Scene, facts
 from atua_engine.look_alikes import look_alike
 from atua_engine.text import Name, Sentence
 
@@ -63,3 +64,7 @@ def test_flags_tell_names_apart():
         for region in ("gbeng", "gbsct")
     )
     assert not look_alike(name(f"Sam {england}"), name(f"Sam {scotland}"))
+
+
+def test_an_empty_list_is_worded_as_none():
+    assert list(facts(Scene(None, 1, {}), {"cards": []})) == ["Cards: none."]

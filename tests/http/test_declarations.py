@@ -11,7 +11,7 @@ from atua_engine.match import clock, rounds, seats
 
 
 @pytest.mark.parametrize("part", ["bar", "permit", "offered", "form"])
-@pytest.mark.parametrize("function", [lambda mach: None, lambda body: None, lambda member: None])
+@pytest.mark.parametrize("function", [lambda mach: None, lambda work: None, lambda member: None])
 def test_a_parameter_that_nothing_can_fill_fails_at_the_declaration(part, function):
     with pytest.raises(TypeError, match="nudge has an unknown parameter"):
         Routes("").add(f"POST {MATCH}/x", Who.HOST, "nudge", **{part: function})(lambda: None)
@@ -48,4 +48,7 @@ def test_the_steps_of_one_command_add_up(api, in_a_season):
         "player_renamed",
         "match_finished",
     ]
-    assert [each["type"] for each in match.export()["interventions"]] == ["match_paused"]
+    assert [each["type"] for each in match.export()["interventions"]] == [
+        "match_paused",
+        "player_renamed",
+    ]

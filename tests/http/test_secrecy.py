@@ -144,8 +144,7 @@ def test_no_credential_is_stored_or_logged_and_no_secret_is_logged(api, logs, mo
     assert never.act("p2", "answer", 1, have=STATEMENT).status == 422
     monkeypatch.setattr(GAMES[STONE], "close", lambda at, cause: int(repr(at)))
     api.clock.advance(days=1)
-    assert stone.order("p1", 1, attack("p2")).code == "internal_error"
-    assert api.run_schedule() == [(stone.id, "head")]
+    assert stone.order("p1", 1, attack("p2")).ok["paused"]
     head = api.table.get(Key(never.id, "head"))
     api.table.transact(
         [Put(replace(head, body=head.body.replace('"revealed":false', '"revealed":[]')))]

@@ -74,3 +74,9 @@ def test_traits_follow_from_the_settings(api):
         assert blind.call("host", "PATCH", "", judged).pointers == ["/blind_host"]
         new = {"game": "wolves", "blind_host": True, **judged}
         assert api.call("POST", "/v1/matches", api.key, new).pointers == ["/blind_host"]
+
+
+def test_from_defaults_alone_resets_every_setting(api):
+    match = lobby_of(api, 1, 2, 3, settings=SETTINGS)
+    changed = match.call("host", "PATCH", "", {"from_defaults": True}).ok
+    assert changed["settings"] == lobby_of(api).view()["settings"]

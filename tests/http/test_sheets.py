@@ -222,3 +222,20 @@ def test_an_allocations_columns_stay_where_they_are_in_every_round(api):
         "1",
         "0",
     ]
+
+
+def test_a_sheet_can_be_corrected_and_pasted_again(api):
+    match = api.sealed(settings={"values": VALUES, "wait_for_host": False})
+    match.close(1)
+    rows = downloaded(match)
+    for row, points in zip(rows, ("7", "2"), strict=False):
+        row["points"] = points
+        paste(match, copied(rows)).ok
+    assert values(match, "points") == [7, 2, 0]
+
+
+def test_a_table_whose_amounts_were_taken_back_and_then_restored_counts_as_applied(api):
+    match = api.sealed(settings={"values": VALUES})
+    for points, add in ((5, True), (0, False), (5, False)):
+        paste(match, f"Name\tpoints\nPlayer 1\t{points}", add=add).ok
+    assert paste(match, "Name\tpoints\nPlayer 1\t5", add=True).code == "already_applied"

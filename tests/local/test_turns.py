@@ -157,3 +157,15 @@ def test_padding_the_header_makes_no_new_caller(api):
     )
     padded = ("p1", " p1\t", "%701", "p1%20")
     assert len({accounts.by_credential(api.runtime, api.key, name) for name in padded}) == 1
+
+
+@pytest.mark.parametrize("error", [StopIteration, asyncio.CancelledError])
+def test_no_error_of_one_job_stops_the_next(turns, error):
+    def fail():
+        raise error
+
+    async def run():
+        failed, after = turns.take("one", fail), turns.take("one", lambda: "served")
+        assert await after == "served" and isinstance(failed.exception(), RuntimeError)
+
+    asyncio.run(run())

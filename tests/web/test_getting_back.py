@@ -46,6 +46,17 @@ def test_a_player_who_lost_their_link_claims_their_seat(phones, server, started)
     expect(page.locator(".chips")).to_contain_text("Player 2")
 
 
+def test_a_claim_that_is_approved_and_then_refused_while_offline_is_refused(phones, server):
+    match = server.never()
+    host, page = phones.seat(match, "host"), phones.open(join_link(phones, match))
+    shown(host, f"Their digits are {claim(page, 'Player 2')}.")
+    host.context.set_offline(True)
+    confirmed(host, "Approve")
+    press(host, "Refuse")
+    host.context.set_offline(False)
+    shown(page, "Your claim was refused")
+
+
 def test_the_seat_refuses_a_claim_that_a_blind_host_cannot_yet_approve(phones, server):
     match = server.stone(blind_host=True)
     host, owner = phones.seat(match, "host"), phones.seat(match, "p1")

@@ -211,7 +211,7 @@ def facts(scene: Scene[Any], model: Model | Json) -> list[str]:
         if isinstance(value, dict):
             return ", ".join(f"{said(key)} {said(inner)}" for key, inner in value.items()) or "none"
         if isinstance(value, list):
-            return listed(map(said, value)) or "none"
+            return listed(map(said, value)) if value else "none"
         if isinstance(value, str):
             return scene.names.get(PlayerId(value)) or as_value(value)
         if isinstance(value, bool):

@@ -146,7 +146,7 @@ def change(
         step = step.with_options(name=changes.name)
     if changes.schedule is not None and changes.schedule != match.options.schedule:
         step = _with_schedule(step, changes.schedule, now)
-    if changes.settings is not None or changes.recipe is not None:
+    if changes.settings is not None or changes.recipe is not None or changes.from_defaults:
         step = step.changing(settings=_changed_settings(match, changes))
         if match.rules.seats(step.match.settings) != match.rules.seats(match.settings):
             step = step.with_options(planned_seats=None)

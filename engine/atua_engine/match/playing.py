@@ -1,10 +1,11 @@
 """Calls a game's methods and adds the purse's behaviour, for live matches and replays alike."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
 from atua_engine.errors import Code, Refusal
+from atua_engine.events import Notice
 from atua_engine.game import Action, AnyGame, Closing, Move, Offer, Position, Verdict
 from atua_engine.game.banking import purse_of
 from atua_engine.game.purse import CorrectGarnets, TransferGarnets
@@ -65,5 +66,5 @@ def reopen(rules: AnyGame, before: At, since: Model) -> Move[Model]:
 def _telling_of_garnets(rules: AnyGame, at: At, done: T) -> T:
     if not rules.has_purse or rules.banking.gifts_only:
         return done
-    changes = rules.banking.changes(at.state, done.state, "play")
+    changes: Iterable[Notice] = rules.banking.changes(at.state, done.state, "play")
     return replace(done, notices=[*done.notices, *changes])

@@ -32,7 +32,7 @@ class Step:
     notices: tuple[Notice, ...] = ()
     closed: Closed | None = None
     reopened: int | None = None
-    intervention: Notice | None = None
+    interventions: tuple[Notice, ...] = ()
     failure: Exception | None = None
     """An error in the game's code, for the log. It may quote a secret, so no event has it."""
 
@@ -42,10 +42,11 @@ class Step:
 
     def then(self, later: "Step") -> "Step":
         """Merges this step with a `later` one that began from its match, to be saved as one."""
-        parts = ("closed", "reopened", "intervention", "failure")
+        parts = ("closed", "reopened", "failure")
         kept = {part: own for part in parts if (own := getattr(self, part))}
         assert not any(getattr(later, part) for part in kept), "a commit holds only one of each"
-        return replace(later, notices=(*self.notices, *later.notices), **kept)
+        kept["notices"] = self.notices + later.notices
+        return replace(later, interventions=self.interventions + later.interventions, **kept)
 
     def changing(self, **changes: object) -> "Step":
         return self._with(self.match.but(**changes), self.notices)
@@ -85,8 +86,8 @@ class Step:
     def noting(self, data: EventData) -> "Step":
         """Does what `intervening` does, without counting it against the host's limit."""
         step = self.telling(public(data))
-        return replace(step, intervention=step.notices[-1])
+        return replace(step, interventions=(*step.interventions, step.notices[-1]))
 
     def _with(self, match: Match, notices: tuple[Notice, ...]) -> "Step":
         """Does what `dataclasses.replace` would, several times faster."""
-        return Step(match, notices, self.closed, self.reopened, self.intervention, self.failure)
+        return Step(match, notices, self.closed, self.reopened, self.interventions, self.failure)

@@ -95,7 +95,9 @@ def check_adding(match: Match, its_season: Season | None) -> None:
     """Refuses unless somebody can be seated, in a match that may be a season's."""
     if its_season is None:
         seats.check_adding(match)
-    elif match.status != "lobby" or not members_to_seat(its_season, match):
+        return
+    match.require("lobby")
+    if not members_to_seat(its_season, match):
         raise Refusal(Code.NOT_ALLOWED, "No member can be seated now.")
 
 

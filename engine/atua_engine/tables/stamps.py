@@ -62,9 +62,10 @@ def changed_cells(
         if value not in cells:
             continue
         number = number_in(cells[value], unit=value) if isinstance(amount, int) else None
-        if _hash_of_cell(value, cells[value] if number is None else str(number)) == downloaded:
+        pasted = _hash_of_cell(value, cells[value] if number is None else str(number))
+        if pasted == downloaded:
             del changed[value]
-        elif _hash_of_value(value, amount) != downloaded:
+        elif _hash_of_value(value, amount) not in (downloaded, pasted):
             raise StaleSheet(
                 f"You have changed {shown(value)} for {name}, and since the download that has also"
                 f" changed in Atua, to {shown(as_typed(str(as_cell(amount))))}.",

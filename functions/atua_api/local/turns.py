@@ -229,9 +229,11 @@ def _work(job: _Job) -> None:
 def _finish(job: _Job) -> None:
     try:
         result = job.work()
-    except Exception as error:
+    except (Exception, asyncio.CancelledError) as error:
+        # A future cannot hold these two, and an error that escaped here would stop all serving.
+        is_special = isinstance(error, StopIteration | asyncio.CancelledError)
         if not job.done.cancelled():
-            job.done.set_exception(error)
+            job.done.set_exception(RuntimeError(type(error).__name__) if is_special else error)
     else:
         if not job.done.cancelled():
             job.done.set_result(result)

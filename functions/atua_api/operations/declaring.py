@@ -12,6 +12,7 @@ is given its fixtures. So the engine's own functions can be named here. The name
 - `visit`, and any attribute of it, such as `match`, `season`, `caller`, `blind` or `now`;
 - `player_id` or `member`, for the person whom the path names;
 - for the handler, also `body`, `query`, `request` and `work`;
+- for the bar, also `body`, which is None while a briefing asks whether to offer the operation;
 - outside a stream, `request`, `api_key`, `body`, `query` and each part of the path.
 """
 
@@ -110,7 +111,7 @@ class Operation:
         of_handler = of_stream | {"work"} if self.parent else in_path | {"api_key"}
         known_to = {self.handler: of_handler | {"body", "query", "request"}}
         for function in filter(callable, (self.permit, self.bar, self.offered, self.form)):
-            known_to[function] = of_stream
+            known_to[function] = of_stream | ({"body"} if function is self.bar else set())
         for function, known in known_to.items():
             if unknown := set(_parameters(function)) - known:
                 raise TypeError(f"{self.name} has an unknown parameter: {', '.join(unknown)}")

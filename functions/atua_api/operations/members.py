@@ -57,7 +57,11 @@ class Elimination(Input):
     tied: StrictBool = Field(False, description="Share the place of whoever went out last.")
 
 
-def _check_elimination(season: Season, member: Member, now: datetime) -> None:
+def _check_elimination(
+    season: Season, member: Member, now: datetime, body: Elimination | None
+) -> None:
+    if body and body.heir:
+        roster.check_heir(season, member)
     roster.check_elimination(season, member)
     roster.count_elimination(season, now)
 

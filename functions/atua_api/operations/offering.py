@@ -16,6 +16,8 @@ from atua_engine.game import Form
 from atua_engine.game.fields import Choice, Field, Fixed
 from atua_engine.model import Model, Proxy
 
+_NO_BODY = {"body": None}
+
 
 class Available(NamedTuple):
     operation: Operation
@@ -31,10 +33,14 @@ def available(visit: Visit) -> list[Available]:
             continue
         if target:
             everybody = [caller.person] if _is_own(visit, operation) else _labels(visit, operation)
-            people = [id for id in everybody if not bar or passes(call, bar, visit, {target: id})]
+            people = [
+                id
+                for id in everybody
+                if not bar or passes(call, bar, visit, {target: id, **_NO_BODY})
+            ]
             if people:
                 found.append(Available(operation, people))
-        elif not bar or passes(call, bar, visit):
+        elif not bar or passes(call, bar, visit, _NO_BODY):
             found.append(Available(operation))
     return found
 

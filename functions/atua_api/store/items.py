@@ -220,8 +220,8 @@ def round_key(match_id: MatchId, round: int) -> Key:
     return Key(match_id, f"{ROUND}{round:08}")
 
 
-def intervention_key(match_id: MatchId, version: int) -> Key:
-    return Key(match_id, f"{INTERVENTION}{version:010}")
+def intervention_key(match_id: MatchId, version: int, number: int) -> Key:
+    return Key(match_id, f"{INTERVENTION}{version:010}#{number:03}")
 
 
 def receipt_key(receipt_id: str) -> Key:

@@ -166,13 +166,13 @@ def _history(store: Store, head: MatchHead, step: Step, stamp: Stamp) -> Iterato
         yield Delete(items.round_key(head.id, step.reopened))
         # An earlier close can still be undone only if the reopened round was not played.
         yield Delete(items.undo_key(head.id, unplayed=close is not None))
-    if notice := step.intervention:
+    for number, notice in enumerate(step.interventions):
         data = notice.data.model_dump(mode="json")
         by = stamp.actor.host if stamp.actor else None
         note = Intervention(
             type=notice.data.type, at=stamp.now, round=notice.round, data=data, by=by
         )
-        yield put(items.intervention_key(head.id, head.version), note)
+        yield put(items.intervention_key(head.id, head.version, number), note)
 
 
 def _strike(store: Store, head: MatchHead) -> Iterator[Write]:

@@ -82,8 +82,8 @@ def _is_undone(
     for row in table.rows:
         for name, added in row.numbers.items():
             changes = (each.changes.get(row.person, {}).get(name, 0) for each in later)
-            taken_back = sum(abs(n) for n in changes if isinstance(n, int) and n * added < 0)
-            if taken_back < abs(added):
+            left = added + sum(change for change in changes if isinstance(change, int))
+            if left * added > 0:
                 return False
         for name, cards in row.cards.items():
             then, now = update.changes.get(row.person, {}).get(name), state.values[row.person][name]

@@ -21,13 +21,15 @@ const running = new Map();
  * @type {(slot: string, change: Change) => Promise<Json>}
  */
 export function send(slot, change) {
-  const isRepeat =
-    JSON.stringify(pending.get(slot)?.body ?? 0) === JSON.stringify(change.body ?? 0);
-  if (!pending.get(slot) || !isRepeat) {
+  const earlier = pending.get(slot);
+  if (!earlier || requestOf(earlier) !== requestOf(change)) {
     pending.set(slot, { method: "POST", key: randomUuid(), madeAt: Date.now(), ...change });
   }
   return run(slot);
 }
+
+/** @param {Change} change */
+const requestOf = ({ method = "POST", path, body }) => JSON.stringify([method, path, body]);
 
 /** Sends again what an earlier visit left unanswered, with the same keys. */
 export function resume() {
