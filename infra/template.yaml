@@ -49,7 +49,7 @@ Parameters:
 
   StoreFormat:
     Type: Number
-    Default: 3
+    Default: 4
     Description: The format that the bundle writes. `make deploy` keeps it, to see when it changes.
 
 Conditions:

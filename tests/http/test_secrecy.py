@@ -159,7 +159,7 @@ def test_no_credential_is_stored_or_logged_and_no_secret_is_logged(api, logs, mo
         line.get("message") for line in lines if line["request_id"] == failed.json["request_id"]
     ]
     assert its_own == ["request failed", "get_match"]
-    assert logged.count("request failed") == 2 and "job failed" in logged
+    assert logged.count("request failed") == logged.count("a game failed") == 1
     tokens = [token[-32:] for match in (never, stone) for token in match.tokens.values()]
     codes = [never.code, never.code.replace("-", "")]
     for credential in (*tokens, *codes, hook["secret"][6:], key):

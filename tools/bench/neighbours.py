@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from http.client import HTTPConnection
 from pathlib import Path
-from random import Random
+from random import Random, uniform
 from statistics import median
 from threading import Thread
 
@@ -68,7 +68,9 @@ def waits(
     with closing(HTTPConnection("127.0.0.1", port, timeout=60)) as connection:
         connection.connect()
         while time.monotonic() < until:
-            time.sleep(_BYSTANDERS_PAUSE)
+            time.sleep(
+                uniform(0, 2 * _BYSTANDERS_PAUSE)
+            )  # A steady beat would fall in with the load's.
             if not counts():
                 continue
             started = time.perf_counter()

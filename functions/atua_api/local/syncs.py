@@ -7,16 +7,23 @@ a batch before its sync, so nothing is acknowledged, shown or pushed before it i
 
 import asyncio
 import time
+from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from statistics import median
 from typing import NamedTuple
 
 from atua_api.local.turns import Turns
 from atua_api.store.sqlite import BUSY_SECONDS, LOCK_TRIED_EVERY, SqliteTable
 from atua_api.store.table import Contended, Put, Write
 
-# A batch of more characters is staged on the thread too. For less, the handing over costs more.
-_LARGE = 32_000
+# Handing a batch to the thread costs more than it saves, unless its sync takes longer than this
+# many seconds or it has more than this many characters.
+_SLOW, _LARGE = 0.001, 32_000
+
+# A commit waits at most this many seconds for others to share its sync.
+_GATHERING = 0.005
+_Failures = Sequence[BaseException | None]
 
 
 class _Commit(NamedTuple):
@@ -31,6 +38,7 @@ class SharedSyncs:
         self._table, self._turns, self._commit_alone = table, turns, table.commit
         self._next_batch: list[_Commit] = []
         self._is_busy = False
+        self._recent_seconds = deque([_SLOW] * 9, maxlen=9)
         self._syncer = ThreadPoolExecutor(1, "sync")
 
     def commit(self, writes: Sequence[Write]) -> None:
@@ -41,20 +49,24 @@ class SharedSyncs:
             return self._turns.take_from_a_thread("deliveries", lambda: self.commit(writes))
         done = asyncio.get_running_loop().create_future()
         self._next_batch.append(_Commit(writes, done, time.monotonic()))
-        if not self._is_busy:
-            self._begin()
-        if error := self._turns.wait_for(done):
+        if not self._turns.has_new_jobs:
+            self._begin_if_free()
+        elif len(self._next_batch) == 1:  # Requests that have just come may commit too.
+            asyncio.get_running_loop().call_later(_GATHERING, self._begin_if_free)
+        if error := done.result() if done.done() else self._turns.wait_for(done):
             raise error
         return None
+
+    def _begin_if_free(self) -> None:
+        if self._next_batch and not self._is_busy:
+            self._begin()
 
     def _begin(self) -> None:
         loop, self._is_busy = asyncio.get_running_loop(), True
         batch, self._next_batch = self._next_batch, []
         try:
             if self._table.try_to_begin():
-                writes = [commit.writes for commit in batch]
-                staged = None if _is_large(writes) else self._table.stage(writes)
-                self._syncer.submit(self._sync, loop, batch, staged)
+                self._write(batch)
             elif time.monotonic() - batch[0].made_at < BUSY_SECONDS:
                 self._next_batch = batch
                 loop.call_later(LOCK_TRIED_EVERY, self._begin)
@@ -63,25 +75,30 @@ class SharedSyncs:
         except Exception as error:
             self._end(batch, [error] * len(batch))
 
-    def _sync(
-        self,
-        loop: asyncio.AbstractEventLoop,
-        batch: list[_Commit],
-        failures: Sequence[BaseException | None] | None,
-    ) -> None:
-        try:
-            failures = failures or self._table.stage([commit.writes for commit in batch])
-            self._table.sync()
-        except Exception as error:
-            failures = [error] * len(batch)
-        loop.call_soon_threadsafe(self._end, batch, failures)
+    def _write(self, batch: list[_Commit]) -> None:
+        loop, writes = asyncio.get_running_loop(), [commit.writes for commit in batch]
+        staged = None if _is_large(writes) else self._table.stage(writes)
 
-    def _end(self, batch: list[_Commit], failures: Sequence[BaseException | None]) -> None:
+        def finish() -> _Failures:
+            try:
+                failures = staged or self._table.stage(writes)
+                started = time.perf_counter()
+                self._table.sync()
+            except Exception as error:
+                return [error] * len(batch)
+            self._recent_seconds.append(time.perf_counter() - started)
+            return failures
+
+        if staged and median(self._recent_seconds) < _SLOW:
+            self._end(batch, finish())
+        else:
+            self._syncer.submit(lambda: loop.call_soon_threadsafe(self._end, batch, finish()))
+
+    def _end(self, batch: list[_Commit], failures: _Failures) -> None:
         self._is_busy = False
         for commit, failure in zip(batch, failures, strict=True):
             commit.done.set_result(failure)
-        if self._next_batch:
-            self._begin()
+        self._begin_if_free()
 
 
 def _is_large(batch: list[Sequence[Write]]) -> bool:

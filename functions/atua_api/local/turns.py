@@ -101,6 +101,11 @@ class Turns:
         return self._loop is not None
 
     @property
+    def has_new_jobs(self) -> bool:
+        """Whether some caller's first job has yet to begin."""
+        return any(jobs[0].worker is None for jobs in self._waiting.values())
+
+    @property
     def is_in_a_job(self) -> bool:
         return self._running is not None and self._running.worker is getcurrent()
 
@@ -165,7 +170,8 @@ class Turns:
         if _is_long(job):
             self._long.add(job)
         self._running, self._slice_ends = job, started + SLICE
-        self.interrupt_after(SLICE)
+        # Most requests end soon after their first slice, and a push gives way by itself.
+        self.interrupt_after(SLICE if job.seconds and job.holds_much else 1.5 * SLICE)
         is_over = self._go_on_with(job)
         self.interrupt_after(0)
         self._running = None
