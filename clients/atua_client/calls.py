@@ -47,7 +47,7 @@ class Stream(Generic[V]):
         return self._viewer(self.id, {"player": player})
 
     def as_host(self, host: str, *, for_player: str | None = None) -> V:
-        """Returns the viewer for a named host, given by their id or by `external(…)`."""
+        """Returns the viewer for a host's id or `external(…)`, acting `for_player` if given."""
         player = {} if for_player is None else {"player": for_player}
         return self._viewer(self.id, {"host": host, **player})
 

@@ -28,7 +28,7 @@ _FILES = {
 
 
 async def open_play(asker: Asker) -> Screen:
-    """Shows the asker's own panel here, or else a spectator's."""
+    """Shows the asker's panel for what is played in this channel, or else a spectator's."""
     if own := await rooms.played_as(asker, "player"):
         return await panel(asker, Viewpoint(own[0].id, "player"))
     played = await rooms.played_in(asker.atua, asker.room)

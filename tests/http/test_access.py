@@ -95,7 +95,7 @@ ROWS = {
     f"POST {M}/resume": ("paused", None, "200 200 200 403 403 403 404 404"),
     f"PUT {M}/deadline": ("active", DEADLINE, "200 200 200 403 403 403 404 404"),
     f"GET {M}/preview": ("active", None, "200 200 403 403 403 403 404 404"),
-    f"GET {M}/settings": ("active", None, "200 200 403 403 403 403 404 404"),
+    f"GET {M}/settings": ("active", None, "200 200 200 403 403 403 404 404"),
     f"POST {M}/reopen": ("active", {"round": 1, "reason": "x"}, "200 200 200 403 403 403 404 404"),
     f"POST {M}/finish": ("active", None, "200 200 200 403 403 403 404 404"),
     f"POST {M}/players/{{player_id}}/substitute": (

@@ -16,11 +16,11 @@ class Repairs(Generic[SettingsT, StateT]):
         return state
 
     def explain_unfinished(self, state: StateT) -> EventData | None:
-        """Returns what the reveal tells of the round that was cut short."""
+        """Returns the secrets of the round in which the host ended the match, if it has any."""
         return None
 
     def reopen(self, before: Position[SettingsT, StateT], since: StateT) -> Move[StateT]:
-        """Returns the move back to the position `before` a close. `since` is the undone state."""
+        """Undoes a close. `before` is the position then, and `since` the state to be discarded."""
         return Move(before.state)
 
     def resume(self, at: Position[SettingsT, StateT]) -> Move[StateT] | None:

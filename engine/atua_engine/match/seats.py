@@ -185,7 +185,7 @@ def replace_token(match: Match, player_id: PlayerId) -> Step:
 
 
 def _places_left(match: Match) -> int:
-    """Returns how many more people can come, however many seats are freed for them."""
+    """Returns how many more people can ever join. Those who have left count too."""
     return min(MAX_PLAYERS_EVER - match.roster.ids_given, MAX_STANDINGS - len(match.players))
 
 

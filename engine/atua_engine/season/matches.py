@@ -149,7 +149,10 @@ def require_same_holder(match: Match, member: Member) -> None:  # H5
 
 
 def stake(season: Season, match: Match) -> tuple[SeasonStep, Match]:
-    """Stakes the players' garnets just before a start. A match without stakes notes its jury."""
+    """Moves the players' garnets from the season into a match that is about to start.
+
+    A match that takes no garnets in can seat members who are out. They are noted as its jury.
+    """
     assert match.season is not None
     most, seated = match.most_staked, match.seats_of_members
     if not most:

@@ -43,7 +43,7 @@ class Sheet:
 
     @property
     def is_own(self) -> bool:
-        """Whether this is one of Atua's own spreadsheets."""
+        """Whether this table was downloaded from Atua."""
         return headers.OWN_ID in map(headers.words_of, self.keys)
 
     @cached_property

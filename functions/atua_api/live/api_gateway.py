@@ -86,7 +86,7 @@ class GatewayBoard:
         self._store.write([Delete(self._key(follower))])
 
     def add(self, follower: Follower) -> None:
-        """Stores a follower. Writing that item also wakes the subscriber."""
+        """Stores a follower. DynamoDB Streams then has their first update sent."""
         key, where = self._key(follower), items.socket_key(follower.socket)
 
         writes = [put(key, follower)]

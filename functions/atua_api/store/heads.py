@@ -149,7 +149,7 @@ class Head(Model):
     @property
     @abstractmethod
     def people(self) -> Mapping[PersonId, str | None]:
-        """The players or members who can come in, each with their external id."""
+        """The players or members whose tokens still work, each with their external id."""
 
     @property
     @abstractmethod

@@ -229,7 +229,10 @@ class SqliteTable:
 
     @contextmanager
     def _rows(self, sql: str, *parameters: str | int) -> Iterator[sqlite3.Cursor]:
-        """Reads through the writer's connection if that is free, since it has the pages cached."""
+        """Runs a query, and yields its cursor.
+
+        It uses the writer's connection, which has the pages cached, or the reader's during a write.
+        """
         if self._lock.acquire(blocking=self._reader is None):
             connection, lock = self._db, self._lock
         else:

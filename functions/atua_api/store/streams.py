@@ -133,7 +133,11 @@ class Streams:
         *,
         table_announces: bool,
     ) -> None:
-        """`upgrade` rewrites a format 1 head. Unless `table_announces`, commits write an outbox."""
+        """`upgrade` rewrites a head of format 1.
+
+        `table_announces` says that the database reports new commits itself, as DynamoDB Streams
+        does. Otherwise each commit also writes an outbox item.
+        """
         self._store, self._upgrade = store, upgrade
         self._kinds = {kind.prefix: kind for kind in kinds}
         self.parsed = ParsedHeads()

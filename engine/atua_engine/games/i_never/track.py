@@ -14,7 +14,7 @@ def starting_track(coins: int) -> Track:
 
 
 def movable(track: Track) -> list[Tile]:
-    """Returns the tiles that a coin can leave, with the foremost last."""
+    """Returns the tiles whose coin has room to move on, in the order of the track."""
     return [
         tile
         for index, tile in enumerate(TILES[:-1])

@@ -27,7 +27,7 @@ def _as_line(
 
 
 def _from_line(step: Any) -> Any:
-    """Parses a line that `_as_line` wrote, ignoring its punctuation and spacing."""
+    """Parses a line with a player, their order and its effect back into those fields."""
     if not isinstance(step, str):
         return step
     words = re.findall(r"\w+", step)

@@ -28,7 +28,7 @@ class Notification(Model):
 
 
 def body_for(stream: Snapshot, viewer: Caller, seen: Seen) -> str | None:
-    """Returns the text for a whole commit at its last notable event, and None at any other."""
+    """Returns a notification's text, or None. Only a commit's last notable event gets one."""
     head, commit = stream.head, seen.commit
     actor = commit.actor
     is_own = (

@@ -146,5 +146,5 @@ class AllocationField(PayableField):
         return {"": whole} | {f": {label}": answer.get(key, 0) for key, label in shares.items()}
 
     def _shares(self, names: Mapping[Any, str]) -> Mapping[str, str]:
-        """Returns the label of each share, by its key in an answer."""
+        """Maps each option, or else each player's id, to the label that the form shows."""
         return {option: option for option in self.options} if self.options else names
