@@ -65,7 +65,16 @@ def measure(scratch: Path) -> Iterator[Figure]:
             )
     command = [*ATUA, "serve", "--allow-private-webhooks", "--data", str(data), "--port", "{}"]
     with serving(command) as (port, _):
-        figures = [_beside(name, each, port, bystander, store) for name, each in heaviest.items()]
+        idle, loaded = list[float](), {}
+        for name, request in heaviest.items():
+            idle += neighbours.waits(port, bystander, 0.3)
+            loaded[name] = _beside(name, request, port, bystander, store)
+    usual = median(idle)
+    yield Figure("A bystander on the idle server", usual * 1000, "ms", "")
+    figures = (
+        Figure(f"A bystander beside {name}", wait / usual, "x", detail)
+        for name, (wait, detail) in loaded.items()
+    )
     yield from sorted(figures, key=lambda figure: -figure.value)
 
 
@@ -174,11 +183,9 @@ def _slowest(operation: Operation, candidates: list[Request], store: _Restorable
 
 def _beside(
     name: str, request: Request, port: int, bystander: Started, store: _Restorable
-) -> Figure:
-    usual, fork = (
-        median(neighbours.waits(port, bystander, 0.4)),
-        multiprocessing.get_context("fork"),
-    )
+) -> tuple[float, str]:
+    """Returns the bystander's median wait while the request is repeated, and some details."""
+    fork = multiprocessing.get_context("fork")
     is_under_way, goes_on, longest = (
         fork.RawValue("b", 0),
         fork.RawValue("b", 1),
@@ -212,8 +219,8 @@ def _beside(
     if loading.exitcode:
         raise RuntimeError(f"{name} could not be repeated.")
     detail = (
-        f"{median(waits) * 1000:.2f} ms against {usual * 1000:.2f} ms, and"
+        f"{median(waits) * 1000:.2f} ms, and"
         f" {max(waits) * 1000:.0f} ms at worst, beside a request of {len(request.body):,} bytes"
         f" that takes {longest.value * 1000:.0f} ms"
     )
-    return Figure(f"A bystander beside {name}", median(waits) / usual, "x", detail)
+    return median(waits), detail

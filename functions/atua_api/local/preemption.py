@@ -2,8 +2,9 @@
 
 A timer's signal comes at the end of the slice. Python runs its handler between two instructions of
 whatever is running, and the handler gives way there if that is safe. It is safe inside the engine,
-which is pure: it holds no lock and leaves nothing half changed. Anywhere else, the handler tries
-again a moment later. Windows has no such timer, so there only the store's scans give way.
+which is pure, and in the layers that keep each request's state to that request and hold no lock.
+Anywhere else, the handler tries again a moment later. Windows has no such timer, so there only the
+store's scans give way.
 """
 
 import signal
@@ -12,7 +13,8 @@ from types import FrameType
 
 _TRIES_AGAIN_AFTER = 0.0002
 # `pydantic.main` parses and writes the engine's models, which takes long for a large head.
-_PURE = ("atua_engine.", "pydantic.main")
+_SAFE = ("atua_engine.", "pydantic.main", "atua_api.operations.", "atua_api.service.")
+_AS_SAFE_AS_THE_CALLER = ("namedtuple_", "copy")
 # These call the engine while a module or a model's validator is only half built.
 _BUILDERS = ("importlib", "pydantic._internal")
 
@@ -41,9 +43,9 @@ class Preemption:
 
 
 def _is_safe(frame: FrameType | None) -> bool:
-    if frame and _module_of(frame).startswith("namedtuple_"):  # It is as safe as its caller.
+    while frame and _module_of(frame).startswith(_AS_SAFE_AS_THE_CALLER):
         frame = frame.f_back
-    if frame is None or not _module_of(frame).startswith(_PURE):
+    if frame is None or not _module_of(frame).startswith(_SAFE):
         return False
     while frame := frame.f_back:
         if _module_of(frame).startswith(_BUILDERS):

@@ -91,7 +91,7 @@ def serve(
         timeout_graceful_shutdown=3,
     )
     gc.freeze()  # All that the imports made stays, so no collection need search it again.
-    gc.set_threshold(20_000)  # Parsing a large head would otherwise start dozens of collections.
+    gc.set_threshold(5_000)  # Parsing a large head would otherwise start dozens of collections.
     stop = threading.Event()
     threading.Thread(target=schedule, args=[runtime, board, stop], daemon=True).start()
     try:

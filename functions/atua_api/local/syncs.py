@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from atua_api.local.turns import Turns
 from atua_api.store.sqlite import BUSY_SECONDS, LOCK_TRIED_EVERY, SqliteTable
-from atua_api.store.table import Contended, Put, Write
+from atua_api.store.table import Contended, Delete, Put, Write
 
 # Handing a batch to the thread costs more than it saves, unless its sync takes longer than this
 # many seconds or it has more than this many characters.
@@ -77,7 +77,7 @@ class SharedSyncs:
 
     def _write(self, batch: list[_Commit]) -> None:
         loop, writes = asyncio.get_running_loop(), [commit.writes for commit in batch]
-        staged = None if _is_large(writes) else self._table.stage(writes)
+        staged = None if _takes_long(writes) else self._table.stage(writes)
 
         def finish() -> _Failures:
             try:
@@ -101,6 +101,8 @@ class SharedSyncs:
         self._begin_if_free()
 
 
-def _is_large(batch: list[Sequence[Write]]) -> bool:
-    puts = (write for writes in batch for write in writes if isinstance(write, Put))
-    return sum(len(put.item.body) for put in puts) > _LARGE
+def _takes_long(batch: list[Sequence[Write]]) -> bool:
+    """Returns whether a batch is large, or erases something, which also empties SQLite's log."""
+    writes = [write for each in batch for write in each]
+    erases = any(isinstance(write, Delete) and write.expect is None for write in writes)
+    return erases or sum(len(each.item.body) for each in writes if isinstance(each, Put)) > _LARGE

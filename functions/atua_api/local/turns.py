@@ -30,7 +30,8 @@ class SubAccount(NamedTuple):
     own: Hashable
 
 
-SLICE = 0.001
+# Most requests end within their first slice. Later slices are shorter, so that others wait less.
+SLICE, _LATER_SLICE = 0.001, 0.0004
 # A caller who was idle starts this far ahead of the busy ones, and no further.
 _HEAD_START = 0.01
 # A newcomer's standing rises with all work, so an endless line of newcomers starves nobody.
@@ -62,7 +63,7 @@ class Turns:
         self._long: set[_Job] = set()
         self._is_serving = False
         self._running: _Job | None = None
-        self._slice_ends = 0.0
+        self._slice_began = self._slice_ends = 0.0
         self._idle_workers: list[greenlet] = []
         self._loop: asyncio.AbstractEventLoop | None = None
         self.interrupt_after: Callable[[float], None] = lambda _: None
@@ -117,7 +118,7 @@ class Turns:
     def seconds_worked(self) -> float:
         """Returns the time that the running job has had, without the others' slices in between."""
         assert self._running
-        return self._running.seconds + time.perf_counter() - (self._slice_ends - SLICE)
+        return self._running.seconds + time.perf_counter() - self._slice_began
 
     def sleep(self, seconds: float) -> None:
         if not self.is_in_a_job:
@@ -169,9 +170,10 @@ class Turns:
         jobs, started = self._waiting[caller], time.perf_counter()
         if _is_long(job):
             self._long.add(job)
-        self._running, self._slice_ends = job, started + SLICE
-        # Most requests end soon after their first slice, and a push gives way by itself.
-        self.interrupt_after(SLICE if job.seconds and job.holds_much else 1.5 * SLICE)
+        is_later = job.holds_much and job.seconds > 0
+        self._running, self._slice_began = job, started
+        self._slice_ends = started + (_LATER_SLICE if is_later else SLICE)
+        self.interrupt_after(_LATER_SLICE if is_later else 1.25 * SLICE)
         is_over = self._go_on_with(job)
         self.interrupt_after(0)
         self._running = None

@@ -93,6 +93,7 @@ class Store:
         self.timer = timer
 
     def item(self, key: Key) -> Item | None:
+        self.timer.give_way()
         return self._retry_faults(partial(self.table.get, key))
 
     def get(self, key: Key, model: type[M], rules: AnyGame | None = None) -> M | None:

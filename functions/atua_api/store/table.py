@@ -11,7 +11,7 @@ SHARDS = 16
 # As a write's `expect`, this says that there must be no such item yet.
 ABSENT = 0
 # A query may stop once it has read so many characters, so that no single call takes long.
-FULL_PAGE = 128_000
+FULL_PAGE = 64_000
 
 
 class Key(NamedTuple):
