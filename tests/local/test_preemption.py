@@ -8,6 +8,7 @@ import pytest
 
 from atua_api.local.preemption import Preemption
 from atua_api.local.turns import Turns
+from tests.support import ROOT
 
 WAIT = """
 def wait_for(served, seconds):
@@ -53,4 +54,17 @@ def test_a_loop_in_the_engine_gives_way_by_itself():
 )
 def test_neither_the_store_nor_an_import_is_interrupted(outer, inner):
     call, wait_for = module(outer)["call"], module(inner)["wait_for"]
+    assert not is_interrupted(lambda served: call(wait_for, served, 0.05))
+
+
+WITH_A_LOCK = [
+    ".".join(path.relative_to(ROOT / "functions").with_suffix("").parts)
+    for path in sorted((ROOT / "functions").rglob("*.py"))
+    if "Lock()" in path.read_text("utf-8") and "testing" not in path.parts
+]
+
+
+@pytest.mark.parametrize("outer", WITH_A_LOCK)
+def test_nothing_is_interrupted_below_a_module_that_has_a_lock(outer):
+    call, wait_for = module(outer)["call"], module("atua_engine.new")["wait_for"]
     assert not is_interrupted(lambda served: call(wait_for, served, 0.05))

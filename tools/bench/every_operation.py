@@ -205,6 +205,7 @@ def _beside(
                 is_under_way.value = 0
                 longest.value = max(longest.value, time.perf_counter() - started)
                 if request.method != "GET" and "dry_run" not in request.url:
+                    time.sleep(0.01)  # A bystander who is being served must not meet the restoring.
                     store.restore(after_erasures=True)
                 if answer.status >= 300:
                     raise RuntimeError(f"{name} was answered {answer.status}.")
@@ -212,7 +213,7 @@ def _beside(
     loading, waits = fork.Process(target=repeat), list[float]()
     loading.start()
     until = time.monotonic() + _MOST_SECONDS
-    while loading.is_alive() and len(waits) < (_SAMPLES if time.monotonic() < until else 10):
+    while loading.is_alive() and len(waits) < (_SAMPLES if time.monotonic() < until else 40):
         waits += neighbours.waits(port, bystander, 0.2, counts=lambda: bool(is_under_way.value))
     goes_on.value = 0
     loading.join()

@@ -2,9 +2,8 @@
 
 A timer's signal comes at the end of the slice. Python runs its handler between two instructions of
 whatever is running, and the handler gives way there if that is safe. It is safe inside the engine,
-which is pure, and in the layers that keep each request's state to that request and hold no lock.
-Anywhere else, the handler tries again a moment later. Windows has no such timer, so there only the
-store's scans give way.
+which is pure: it holds no lock and leaves nothing half changed. Anywhere else, the handler tries
+again a moment later. Windows has no such timer, so there only the store's reads give way.
 """
 
 import signal
@@ -13,10 +12,14 @@ from types import FrameType
 
 _TRIES_AGAIN_AFTER = 0.0002
 # `pydantic.main` parses and writes the engine's models, which takes long for a large head.
-_SAFE = ("atua_engine.", "pydantic.main", "atua_api.operations.", "atua_api.service.")
+_PURE = ("atua_engine.", "pydantic.main")
 _AS_SAFE_AS_THE_CALLER = ("namedtuple_", "copy")
-# These call the engine while a module or a model's validator is only half built.
-_BUILDERS = ("importlib", "pydantic._internal")
+# Work is never put aside below these. They hold a lock that the next caller would wait on for ever,
+# or a module or a model's validator that is only half built.
+_NOT_BELOW = (
+    *("atua_api.local.lanes", "atua_api.store.parsed", "atua_api.store.sqlite"),
+    *("importlib", "logging", "pydantic._internal"),
+)
 
 
 class Preemption:
@@ -45,10 +48,10 @@ class Preemption:
 def _is_safe(frame: FrameType | None) -> bool:
     while frame and _module_of(frame).startswith(_AS_SAFE_AS_THE_CALLER):
         frame = frame.f_back
-    if frame is None or not _module_of(frame).startswith(_SAFE):
+    if frame is None or not _module_of(frame).startswith(_PURE):
         return False
     while frame := frame.f_back:
-        if _module_of(frame).startswith(_BUILDERS):
+        if _module_of(frame).startswith(_NOT_BELOW):
             return False
     return True
 

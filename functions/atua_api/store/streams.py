@@ -1,7 +1,6 @@
 """Loading streams of any kind, and changing one or several in one transaction."""
 
 import secrets
-import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from atua_api.store import items, marks
 from atua_api.store.heads import Commit, EventCounts, Head, LoggedEvent
 from atua_api.store.items import Announced, Erasure, Pointer
 from atua_api.store.marks import Mark
+from atua_api.store.parsed import ParsedHeads
 from atua_api.store.store import Store, at_once, milliseconds, parse, put, replacing
 from atua_api.store.table import ABSENT, Delete, Item, Key, Put, Write
 from atua_engine.callers import Caller
@@ -91,39 +91,6 @@ def _expiry(head: Head, now: datetime, *, is_public: bool) -> datetime | None:
     return now + IDLE_AFTER_THE_START if is_public else head.expires_at
 
 
-class ParsedHeads:
-    """The heads that this process last wrote or read. A head is parsed again only if it changed."""
-
-    _MOST, _MOST_CHARACTERS = 256, 4_000_000
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._by_key: dict[Key, tuple[Item, Head]] = {}
-        self._characters = 0
-
-    def get(self, item: Item, kind: type[Head]) -> Head:
-        known = self._by_key.get(item.key)
-        if known and (known[0].body, known[0].format) == (item.body, item.format):
-            return known[1]
-        head = parse(item, kind)
-        with suppress(Refusal):  # Without its game it is only half parsed.
-            head.require_rules()
-            self.keep(item, head)
-        return head
-
-    def keep(self, item: Item, head: Head) -> None:
-        with self._lock:
-            self._forget(item.key)
-            self._by_key[item.key] = item, head
-            self._characters += len(item.body)
-            while len(self._by_key) > self._MOST or self._characters > self._MOST_CHARACTERS:
-                self._forget(next(iter(self._by_key)))
-
-    def _forget(self, key: Key) -> None:
-        if known := self._by_key.pop(key, None):
-            self._characters -= len(known[0].body)
-
-
 class Streams:
     def __init__(
         self,
@@ -150,9 +117,16 @@ class Streams:
             if item and item.format == 1:
                 self._upgrade(self._store, item)
                 return attempt()
-            return self.parsed.get(item, self._kinds[stream_id[0]]) if item else None
+            return (self.parsed.get(item) or self._parse(item)) if item else None
 
         return self._store.retry_races(attempt)
+
+    def _parse(self, item: Item) -> Head:
+        head = parse(item, self._kinds[item.key.pk[0]])
+        with suppress(Refusal):  # Without its game it is only half parsed.
+            head.require_rules()
+            self.parsed.keep(item, head)
+        return head
 
     def exists(self, stream_id: StreamId) -> bool:
         return self._store.item(Key(stream_id, items.HEAD)) is not None
