@@ -11,7 +11,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from itertools import product
 from pathlib import Path
@@ -64,7 +64,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
                 url=f"{request.url}dry_run=true"
             )
     command = [*ATUA, "serve", "--allow-private-webhooks", "--data", str(data), "--port", "{}"]
-    with serving(command) as (port, _):
+    with _on_a_core_of_its_own(command) as port:
         idle, loaded = list[float](), {}
         for name, request in heaviest.items():
             idle += neighbours.waits(port, bystander, 0.3)
@@ -76,6 +76,21 @@ def measure(scratch: Path) -> Iterator[Figure]:
         for name, (wait, detail) in loaded.items()
     )
     yield from sorted(figures, key=lambda figure: -figure.value)
+
+
+@contextmanager
+def _on_a_core_of_its_own(command: list[str]) -> Iterator[int]:
+    """Runs a server on one core and its clients on the others, and yields its port.
+
+    Left to place them itself, Linux now and then adds some milliseconds to a whole measurement.
+    """
+    own, *others = cores = sorted(os.sched_getaffinity(0))
+    with serving(["taskset", "--cpu-list", str(own), *command]) as (port, _):
+        os.sched_setaffinity(0, others or cores)
+        try:
+            yield port
+        finally:
+            os.sched_setaffinity(0, cores)
 
 
 def _streams(rig: Rig) -> list[Stream]:
