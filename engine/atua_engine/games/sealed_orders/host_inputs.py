@@ -42,7 +42,7 @@ def form_of(model: type[Input], title: str, nameable: Nameable) -> Group:
     fields: dict[str, Field | Json] = {}
     if "kind" in model.model_fields:
         fields["kind"] = Fixed(get_args(model.model_fields["kind"].annotation)[0])
-    attributes = _attributes(model)
+    attributes = attributes_of(model)
     from_types = forms.fields_of(model, [name for name, how in attributes.items() if how.widget])
     for name, how in sorted(attributes.items(), key=lambda pair: pair[1].position):
         if how.widget is None:
@@ -57,14 +57,15 @@ def form_of(model: type[Input], title: str, nameable: Nameable) -> Group:
 
 def as_filled(given: Input) -> Json:
     """Returns what a host would have entered in the model's form to get this instance."""
-    filled, attributes = given.model_dump(mode="json", by_alias=True), _attributes(type(given))
+    filled, attributes = given.model_dump(mode="json", by_alias=True), attributes_of(type(given))
     for name, info in type(given).model_fields.items():
         if (key := info.alias or name) in filled and key in attributes:
             filled[key] = attributes[key].as_filled(getattr(given, name))
     return filled
 
 
-def _attributes(model: type[Input]) -> dict[str, InForm]:
+def attributes_of(model: type[Input]) -> dict[str, InForm]:
+    """Returns each attribute's `InForm`, and raises `TypeError` if one has none."""
     found = {}
     for name, info in model.model_fields.items():
         how = next((each for each in info.metadata if isinstance(each, InForm)), None)

@@ -7,6 +7,7 @@ from typing import get_args
 
 from atua_engine.games.sealed_orders.field_kinds import allocation, number, picks, text
 from atua_engine.games.sealed_orders.field_kinds.base import QuestionField, Seat
+from atua_engine.games.sealed_orders.host_inputs import attributes_of
 
 __all__ = ["KINDS", "AnyField", "QuestionField", "Seat"]
 
@@ -22,3 +23,6 @@ AnyField = (
 KINDS: dict[str, type[QuestionField]] = {
     get_args(kind.model_fields["kind"].annotation)[0]: kind for kind in get_args(AnyField)
 }
+# A kind that the host's form cannot ask for fails here, and not in somebody's briefing.
+for _kind in KINDS.values():
+    attributes_of(_kind)

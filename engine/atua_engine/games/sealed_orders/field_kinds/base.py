@@ -59,7 +59,11 @@ class Seat:
 
 
 class QuestionField(Input):
-    """One thing that a question asks for. Only `form` and `title_in_form` must be overridden."""
+    """One thing that a question asks for.
+
+    A kind needs `kind`, `title_in_form`, `form`, and a `default` whose `InForm` annotation says how
+    the host enters it. The rest is optional.
+    """
 
     model_config = ConfigDict(serialize_by_alias=True)
 
