@@ -81,7 +81,7 @@ def test_a_host_runs_a_season_and_a_member_and_a_spectator_follow_it(phones):
 def test_a_member_who_is_added_across_a_reload_keeps_their_link(phones, server):
     season = server.season(2)
     host = phones.seat(season, "host")
-    host.route("**/table", lambda route: route.abort())
+    host.route("**/table?preview=*", lambda route: route.abort())
     open_fold(host, "Paste a table")
     host.get_by_label("Names and holdings").fill("Di,4\nEd,2")
     host.get_by_label("Add the names that are new").check()
