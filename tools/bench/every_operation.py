@@ -12,6 +12,7 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from http.client import HTTPConnection
 from itertools import product
 from pathlib import Path
@@ -31,7 +32,7 @@ from tools import contract
 from tools.bench import largest, neighbours
 from tools.bench.callers import Client, Started, in_process
 from tools.bench.largest import Stream, filled_to_the_limit
-from tools.bench.rig import ATUA, SECRET, STONE, Figure, Rig, serving
+from tools.bench.rig import ATUA, SECRET, STONE, Figure, Rig, serving, undisturbed
 
 _SAMPLES, _MOST_SECONDS = 100, 4
 _QUERIES = {
@@ -67,8 +68,8 @@ def measure(scratch: Path) -> Iterator[Figure]:
     with _on_a_core_of_its_own(command) as port:
         idle, loaded = list[float](), {}
         for name, request in heaviest.items():
-            idle += neighbours.waits(port, bystander, 0.3)
-            loaded[name] = _beside(name, request, port, bystander, store)
+            idle += undisturbed(partial(neighbours.waits, port, bystander, 0.3))
+            loaded[name] = undisturbed(partial(_beside, name, request, port, bystander, store))
     usual = median(idle)
     yield Figure("A bystander on the idle server", usual * 1000, "ms", "")
     figures = (

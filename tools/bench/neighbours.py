@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
+from functools import partial
 from http.client import HTTPConnection
 from pathlib import Path
 from random import Random, uniform
@@ -17,7 +18,7 @@ from atua_engine.model import Json
 from tools.bench import loads
 from tools.bench.callers import Client, Started
 from tools.bench.loads import Load
-from tools.bench.rig import ATUA, NEVER, SECRET, STONE, Figure, Rig, serving
+from tools.bench.rig import ATUA, NEVER, SECRET, STONE, Figure, Rig, serving, undisturbed
 
 _CONNECTIONS, _SECONDS, _GIFTS = 8, 3, 20_000
 _BYSTANDERS_PAUSE = 0.005
@@ -32,24 +33,30 @@ def measure(scratch: Path) -> Iterator[Figure]:
     bystander, every_load = rig.started(STONE, 9), _loads(rig)
     with serving([*ATUA, "serve", "--data", str(data), "--port", "{}"]) as (port, process_id):
         for name, each in every_load.items():
-            usual = median(waits(port, bystander, 1))
-            loading = multiprocessing.get_context("fork").Process(target=_run, args=[each, port])
-            loading.start()
-            time.sleep(0.3)
-            before = _cpu_seconds(process_id)
-            loaded = waits(port, bystander, _SECONDS)
-            busy = (_cpu_seconds(process_id) - before) / _SECONDS
-            loading.terminate()
-            loading.join()
-            detail = (
-                f"{median(loaded) * 1000:.2f} ms against {usual * 1000:.2f} ms,"
-                f" and {max(loaded) * 1000:.0f} ms at worst, with the server {busy:.0%} busy"
-            )
-            yield Figure(f"A bystander beside {name}", median(loaded) / usual, "x", detail)
-            time.sleep(1)  # What has begun is finished, though nobody waits for it.
+            yield undisturbed(partial(_beside, name, each, port, process_id, bystander))
         status = Path(f"/proc/{process_id}/status").read_text()
     peak = int(status.partition("VmHWM:")[2].split()[0]) / 1024
     yield Figure("Peak memory of the server under those loads", peak, "MB", "")
+
+
+def _beside(
+    name: str, load: Sequence[Load], port: int, process_id: int, bystander: Started
+) -> Figure:
+    usual = median(waits(port, bystander, 1))
+    loading = multiprocessing.get_context("fork").Process(target=_run, args=[load, port])
+    loading.start()
+    time.sleep(0.3)
+    before = _cpu_seconds(process_id)
+    loaded = waits(port, bystander, _SECONDS)
+    busy = (_cpu_seconds(process_id) - before) / _SECONDS
+    loading.terminate()
+    loading.join()
+    time.sleep(1)  # What has begun is finished, though nobody waits for it.
+    detail = (
+        f"{median(loaded) * 1000:.2f} ms against {usual * 1000:.2f} ms,"
+        f" and {max(loaded) * 1000:.0f} ms at worst, with the server {busy:.0%} busy"
+    )
+    return Figure(f"A bystander beside {name}", median(loaded) / usual, "x", detail)
 
 
 def _cpu_seconds(process_id: int) -> float:

@@ -12,7 +12,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from random import Random
 from statistics import median
-from typing import Any
+from typing import Any, TypeVar
 
 from atua_api import bootstrap
 from atua_api.local import gateway
@@ -30,6 +30,8 @@ from atua_api.telemetry import logger
 from atua_engine.model import Json
 from tools.bench.callers import Client, Started
 
+T = TypeVar("T")
+
 STONE, NEVER = "romancing-the-stone", "i-never"
 SECRET = b"for the benchmark"
 ATUA = [sys.executable, "-m", "atua_api.cli"]
@@ -38,6 +40,7 @@ ORDERS = {
     "round": 1,
     "orders": [{"type": "destroy_rival", "target": "p2", "prefer": "desirable"}],
 }
+_MOST_STOLEN, _SECONDS_TO_WAIT_FOR_QUIET = 0.02, 300
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,24 @@ def side_by_side(times: int, *measures: Callable[[], float]) -> list[float]:
     """The median of each. They take turns, so that the machine's moods fall on all alike."""
     rounds = [[measure() for measure in measures] for _ in range(times)]
     return [median(column) for column in zip(*rounds, strict=True)]
+
+
+def undisturbed(measure: Callable[[], T]) -> T:
+    """Measures again for as long as a virtual machine's host takes its cores away meanwhile.
+
+    A core that wakes late adds milliseconds to every answer, for minutes on end. Only Linux's count
+    of that stolen time decides whether a result is kept, and never the result itself.
+    """
+    gives_up_at = time.monotonic() + _SECONDS_TO_WAIT_FOR_QUIET
+    while (began := time.monotonic()) < gives_up_at:
+        stolen_before, result = _stolen_seconds(), measure()
+        if _stolen_seconds() - stolen_before <= _MOST_STOLEN * (time.monotonic() - began):
+            return result
+    raise RuntimeError("This machine's host is too busy for a measurement. Try again later.")
+
+
+def _stolen_seconds() -> float:
+    return int(Path("/proc/stat").read_text().split()[8]) / os.sysconf("SC_CLK_TCK")
 
 
 def ratio(name: str, ours: float, theirs: float) -> Figure:

@@ -8,7 +8,17 @@ from statistics import median
 
 from atua_api.local import folder
 from tools.bench import neighbours, throughput
-from tools.bench.rig import ATUA, SECRET, STONE, Figure, Rig, ratio, serving, side_by_side
+from tools.bench.rig import (
+    ATUA,
+    SECRET,
+    STONE,
+    Figure,
+    Rig,
+    ratio,
+    serving,
+    side_by_side,
+    undisturbed,
+)
 
 
 def measure(scratch: Path) -> Iterator[Figure]:
@@ -37,8 +47,9 @@ def measure(scratch: Path) -> Iterator[Figure]:
                 busy.terminate()
             return seconds
 
-        one, many, idle, beside = side_by_side(
-            3, partial(drive, "actions"), partial(drive, "many"), wait, wait_beside_a_busy_match
+        one, many = side_by_side(3, partial(drive, "actions"), partial(drive, "many"))
+        idle, beside = side_by_side(
+            15, partial(undisturbed, wait), partial(undisturbed, wait_beside_a_busy_match)
         )
     yield Figure("Slow syncs: actions of one match", one, "/s", "")
     detail = f"{many:.0f} a second against {one:.0f}"

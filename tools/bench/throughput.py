@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from timeit import timeit
 
-from tools.bench.rig import ATUA, Figure, ratio, serving, side_by_side
+from tools.bench.rig import ATUA, Figure, ratio, serving, side_by_side, undisturbed
 
 _RIVAL = Path(__file__).with_name("rival")
 
@@ -70,4 +70,5 @@ def driver(port: int, key: Sequence[str], measure: str) -> list[str]:
 
 
 def drive(port: int, key: Sequence[str], measure: str) -> float:
-    return float(subprocess.check_output(driver(port, key, measure), timeout=120))
+    command = driver(port, key, measure)
+    return float(undisturbed(partial(subprocess.check_output, command, timeout=120)))
