@@ -98,9 +98,8 @@ class Viewer(ViewerCalls[Json, Iterator[Json]]):
 
         for message in self._atua._messages(self.id, self._whom, cursor):
             if message["type"] == "stale":
-                message = live.as_update(
-                    self.id, [*self.events(after)], self.view(), self.briefing()
-                )
+                missed = list(self.events(after))
+                message = live.as_update(self.id, missed, self.view(), self.briefing())
             if message["type"] == "update":
                 update = live.without_seen_events(message, after)
                 after = update["next_cursor"]

@@ -147,14 +147,9 @@ class ViewerCalls(Generic[R, Messages]):
         body = filled | {name: field["const"] for name, field in fields.items() if "const" in field}
         path = re.sub(r"\{(\w+)\}", lambda name: _in_path(body.pop(name[1])), offer["path"])
         method = offer.get("method", "POST")
-        return self.call(
-            method,
-            path,
-            None if method == "DELETE" else body,
-            idempotency_key=idempotency_key,
-            dry_run="true" if dry_run else None,
-            preview=preview,
-        )
+        query = {"dry_run": "true" if dry_run else None, "preview": preview}
+        sent = None if method == "DELETE" else body
+        return self.call(method, path, sent, idempotency_key=idempotency_key, **query)
 
 
 class InboxCalls(Generic[R, Messages]):

@@ -37,9 +37,7 @@ class Memory:
 
     A modal must be a tap's first answer, so there is no time to ask Atua.
     """
-    opening: defaultdict[str, asyncio.Lock] = field(
-        default_factory=lambda: defaultdict(asyncio.Lock)
-    )
+    opening: dict[str, asyncio.Lock] = field(default_factory=lambda: defaultdict(asyncio.Lock))
     """Each room's lock is held while something is opened there."""
 
 
@@ -60,10 +58,12 @@ class Asker:
         return naming.in_atua(self.interaction.channel_id or 0)
 
     def person(self, name: str | None = None) -> Json:
-        return {
-            "name": name or self.interaction.user.display_name,
-            "external_id": naming.in_atua(self.user_id),
-        }
+        name = name or self.interaction.user.display_name
+        return {"name": name, "external_id": naming.in_atua(self.user_id)}
 
     def viewer(self, viewpoint: Viewpoint) -> AsyncViewer:
         return viewpoint.viewer(self.atua, self.user_id)
+
+    def as_key(self, viewpoint: Viewpoint) -> AsyncViewer:
+        """Returns the bot's own viewer. It sees every secret, so show nobody what it gives."""
+        return self.atua.stream(viewpoint.stream_id).as_key()

@@ -14,22 +14,17 @@ from atua_client import AsyncAtua, AtuaError, Json, Problem, Unreachable
 from atua_discord import filling, opening, panels, screens, submissions, text, vacating
 from atua_discord.asking import Asker, Memory
 from atua_discord.channel import Channels
+from atua_discord.filling import Form
 from atua_discord.naming import Tap
 from atua_discord.relay import Relay
 from atua_discord.screens import Screen, aside
 from atua_discord.servers import Served, Servers
 
 logger = logging.getLogger(__name__)
-# The handlers of each button's verb. If the one in _MODALS returns None, _SCREENS is used.
-_MODALS: dict[str, Callable[..., ui.Modal | None]] = {
-    "do": filling.first_modal,
-    "page": filling.later_modal,
-    "fill": filling.later_modal,
-    "rename": opening.name_modal,
-}
+# The handlers of each button's verb. Those in _OF_A_FORM are given the form that it belongs to.
 _SCREENS: dict[str, Callable[..., Awaitable[Screen]]] = {
     "play": panels.play,
-    "refresh": panels.refresh,
+    "refresh": panels.panel,
     "switch": panels.switch,
     "news": panels.all_news,
     "file": panels.file,
@@ -39,14 +34,18 @@ _SCREENS: dict[str, Callable[..., Awaitable[Screen]]] = {
     "start": opening.start,
     "vacate": vacating.ask,
     "vacated": vacating.vacate,
+}
+_OF_A_FORM: dict[str, Callable[..., Awaitable[Screen]]] = {
     "do": filling.begin,
     "choose": filling.choose,
+    "enter": filling.enter,
     "page": filling.lost,
     "fill": filling.lost,
     "edit": filling.edit,
     "turn": filling.turn,
     "send": filling.send,
 }
+_Choices = list[app_commands.Choice[str]]
 _NOT_SERVED = "This bot is private, and does not serve this server."
 _NOT_INVITED = (
     "You have added this app to your own account, but it must be a member of the server. Ask an"
@@ -100,7 +99,7 @@ class Bot(discord.Client):
             verb, *details = data["values"][0].split("|")
             tap = Tap(verb, tap.viewpoint, details)
         asker = Asker(self.atua, self.memory, interaction)
-        if tap.verb in _MODALS and (modal := _MODALS[tap.verb](asker, tap.viewpoint, *tap.details)):
+        if modal := _modal_for(tap, asker):
             await interaction.response.send_modal(modal)
             if is_from_a_menu:
                 await screens.reset_menus(interaction)
@@ -112,14 +111,12 @@ class Bot(discord.Client):
     ) -> None:
         await screens.acknowledge(interaction)
         try:
-            is_served = not _is_a_users_install(interaction) and await self.servers.serves(
-                interaction
-            )
-            screen = (
-                await work(Asker(self.atua, self.memory, interaction))
-                if is_served
-                else aside(_NOT_INVITED if _is_a_users_install(interaction) else _NOT_SERVED)
-            )
+            if _is_a_users_install(interaction):
+                screen = aside(_NOT_INVITED)
+            elif await self.servers.serves(interaction):
+                screen = await work(Asker(self.atua, self.memory, interaction))
+            else:
+                screen = aside(_NOT_SERVED)
         except Problem as problem:
             screen = aside(screens.explained(problem))
         except submissions.BadFile as bad:
@@ -132,11 +129,20 @@ class Bot(discord.Client):
         await screens.show(interaction, screen)
 
 
+def _modal_for(tap: Tap, asker: Asker) -> ui.Modal | None:
+    """Returns the modal with which a tap is answered, or None if it is answered with a screen."""
+    if tap.verb == "do":
+        return filling.first_modal(Form(asker, tap.viewpoint, *tap.details))
+    if tap.verb in ("page", "fill"):
+        form = Form(asker, tap.viewpoint, *tap.details[:2])
+        return form.modal(form.draft, int(tap.details[2])) if form.draft else None
+    return opening.name_modal(tap.viewpoint) if tap.verb == "rename" else None
+
+
 async def _tapped(tap: Tap, asker: Asker) -> Screen:
-    if tap.verb == "enter":
-        key, id, *_ = tap.details
-        entered = await submissions.entered(asker.interaction)
-        return await filling.enter(asker, tap.viewpoint, key, id, entered)
+    if tap.verb in _OF_A_FORM:
+        key, id, *details = tap.details
+        return await _OF_A_FORM[tap.verb](Form(asker, tap.viewpoint, key, id), *details)
     if asker.interaction.type is discord.InteractionType.modal_submit:
         entered = await submissions.entered(asker.interaction)
         return await opening.join(asker, tap.viewpoint, entered["name"][0])
@@ -151,9 +157,8 @@ def _is_a_users_install(interaction: discord.Interaction) -> bool:
 
 def _log(error: Exception) -> None:
     """Logs an error's type and traceback, but not its message, which may hold a secret."""
-    logger.error(
-        "%s in\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__))
-    )
+    stack = "".join(traceback.format_tb(error.__traceback__))
+    logger.error("%s in\n%s", type(error).__name__, stack)
 
 
 class _Commands(app_commands.Group):
@@ -183,23 +188,19 @@ class _Commands(app_commands.Group):
         await self.bot.answer(interaction, work)
 
     @new.autocomplete("game")
-    async def _games(
-        self, interaction: discord.Interaction, typed: str
-    ) -> list[app_commands.Choice[str]]:
+    async def _games(self, interaction: discord.Interaction, typed: str) -> _Choices:
         titles = {game["id"]: game["title"] for game in self.bot.games}
         return await self._suggestions(interaction, typed, titles)
 
     @new.autocomplete("recipe")
-    async def _recipes(
-        self, interaction: discord.Interaction, typed: str
-    ) -> list[app_commands.Choice[str]]:
+    async def _recipes(self, interaction: discord.Interaction, typed: str) -> _Choices:
         recipes = (each for game in self.bot.games for each in game.get("recipes", ()))
         titles = {each["name"]: f"{each['name']}: {each['summary']}" for each in recipes}
         return await self._suggestions(interaction, typed, titles)
 
     async def _suggestions(
         self, interaction: discord.Interaction, typed: str, titles: dict[str, str]
-    ) -> list[app_commands.Choice[str]]:
+    ) -> _Choices:
         if not await self.bot.servers.serves(interaction):
             return []
         return [

@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import discord
 
@@ -79,10 +79,8 @@ class Channels:
         """Posts the public steps numbered `first` to `last` that the channel has not had."""
         watcher = self._atua.stream(stream_id).as_spectator()
         async with self._turns[channel_id]:
-            told = self._told.get((channel_id, stream_id)) or await self._recall(
-                channel_id, watcher
-            )
-            self._told[channel_id, stream_id] = told
+            key = channel_id, stream_id
+            self._told[key] = told = self._told.get(key) or await self._recall(channel_id, watcher)
             for message in told.unfinished[:1]:  # Its steps may have been acknowledged.
                 first = min(first, (_mark_of(message, stream_id) or Mark()).first_step or first)
             events = [e async for e in watcher.events(told.cursor) if posts.number_of(e) >= first]
@@ -105,9 +103,8 @@ class Channels:
             if not is_tidy:  # The new post has woken the thread.
                 await self._tidy(told, step)
         else:
-            new = _Post(
-                old.after, posts.extended(old.steps, step), old.messages, now or old.standing
-            )
+            steps = posts.extended(old.steps, step)
+            new = _Post(old.after, steps, old.messages, now or old.standing)
             # An edit alerts nobody, so the post is made anew when its round begins.
             if posts.ends_the_judging(old.steps, step) or not await _rewrite(told, new):
                 new.messages = told.unfinished
@@ -118,9 +115,7 @@ class Channels:
     async def _tidy(self, told: _Told, step: Step) -> bool:
         """Edits the messages that a step outdates. Returns False if the thread is archived."""
         try:
-            is_next_round = any(
-                event["type"] in ("round_closed", "match_started") for event in step
-            )
+            is_next_round = bool(posts.types_of(step) & {"round_closed", "match_started"})
             await _retire(told, keeps_its_sections=is_next_round)
             for event in step:
                 if event["type"] == "round_reopened":
@@ -165,9 +160,8 @@ class Channels:
                 if last.first_step <= posts.number_of(step[0]) <= until:
                     told.post.steps = posts.extended(told.post.steps, step)
         latest = (await watcher.call("GET", "events", latest=_EVENTS_SEARCHED))["data"]
-        told.in_turns = bool(
-            posts.leaves_a_turn([e for e in latest if posts.number_of(e) <= until])
-        )
+        already_told = [event for event in latest if posts.number_of(event) <= until]
+        told.in_turns = bool(posts.leaves_a_turn(already_told))
         return told
 
     async def _earlier(self, told: _Told) -> AsyncIterator[tuple[discord.Message, Mark]]:
@@ -179,15 +173,16 @@ class Channels:
 
 
 def _mark_of(message: discord.Message, stream_id: str) -> Mark | None:
-    for row in message.components:
-        for each in getattr(row, "children", ()):
-            match Tap.of(each.custom_id or ""):
-                case Tap("play", viewpoint, [cursor, part, closed, *rest]) if (
-                    viewpoint.stream_id == stream_id
-                ):
-                    first_step, after = rest or ("0", "")
-                    return Mark(cursor, int(part), int(closed), int(first_step), after)
+    for each in _components_of(message):
+        match Tap.of(each.custom_id or ""):
+            case Tap("play", Viewpoint(id), [cursor, part, closed, *rest]) if id == stream_id:
+                first_step, after = rest or ("0", "")
+                return Mark(cursor, int(part), int(closed), int(first_step), after)
     return None
+
+
+def _components_of(message: discord.Message) -> list[Any]:
+    return [each for row in message.components for each in getattr(row, "children", ())]
 
 
 def _contents(post: _Post) -> list[str]:
@@ -263,7 +258,7 @@ async def _retire(told: _Told, *, keeps_its_sections: bool) -> None:
 
 
 def _lasting_buttons(message: discord.Message) -> list[list[Item]]:
-    every = (each for row in message.components for each in getattr(row, "children", ()))
+    every = _components_of(message)
     lasting = [each for each in every if each.custom_id.startswith(("join|", "leave|", "start|"))]
     return [[button(each.label, each.custom_id) for each in lasting]] if lasting else []
 

@@ -41,20 +41,20 @@ class Draft:
 
     @property
     def unfinished(self) -> list[Input]:
-        return [
-            each for each in self.inputs if each.fault() or (each.is_required and each.is_empty())
-        ]
+        lacking = [each for each in self.required if each.is_empty()]
+        return [each for each in self.inputs if each.fault() or each in lacking]
+
+    @property
+    def is_ready(self) -> bool:
+        return not self.unfinished and not self.fault()
 
     @property
     def pages(self) -> list[list[Input]]:
         """Returns the inputs, as many to a page as one modal holds."""
         pages: list[list[Input]] = []
         for each in self.inputs:
-            if (
-                not pages
-                or each.id == f"{_COLUMNS}-0"
-                or each.parts + sum(other.parts for other in pages[-1]) > INPUTS_IN_A_MODAL
-            ):
+            taken = sum(other.parts for other in pages[-1]) if pages else INPUTS_IN_A_MODAL
+            if each.id == f"{_COLUMNS}-0" or taken + each.parts > INPUTS_IN_A_MODAL:
                 pages.append([])
             pages[-1].append(each)
         return pages

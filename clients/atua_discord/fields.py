@@ -65,14 +65,10 @@ class Group(Field):
     def __init__(self, id: str, schema: Json, *, ticks: bool) -> None:
         super().__init__(schema)
         self.is_required, held = False, schema.get("default") or {}
-        self.fields = {
-            name: build(
-                f"{id}-{n}",
-                {"title": name} | _starting(_with_condition(field, schema), held.get(name)),
-                ticks=ticks,
-            )
-            for n, (name, field) in enumerate(schema["properties"].items())
-        }
+        self.fields: dict[str, Field] = {}
+        for n, (name, field) in enumerate(schema["properties"].items()):
+            own = {"title": name} | _starting(_with_condition(field, schema), held.get(name))
+            self.fields[name] = build(f"{id}-{n}", own, ticks=ticks)
 
     def inputs(self, above: str, *, required: bool) -> Iterator[Input]:
         self.is_required = required
@@ -84,9 +80,8 @@ class Group(Field):
             is_needed = (required or self.is_touched()) and is_required
             # The boxes of an optional group would not say by themselves what they are for.
             is_vague = isinstance(field, Group) and (not is_needed or "x-total" in field.schema)
-            yield from field.inputs(
-                _within(above, field.schema["title"]) if is_vague else above, required=is_needed
-            )
+            prefix = _within(above, own["title"]) if is_vague else above
+            yield from field.inputs(prefix, required=is_needed)
 
     def edits(self, above: str) -> Iterator[Edit]:
         for field in self.fields.values():
@@ -125,7 +120,7 @@ class Variants(Leaf):
 
     def __init__(self, id: str, schema: Json, *, ticks: bool) -> None:
         variants, held = _unfolded(schema["oneOf"]), schema.get("default")
-        fitting = next((n for n, each in enumerate(variants) if held and _fits(held, each)), None)
+        fitting = next((n for n, each in enumerate(variants) if held and fits(held, each)), None)
         options = [(n, each["title"]) for n, each in enumerate(variants)]
         super().__init__(Menu(id, schema | {"default": fitting}, options))
         self.groups = [
@@ -175,9 +170,8 @@ class Repeated(Field):
                 item.title = self._name(index)
                 yield from item.inputs(above, required=is_needed)
             else:
-                yield from item.inputs(
-                    self._above(above, index), required=is_needed or index >= self.least
-                )
+                is_needed = is_needed or index >= self.least
+                yield from item.inputs(self._above(above, index), required=is_needed)
 
     def edits(self, above: str) -> Iterator[Edit]:
         if len(self.items) < self.most:
@@ -185,9 +179,8 @@ class Repeated(Field):
         for index, item in enumerate(self.items):
             yield from item.edits(self._above(above, index))
             if len(self.items) > self.least and not self.is_plain:
-                yield Edit(
-                    f"Remove: {_within(above, self._name(index))}", partial(self.items.remove, item)
-                )
+                name = _within(above, self._name(index))
+                yield Edit(f"Remove: {name}", partial(self.items.remove, item))
 
     def value(self) -> list[Any] | None:
         values = [value for item in self.items if (value := item.value()) is not None]
@@ -277,19 +270,18 @@ def _unfolded_by(name: str, variants: list[Json]) -> list[Json]:
     for variant in variants:
         fields = variant["properties"]
         options = _options(fields[name]) if name in variant["required"] else []
-        unfolded += [
-            variant
-            | {
-                "title": f"{variant['title']} · {title}",
-                "properties": fields | {name: {"const": value}},
-            }
-            for value, title in options
-        ] or [variant]
+        for value, title in options:
+            fixed = fields | {name: {"const": value}}
+            unfolded.append(
+                variant | {"title": f"{variant['title']} · {title}", "properties": fixed}
+            )
+        if not options:
+            unfolded.append(variant)
     return unfolded
 
 
-def _fits(held: Json, variant: Json) -> bool:
-    fields = variant["properties"].items()
+def fits(held: Json, variant: Json) -> bool:
+    fields = variant.get("properties", {}).items()
     return all(held.get(name) == field["const"] for name, field in fields if "const" in field)
 
 

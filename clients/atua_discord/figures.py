@@ -14,13 +14,8 @@ from atua_client import Json
 from atua_discord import text
 
 _PHONE_WIDTH, _EMOJI_IN_A_LINE = 34, 11
-_SHADES = dict(
-    zip(
-        ("red", "orange", "yellow", "green", "blue", "purple", "brown", "black", "white"),
-        "🟥🟧🟨🟩🟦🟪🟫⬛⬜",
-        strict=True,
-    )
-)
+_COLOURS = ("red", "orange", "yellow", "green", "blue", "purple", "brown", "black", "white")
+_SHADES = dict(zip(_COLOURS, "🟥🟧🟨🟩🟦🟪🟫⬛⬜", strict=True))
 _AS_EMOJI = "\N{VARIATION SELECTOR-16}"
 _ONE_EMOJI = regex.compile(rf"(?=\p{{Emoji_Presentation}}|.{_AS_EMOJI})\X")
 _EMPTY_AS_EMOJI = f"\N{WHITE SMALL SQUARE}{_AS_EMOJI}"
@@ -35,10 +30,8 @@ def of_event(event: Json) -> list[str]:
 
 def of_section(section: Json, links: Sequence[str]) -> list[str]:
     lines = (text.plain(line, links) for line in section["lines"])
-    return [
-        text.heading(section["title"]),
-        *(drawn(section["figure"]) if "figure" in section else lines),
-    ]
+    body = drawn(section["figure"]) if "figure" in section else lines
+    return [text.heading(section["title"]), *body]
 
 
 def drawn(figure: Json) -> list[str]:

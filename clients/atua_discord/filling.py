@@ -9,10 +9,10 @@ from collections.abc import Iterator, Sequence
 from discord import ui
 
 from atua_client import Json, Problem
-from atua_discord import figures, naming, panels, rooms, screens, text, titles
+from atua_discord import figures, naming, panels, rooms, screens, submissions, text, titles
 from atua_discord.asking import Asker
 from atua_discord.drafts import Draft
-from atua_discord.inputs import Entered, Input, Menu
+from atua_discord.inputs import Input, Menu
 from atua_discord.naming import Viewpoint
 from atua_discord.screens import Item, Screen, button
 
@@ -43,6 +43,10 @@ class Form:
         self.asker.memory.drafts[self._name] = draft = self.draft or Draft(self.viewpoint, offer)
         return draft
 
+    async def panel(self, said_first: str) -> Screen:
+        """Leaves the form, and returns the panel that it was opened from."""
+        return await panels.panel(self.asker, self.viewpoint, said_first)
+
     def forget(self) -> None:
         self.asker.memory.drafts.pop(self._name, None)
 
@@ -65,103 +69,83 @@ class Form:
         return screens.modal(draft.offer["label"], id, parts)
 
 
-def first_modal(asker: Asker, viewpoint: Viewpoint, key: str, id: str) -> ui.Modal | None:
+def first_modal(form: Form) -> ui.Modal | None:
     """Returns a form's first modal, or None if it needs none or the bot has forgotten the offer."""
-    form = Form(asker, viewpoint, key, id)
-    offers, button_id = asker.memory.offers, form.button_id("do")
-    if offer := offers.get((asker.user_id, button_id)) or offers.get((None, button_id)):
+    offers, button_id = form.asker.memory.offers, form.button_id("do")
+    if offer := offers.get((form.asker.user_id, button_id)) or offers.get((None, button_id)):
         draft = form.begin(offer)
         # A modal takes several menus in one step, which keeps a turn to three taps.
-        is_quicker = id == naming.FOR_A_TURN and len(draft.inputs) > 1
+        is_quicker = form.id == naming.FOR_A_TURN and len(draft.inputs) > 1
         return None if draft.has_only_menus and not is_quicker else form.modal(draft, 0)
     return None
 
 
-def later_modal(
-    asker: Asker, viewpoint: Viewpoint, key: str, id: str, page: str
-) -> ui.Modal | None:
-    form = Form(asker, viewpoint, key, id)
-    return form.modal(form.draft, int(page)) if form.draft else None
-
-
-async def begin(asker: Asker, viewpoint: Viewpoint, key: str, id: str) -> Screen:
-    form = Form(asker, viewpoint, key, id)
+async def begin(form: Form) -> Screen:
     if (draft := await form.fetch()) is None:
-        return await panels.panel(asker, viewpoint, _GONE)
+        return await form.panel(_GONE)
     if draft.inputs or draft.edits or "confirm" in draft.offer:
         return await _shown(form, draft)
     return await _send(form, draft)
 
 
-async def choose(asker: Asker, viewpoint: Viewpoint, key: str, id: str, option: str) -> Screen:
+async def choose(form: Form, option: str) -> Screen:
     """Sends the answer for which a button in the channel stands."""
-    form = Form(asker, viewpoint, key, id)
     if (draft := await form.fetch()) is None:
-        return await panels.panel(asker, viewpoint, _GONE)
+        return await form.panel(_GONE)
     draft.take({f"{draft.required[0].id}.0": [option]})
     return await _send(form, draft)
 
 
-async def enter(asker: Asker, viewpoint: Viewpoint, key: str, id: str, entered: Entered) -> Screen:
-    form = Form(asker, viewpoint, key, id)
+async def enter(form: Form, *_: str) -> Screen:
+    """Takes what was entered in a modal, or chosen in a menu."""
+    entered = await submissions.entered(form.asker.interaction)
     if (draft := form.draft) is None:
-        return await lost(asker, viewpoint)
+        return await lost(form)
     draft.take(entered)
     return await _shown(form, draft)
 
 
-async def edit(
-    asker: Asker, viewpoint: Viewpoint, key: str, id: str, number: str, of: str
-) -> Screen:
+async def edit(form: Form, number: str, of: str) -> Screen:
     """Adds an item to a list, or removes one.
 
     `of` is the number of inputs when the button was drawn, so that a second tap does nothing.
     """
-    form = Form(asker, viewpoint, key, id)
     if (draft := form.draft) is None:
-        return await lost(asker, viewpoint)
+        return await lost(form)
     if int(of) == len(draft.inputs):
         draft.edits[int(number)].apply()
     return await _shown(form, draft)
 
 
-async def turn(asker: Asker, viewpoint: Viewpoint, key: str, id: str, first: str) -> Screen:
+async def turn(form: Form, first: str) -> Screen:
     """Shows the next page of the menu of changes, for a form that has too many for one menu."""
-    form = Form(asker, viewpoint, key, id)
-    return (
-        await _shown(form, form.draft, int(first)) if form.draft else await lost(asker, viewpoint)
-    )
+    return await _shown(form, form.draft, int(first)) if form.draft else await lost(form)
 
 
-async def send(asker: Asker, viewpoint: Viewpoint, key: str, id: str) -> Screen:
-    form = Form(asker, viewpoint, key, id)
+async def send(form: Form) -> Screen:
     if form.draft:
         return await _send(form, form.draft)
     # A form without inputs has lost nothing in a restart, so it can still be sent.
     if (draft := await form.fetch()) is None:
-        return await panels.panel(asker, viewpoint, _GONE)
-    return await lost(asker, viewpoint) if draft.inputs or draft.edits else await _send(form, draft)
+        return await form.panel(_GONE)
+    return await lost(form) if draft.inputs or draft.edits else await _send(form, draft)
 
 
-async def lost(asker: Asker, viewpoint: Viewpoint, *_: str) -> Screen:
-    return await panels.panel(asker, viewpoint, _LOST)
+async def lost(form: Form, *_: str) -> Screen:
+    return await form.panel(_LOST)
 
 
 async def _send(form: Form, draft: Draft) -> Screen:
     asker, viewpoint = form.asker, form.viewpoint
-    if draft.unfinished or draft.fault():
-        return await _shown(form, draft)
-    if draft.is_refused:  # The host has seen no preview, so they are shown one first.
+    # After a refused dry run the host has seen no preview, so they are shown one first.
+    if not draft.is_ready or draft.is_refused:
         return await _shown(form, draft)
     if objection := await _objection(form, draft.offer.get("operation")):
-        return await panels.panel(asker, viewpoint, objection)
+        return await form.panel(objection)
     try:
-        answer = await asker.viewer(viewpoint).send(
-            draft.offer,
-            draft.body(),
-            preview=draft.preview,
-            idempotency_key=draft.idempotency_key(),
-        )
+        body, key = draft.body(), draft.idempotency_key()
+        viewer = asker.viewer(viewpoint)
+        answer = await viewer.send(draft.offer, body, preview=draft.preview, idempotency_key=key)
     except Problem as problem:
         if "Atua-" in problem.detail:
             raise  # The asker has no role here, so there is no panel to show.
@@ -169,7 +153,7 @@ async def _send(form: Form, draft: Draft) -> Screen:
             changed = "⚠ Something has changed since you looked, so nothing was done. Look again."
             return _screen(form, draft, ["", changed, *await _outlook(form, draft)])
         if problem.code in ("wrong_round", "wrong_status") or not draft.inputs:
-            return await panels.panel(asker, viewpoint, problem.detail)
+            return await form.panel(problem.detail)
         return _screen(form, draft, _refusal(problem, draft))
     if form.id in (naming.IN_THE_CHANNEL, naming.FOR_A_TURN):
         form.forget()  # The button stays, and its next tap is a new one.
@@ -179,9 +163,8 @@ async def _send(form: Form, draft: Draft) -> Screen:
         return Screen(lines, [[button("Play", viewpoint.button_id("play"))]])
     # A new match has its own desk. The tokens in an answer are never shown.
     stream_id = answer["match"]["id"] if "match" in answer else viewpoint.stream_id
-    screen = await panels.panel(
-        asker, await panels.first_viewpoint(asker, stream_id, viewpoint.role), done
-    )
+    viewpoint = await panels.first_viewpoint(asker, stream_id, viewpoint.role)
+    screen = await panels.panel(asker, viewpoint, done)
     screen.lines = [*screen.lines[:1], *await _what_is_new(form, draft, answer), *screen.lines[1:]]
     return screen
 
@@ -193,9 +176,9 @@ async def _objection(form: Form, operation: str | None) -> str | None:
     view = await form.asker.viewer(form.viewpoint).view()
     if operation != "make_rematch":
         return "The last host cannot go. Add another first." if len(view["hosts"]) == 1 else None
-    played = (
-        None if view.get("next_match_id") else await rooms.under_way(form.asker.atua, view["room"])
-    )
+    if view.get("next_match_id"):
+        return None
+    played = await rooms.under_way(form.asker.atua, view["room"])
     return played and f"{played.title} is under way here, so there can be no rematch now."
 
 
@@ -211,8 +194,7 @@ async def _what_is_new(form: Form, draft: Draft, answer: Json) -> list[str]:
 
 async def _shown(form: Form, draft: Draft, first_change: int = 0) -> Screen:
     """Returns the form's screen, with a dry run if the form is complete and its command has one."""
-    is_ready = not draft.unfinished and not draft.fault()
-    has_dry_run = is_ready and draft.offer["path"] in _HAVE_DRY_RUNS
+    has_dry_run = draft.is_ready and draft.offer["path"] in _HAVE_DRY_RUNS
     return _screen(form, draft, await _outlook(form, draft) if has_dry_run else [], first_change)
 
 
@@ -231,10 +213,9 @@ async def _outlook(form: Form, draft: Draft) -> list[str]:
         return _refusal(problem, draft)
     draft.preview = dry_run["preview"]
     told = [line for event in dry_run["events"] for line in figures.of_event(event)]
-    example = ["-# Any random defaults are only an example."] * (
-        draft.offer["path"] == "close-round"
-    )
-    return ["", "**What this would do**", *(told or ["Nobody would be told anything."]), *example]
+    lines = ["", "**What this would do**", *(told or ["Nobody would be told anything."])]
+    is_a_close = draft.offer["path"] == "close-round"
+    return [*lines, "-# Any random defaults are only an example."] if is_a_close else lines
 
 
 def _refusal(problem: Problem, draft: Draft) -> list[str]:
@@ -244,16 +225,11 @@ def _refusal(problem: Problem, draft: Draft) -> list[str]:
 
 def _screen(form: Form, draft: Draft, outlook: Sequence[str], first_change: int = 0) -> Screen:
     offer, fault = draft.offer, draft.fault()
-    is_ready = not draft.unfinished and not fault
-    lines = [
-        f"### {text.plain(offer['label'])}",
-        *_question(draft),
-        *_summary(draft.inputs),
-        *outlook,
-    ]
+    heading = f"### {text.plain(offer['label'])}"
+    lines = [heading, *_question(draft), *_summary(draft.inputs), *outlook]
     if fault:
         lines += ["", f"**Not yet right:** {text.plain(str(fault))}"]
-    elif is_ready and not any(line.startswith(_REFUSED) for line in outlook):
+    elif draft.is_ready and not any(line.startswith(_REFUSED) for line in outlook):
         lines += ["", text.plain(offer.get("confirm", "This is what will be sent."))]
     rows: list[list[Item]] = []
     changes = [
@@ -268,7 +244,7 @@ def _screen(form: Form, draft: Draft, outlook: Sequence[str], first_change: int 
         changes[:0] = [
             (f"page|{form.key}|{form.id}|{n}", _name_of(page)) for n, page in enumerate(pages)
         ]
-        if not is_ready:
+        if not draft.is_ready:
             wrong = {*draft.unfinished, fault and fault.where}
             page = next((n for n, each in enumerate(pages) if wrong.intersection(each)), 0)
             goes_on = button("Fill in", form.button_id("fill", page), goes_on=True)
@@ -294,9 +270,8 @@ def _menu_of(form: Form, changes: Sequence[tuple[str, str]], first: int) -> Item
         following = first + screens.OPTIONS_IN_A_MENU - 1
         more = f"turn|{form.key}|{form.id}|{following if following < len(changes) else 0}"
         changes = [*changes[first:following], (more, "Others…")]
-    return screens.menu(
-        "Change, add or remove…", form.viewpoint.button_id("pick", "change"), changes
-    )
+    id = form.viewpoint.button_id("pick", "change")
+    return screens.menu("Change, add or remove…", id, changes)
 
 
 def _on_the_panel(form: Form, menu: Input) -> list[Item]:
@@ -310,9 +285,8 @@ def _name_of(page: Sequence[Input]) -> str:
 
 def _summary(inputs: Sequence[Input]) -> Iterator[str]:
     for each in inputs:
-        title = text.heading(
-            each.title if each.title.endswith(("?", ".", "!")) else f"{each.title}:"
-        )
+        is_a_sentence = each.title.endswith(("?", ".", "!"))
+        title = text.heading(each.title if is_a_sentence else f"{each.title}:")
         if fault := each.fault():
             yield f"{title} ⚠ {text.plain(fault)}"
         elif not each.is_empty():

@@ -185,9 +185,8 @@ class Box(Input):
 class NumberBox(Box):
     def __init__(self, id: str, schema: Json) -> None:
         self.least, self.most = schema.get("minimum", -(10**9)), schema.get("maximum", 10**9)
-        super().__init__(
-            id, schema | {"maxLength": 20, "examples": [max(self.least, min(1, self.most))]}
-        )
+        example = max(self.least, min(1, self.most))
+        super().__init__(id, schema | {"maxLength": 20, "examples": [example]})
 
     def hint(self) -> str:
         return f"From {self.least:,} to {self.most:,}. {super().hint()}"
@@ -246,9 +245,8 @@ class Shares(Box):
         return {key: amount for key, amount in shares.items() if amount}
 
     def said(self) -> str:
-        return text.plain(
-            ", ".join(f"{self.titles[k]}: {n}" for k, n in self.value().items()) or "none"
-        )
+        shares = (f"{self.titles[key]}: {amount}" for key, amount in self.value().items())
+        return text.plain(", ".join(shares) or "none")
 
 
 def total_in_words(schema: Json) -> str:

@@ -52,9 +52,8 @@ async def new_match(asker: Asker, wanted: Wanted, announce: Announce) -> Screen:
         fitting, given = [recipes[name]], {"recipe": name}
     if not fitting:
         return aside("That game takes no file. Leave the game out.")
-    return await _open(
-        asker, "match", partial(asker.atua.create_match, fitting[0]["id"], **given), announce
-    )
+    create = partial(asker.atua.create_match, fitting[0]["id"], **given)
+    return await _open(asker, "match", create, announce)
 
 
 def _is_called(typed: str, *names: str) -> bool:
@@ -83,9 +82,8 @@ async def _open(
         return aside("The bot is not in this private thread. Mention it here, and try again.")
     async with asker.memory.opening[asker.room]:
         if played := await rooms.under_way(asker.atua, asker.room):
-            freeing = button(
-                "Take it out of the channel", Viewpoint(played.id, "host").button_id("vacate")
-            )
+            as_host = Viewpoint(played.id, "host")
+            freeing = button("Take it out of the channel", as_host.button_id("vacate"))
             return aside(
                 f"{played.title} is under way here. Its host can go on with /atua desk, or you"
                 " can use another channel.",
@@ -96,15 +94,11 @@ async def _open(
         except Problem as problem:
             if not any(error["pointer"].startswith("/hosts") for error in problem.errors):
                 raise
-            created = await create(
-                room=asker.room, hosts=[asker.person(asker.interaction.user.name)]
-            )
+            by_username = asker.person(asker.interaction.user.name)
+            created = await create(room=asker.room, hosts=[by_username])
     await announce(created[noun]["id"], asker.interaction.channel_id or 0)
-    return await panels.panel(
-        asker,
-        Viewpoint(created[noun]["id"], "host"),
-        "You are the host. This is your desk, which /atua desk brings back.",
-    )
+    said = "You are the host. This is your desk, which /atua desk brings back."
+    return await panels.panel(asker, Viewpoint(created[noun]["id"], "host"), said)
 
 
 async def _is_shut_out(interaction: discord.Interaction) -> bool:
@@ -125,19 +119,15 @@ def _lacking_permissions(interaction: discord.Interaction) -> str:
     has_voice = isinstance(interaction.channel, discord.VoiceChannel | discord.StageChannel)
     lacking = (PERMISSIONS | discord.Permissions(connect=has_voice)) & ~interaction.app_permissions
     names = (name for name, is_lacking in lacking if is_lacking and name != needless)
-    return ", ".join(
-        name.replace("read_messages", "view_channel").replace("_", " ").title() for name in names
-    )
+    as_shown = (name.replace("read_messages", "view_channel") for name in names)
+    return ", ".join(as_shown).replace("_", " ").title()
 
 
 async def join(asker: Asker, viewpoint: Viewpoint, name: str | None = None) -> Screen:
-    stream, is_season = (
-        asker.atua.stream(viewpoint.stream_id),
-        naming.is_season(viewpoint.stream_id),
-    )
+    as_key, is_season = asker.as_key(viewpoint), naming.is_season(viewpoint.stream_id)
     if await rooms.has_role(asker, viewpoint):
         return await panels.panel(asker, viewpoint, "You are in already.")
-    view, said = await stream.as_key().view(), ["You are in."]
+    view, said = await as_key.view(), ["You are in."]
     # The key could add anybody, so the bot lets in only those whom the join code would.
     if not view.get("join_code"):
         return aside("It is too late to join by yourself, or there is no seat left. Ask a host.")
@@ -146,32 +136,24 @@ async def join(asker: Asker, viewpoint: Viewpoint, name: str | None = None) -> S
         try:
             await asker.viewer(as_host).call("PATCH", "", {"blind_host": True})
         except Problem as problem:
-            return aside(
-                "A host can play only if the hosts are blind, which they cannot be here."
-                f" {problem.detail}"
-            )
+            only = "A host can play only if the hosts are blind, which they cannot be here."
+            return aside(f"{only} {problem.detail}")
         said.append("Since you host too, the hosts are now blind: they see no secrets.")
     try:
-        await stream.as_key().call(
-            "POST", "members" if is_season else "players", asker.person(name)
-        )
+        await as_key.call("POST", "members" if is_season else "players", asker.person(name))
     except Problem as problem:
-        is_bad_name = problem.code in ("name_taken", "invalid_request")
-        if is_bad_name and not await rooms.has_role(asker, viewpoint):
-            return aside(
-                " ".join([problem.detail, *said[1:]]),
-                button("Give another name", viewpoint.button_id("rename"), goes_on=True),
-            )
         if not await rooms.has_role(asker, viewpoint):  # Otherwise this was a second tap.
-            raise
+            if problem.code not in ("name_taken", "invalid_request"):
+                raise
+            again = button("Give another name", viewpoint.button_id("rename"), goes_on=True)
+            return aside(" ".join([problem.detail, *said[1:]]), again)
     return await panels.panel(asker, viewpoint, *said)
 
 
-def name_modal(asker: Asker, viewpoint: Viewpoint) -> ui.Modal:
+def name_modal(viewpoint: Viewpoint) -> ui.Modal:
     box: screens.Item = ui.TextInput(custom_id="name", max_length=_LONGEST_NAME)
-    return screens.modal(
-        "Join", viewpoint.button_id("join"), [ui.Label(text="Your name", component=box)]
-    )
+    labelled: screens.Item = ui.Label(text="Your name", component=box)
+    return screens.modal("Join", viewpoint.button_id("join"), [labelled])
 
 
 async def leave(asker: Asker, viewpoint: Viewpoint) -> Screen:
@@ -179,9 +161,8 @@ async def leave(asker: Asker, viewpoint: Viewpoint) -> Screen:
         return aside("You have no seat here.")
     view = await asker.viewer(viewpoint).view()
     if view["status"] != "lobby":
-        return await panels.panel(
-            asker, viewpoint, "The match has begun. If you can still leave it, your panel says how."
-        )
+        begun = "The match has begun. If you can still leave it, your panel says how."
+        return await panels.panel(asker, viewpoint, begun)
     await asker.viewer(viewpoint).call("DELETE", f"players/{view['viewer']['player_id']}")
     return aside("You have left the lobby.")
 
@@ -192,8 +173,7 @@ async def start(asker: Asker, viewpoint: Viewpoint) -> Screen:
     host = asker.viewer(viewpoint)
     for control in (await host.briefing())["controls"]:
         if control["operation"] == "start_match":
-            return await filling.begin(
-                asker, viewpoint, naming.key_of(control), str(asker.interaction.id)
-            )
+            form = filling.Form(asker, viewpoint, naming.key_of(control), str(asker.interaction.id))
+            return await filling.begin(form)
     await host.call("POST", "start")  # It is not on offer, and the refusal says why.
     return await panels.panel(asker, viewpoint)

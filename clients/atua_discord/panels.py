@@ -62,10 +62,6 @@ async def switch(asker: Asker, viewpoint: Viewpoint, stream_id: str) -> Screen:
     return await panel(asker, Viewpoint(stream_id, viewpoint.role))
 
 
-async def refresh(asker: Asker, viewpoint: Viewpoint) -> Screen:
-    return await panel(asker, viewpoint)
-
-
 async def panel(asker: Asker, viewpoint: Viewpoint, *said_first: str) -> Screen:
     viewer = asker.viewer(viewpoint)
     briefing, news, others = await asyncio.gather(
@@ -83,16 +79,9 @@ async def panel(asker: Asker, viewpoint: Viewpoint, *said_first: str) -> Screen:
         button("Refresh", viewpoint.button_id("refresh")),
         button("All news", viewpoint.button_id("news")),
     ]
-    has_no_seat = viewpoint.role == "spectator"
-    if has_no_seat and (await asker.atua.stream(viewpoint.stream_id).as_key().view()).get(
-        "join_code"
-    ):
-        usual.insert(
-            0,
-            button(
-                "Join", Viewpoint(viewpoint.stream_id, "player").button_id("join"), goes_on=True
-            ),
-        )
+    if viewpoint.role == "spectator" and (await asker.as_key(viewpoint).view()).get("join_code"):
+        as_player = Viewpoint(viewpoint.stream_id, "player")
+        usual.insert(0, button("Join", as_player.button_id("join"), goes_on=True))
     files = [
         button(_FILES[name][1], viewpoint.button_id("file", name))
         for name in _RECORDS
@@ -136,16 +125,13 @@ def _offer_rows(asker: Asker, viewpoint: Viewpoint, briefing: Json) -> list[Sequ
 
 async def _others(asker: Asker, viewpoint: Viewpoint) -> list[Item]:
     """Returns a menu of the room's matches and seasons, if the asker has this role in others."""
-    room = (await asker.atua.stream(viewpoint.stream_id).as_key().view()).get("room")
+    room = (await asker.as_key(viewpoint).view()).get("room")
     own = await rooms.played_as(asker, viewpoint.role, room) if room else []
     if all(each.id == viewpoint.stream_id for each in own):
         return []
     options = [(f"switch|{each.id}", each.title) for each in own]
-    return [
-        screens.menu(
-            "Go to another match, or the season", viewpoint.button_id("pick", "place"), options
-        )
-    ]
+    id = viewpoint.button_id("pick", "place")
+    return [screens.menu("Go to another match, or the season", id, options)]
 
 
 async def _latest_news(asker: Asker, viewpoint: Viewpoint) -> list[str]:
@@ -190,9 +176,8 @@ async def link(asker: Asker) -> Screen:
             lines.append(f"{text.plain(played.title)}, as a {role}: <{url}>")
     if not lines:
         return aside("You neither play nor host in this channel, so you have no link here.")
-    return Screen(
-        [*lines, "Whoever has one of these links can see and act as you, so keep them to yourself."]
-    )
+    warning = "Whoever has one of these links can see and act as you, so keep them to yourself."
+    return Screen([*lines, warning])
 
 
 async def help(asker: Asker) -> Screen:

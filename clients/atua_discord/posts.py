@@ -34,7 +34,7 @@ def takes(post: Sequence[Step], step: Step, *, in_turns: bool) -> bool:
 
     `in_turns` says whether the round before the step was somebody's turn.
     """
-    types = _types_of(step)
+    types = types_of(step)
     if types & _ALWAYS_BEGINS_A_POST:
         return False
     if not any(map(_is_news, step)) or (types == {"match_changed"} and not step[0]["round"]):
@@ -54,13 +54,13 @@ def leaves_a_turn(events: Sequence[Json]) -> bool | None:
 
 
 def ends_the_judging(post: Sequence[Step], step: Step) -> bool:
-    return _is_judging(post) and bool(_types_of(step) & _ENDS_A_PAUSE)
+    return _is_judging(post) and bool(types_of(step) & _ENDS_A_PAUSE)
 
 
 def extended(post: Sequence[Step], step: Step) -> list[Step]:
     """Returns a post's steps with one more. Of its turns, only the latest are kept."""
     steps = [*post, step]
-    turns = [n for n, each in enumerate(steps) if n and "round_closed" in _types_of(each)]
+    turns = [n for n, each in enumerate(steps) if n and "round_closed" in types_of(each)]
     if len(turns) > _LATEST_TURNS:
         del steps[turns[0] : turns[-_LATEST_TURNS]]
     return steps
@@ -88,7 +88,7 @@ def _is_routine(event: Json, step: Step) -> bool:
     if event["type"] == "round_opened":
         return "turn" in event["data"]
     was_answered = event["type"] == "round_closed" and event["data"]["closed_by"] == "players"
-    has_other_news = bool(_types_of([*filter(_is_news, step)]) - {"round_closed", "round_opened"})
+    has_other_news = bool(types_of([*filter(_is_news, step)]) - {"round_closed", "round_opened"})
     return was_answered and has_other_news and leaves_a_turn(step) is True
 
 
@@ -100,10 +100,10 @@ def _is_lobbys_edit(event: Json) -> bool:
     return bool(event["type"] == "match_changed" and not event["round"])
 
 
-def _types_of(step: Step) -> set[str]:
+def types_of(step: Step) -> set[str]:
     return {event["type"] for event in step}
 
 
 def _is_judging(post: Sequence[Step]) -> bool:
     waits = any(event["data"].get("awaits_host") for step in post[:1] for event in step)
-    return waits and not any(_types_of(step) & _ENDS_A_PAUSE for step in post)
+    return waits and not any(types_of(step) & _ENDS_A_PAUSE for step in post)

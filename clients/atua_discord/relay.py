@@ -12,15 +12,16 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
-from itertools import count, groupby
+from itertools import count, groupby, product
 from typing import NoReturn
 
 import discord
 
-from atua_client import AsyncAtua, AsyncInbox, Json, Problem, Unreachable, position, stream_of
+from atua_client import AsyncAtua, AsyncInbox, Json, Problem, Unreachable, stream_of
 from atua_discord import figures, naming, screens, text
 from atua_discord.channel import Channels
 from atua_discord.naming import Viewpoint
+from atua_discord.posts import number_of
 
 logger = logging.getLogger(__name__)
 # The inbox is fetched this often even if no socket says that it has events.
@@ -35,6 +36,8 @@ _CANNOT_POST = (
 _DELAYED = (
     "Discord is refusing the bot's messages for <#{}> just now. They are kept, and will follow."
 )
+_HAS_LEFT = "<@{}> has left the server. Your desk can give their place to a substitute."
+_TAKES_NO_MESSAGES = "<@{}> takes no direct messages. Their panel has their news."
 
 
 class Relay:
@@ -109,9 +112,7 @@ class Relay:
         `_serve` comes to them again, which posts nothing twice, and deals with any failure.
         """
         channel_id = naming.in_discord(room)
-        steps = (
-            (stream_of(each), position(each["id"])[0]) for each in events if not _is_private(each)
-        )
+        steps = ((stream_of(each), number_of(each)) for each in events if not _is_private(each))
         with suppress(Exception):
             for stream_id, step in dict.fromkeys(steps) if channel_id else ():
                 await self._channels.catch_up(stream_id, channel_id or 0, step, step)
@@ -121,7 +122,7 @@ class Relay:
         stream_id, audience = stream_of(run[0]), run[0]["audience"]
         if not audience["public"]:
             return await self._whisper(channel_id, run)
-        step = position(run[0]["id"])[0]
+        step = number_of(run[0])
         posting = partial(self._channels.catch_up, stream_id, channel_id, step, step)
         try:
             is_posted = await self._insist(posting, channel_id, run[0])
@@ -132,12 +133,8 @@ class Relay:
         if not is_posted or self._lacks_the_history(channel_id):
             await self._warn(run[0], _CANNOT_POST.format(channel_id))
         else:
-            hosts = _discord_ids(audience["hosts"])
-            self._warned -= {
-                (host, each.format(channel_id))
-                for host in hosts
-                for each in (_CANNOT_POST, _DELAYED)
-            }
+            warnings = _CANNOT_POST.format(channel_id), _DELAYED.format(channel_id)
+            self._warned -= set(product(_discord_ids(audience["hosts"]), warnings))
         return None
 
     async def _whisper(self, channel_id: int, run: Sequence[Json]) -> None:
@@ -151,15 +148,9 @@ class Relay:
                 for message in messages
             ]
             if await self._has_left(channel_id, person):
-                await self._warn(
-                    first,
-                    f"<@{person}> has left the server. Your desk can give their place to a"
-                    " substitute.",
-                )
+                await self._warn(first, _HAS_LEFT.format(person))
             elif not all(reached):
-                await self._warn(
-                    first, f"<@{person}> takes no direct messages. Their panel has their news."
-                )
+                await self._warn(first, _TAKES_NO_MESSAGES.format(person))
 
     async def _send(self, person: int, event: Json, content: str) -> None:
         direct = await self._client.create_dm(discord.Object(person))
@@ -217,23 +208,17 @@ def _by_room(events: Iterable[Json]) -> dict[str | None, list[Json]]:
     rooms: dict[str | None, dict[str, list[Json]]] = defaultdict(lambda: defaultdict(list))
     for event in events:
         rooms[event["room"]][stream_of(event)].append(event)
-    return {
-        room: list(
-            heapq.merge(*streams.values(), key=lambda event: datetime.fromisoformat(event["at"]))
-        )
-        for room, streams in rooms.items()
-    }
+    return {room: list(heapq.merge(*each.values(), key=_time_of)) for room, each in rooms.items()}
+
+
+def _time_of(event: Json) -> datetime:
+    return datetime.fromisoformat(event["at"])
 
 
 def _message_key(event: Json) -> object:
     """Returns a key that is equal for neighbouring events that belong in one message."""
-    audience = event["audience"]
-    return (
-        stream_of(event),
-        position(event["id"])[0],
-        event["at"],
-        audience["public"] or audience["players"],
-    )
+    readers = event["audience"]["public"] or event["audience"]["players"]
+    return stream_of(event), number_of(event), event["at"], readers
 
 
 def _is_private(event: Json) -> bool:

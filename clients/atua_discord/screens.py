@@ -98,10 +98,7 @@ async def show(interaction: discord.Interaction, screen: Screen) -> None:
     messages, files = text.split(screen.lines), screen.files
     if len(messages) > _MOST_MESSAGES:
         files = files | {"all.txt": "\n".join(map(text.unmarked, screen.lines))}
-        messages = [
-            *messages[: _MOST_MESSAGES - 1],
-            "That is not all. The file has the whole text.",
-        ]
+        messages[_MOST_MESSAGES - 1 :] = ["That is not all. The file has the whole text."]
     replaces = not (screen.is_aside and is_on_a_panel(interaction))
     data: Any = interaction.data or {}
     if not replaces and data.get("values"):

@@ -26,10 +26,9 @@ class Servers:
         if self._served == "any" or time.monotonic() < self._owner_seen.get(guild.id, 0):
             return True
         assert application is not None
+        owner_id = (application.team and application.team.owner_id) or application.owner.id
         with suppress(discord.NotFound):
-            await guild.fetch_member(
-                (application.team and application.team.owner_id) or application.owner.id
-            )
+            await guild.fetch_member(owner_id)
             self._owner_seen[guild.id] = time.monotonic() + _SECONDS_REMEMBERED
             return True
         return False

@@ -17,12 +17,9 @@ class BadFile(Exception):
 
 async def entered(interaction: discord.Interaction) -> Entered:
     data: Any = interaction.data
-    return {
-        part["custom_id"].rpartition("|")[2]: await _values(
-            interaction, part, data.get("resolved", {})
-        )
-        for part in _parts(data)
-    }
+    parts = {part["custom_id"].rpartition("|")[2]: part for part in _parts(data)}
+    resolved = data.get("resolved", {})
+    return {id: await _values(interaction, part, resolved) for id, part in parts.items()}
 
 
 def _parts(component: Json) -> Iterator[Json]:
@@ -37,14 +34,11 @@ async def _values(interaction: discord.Interaction, part: Json, resolved: Json) 
     if "value" in part:
         return [part["value"] or ""]
     if part.get("type") == discord.ComponentType.user_select.value:
-        return [
-            _member(resolved["users"][id], resolved.get("members", {}).get(id, {})) for id in values
-        ]
+        members = resolved.get("members", {})
+        return [_member(resolved["users"][id], members.get(id, {})) for id in values]
     if part.get("type") == discord.ComponentType.file_upload.value:
-        return [
-            await text_of(discord.Attachment(data=resolved["attachments"][id], state=state))
-            for id in values
-        ]
+        files = (discord.Attachment(data=resolved["attachments"][id], state=state) for id in values)
+        return [await text_of(file) for file in files]
     return values
 
 
@@ -59,6 +53,5 @@ async def text_of(file: discord.Attachment) -> str:
     try:
         return (await file.read()).decode("utf-8-sig")
     except UnicodeDecodeError:
-        raise BadFile(
-            "That file is not text in UTF-8. Save it as UTF-8, or a sheet as CSV UTF-8."
-        ) from None
+        hint = "Save it as UTF-8, or a sheet as CSV UTF-8."
+        raise BadFile(f"That file is not text in UTF-8. {hint}") from None

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from atua_client import Json, Problem
+from atua_discord import fields
 
 
 def in_the_forms_words(problem: Problem, schema: Json, body: Json) -> str:
@@ -11,7 +12,9 @@ def in_the_forms_words(problem: Problem, schema: Json, body: Json) -> str:
         return problem.detail
     fault, field, siblings, value = problem.errors[0], schema, {}, body
     for step in fault["pointer"].split("/")[1:]:
-        field, siblings = _chosen(field, value), _chosen(field, value).get("properties", {})
+        variants = field.get("oneOf", ()) if isinstance(value, dict) else ()
+        field = next((variant for variant in variants if fields.fits(value, variant)), field)
+        siblings = field.get("properties", {})
         inner = field.get("items") if step.isdecimal() and "items" in field else siblings.get(step)
         if inner is None:
             return problem.detail
@@ -20,23 +23,11 @@ def in_the_forms_words(problem: Problem, schema: Json, body: Json) -> str:
         return problem.detail
 
     def title(found: re.Match[str]) -> str:
-        return (
-            f"“{siblings[found[1]]['title']}”"
-            if "title" in siblings.get(found[1], ())
-            else found[0]
-        )
+        own = siblings.get(found[1], {}).get("title")
+        return f"“{own}”" if own else found[0]
 
     detail = re.sub(r"`(\w+)`", title, fault["detail"])
     return f"“{field['title']}” {detail}."
-
-
-def _chosen(field: Json, value: Any) -> Json:
-    """Returns the variant of a field that a value has chosen, or the field if it has none."""
-    for variant in field.get("oneOf", ()) if isinstance(value, dict) else ():
-        own = variant.get("properties", {}).items()
-        if all(value.get(name) == each["const"] for name, each in own if "const" in each):
-            return dict(variant)
-    return field
 
 
 def _part_of(value: Any, step: str) -> Any:

@@ -15,11 +15,8 @@ async def ask(asker: Asker, viewpoint: Viewpoint) -> Screen:
         "Take this out of the channel, so that something else can be played here? Nothing is"
         " deleted, but nobody can reach it through Discord again. The channel is told."
     )
-    return await _refusal(asker, viewpoint) or Screen(
-        [question],
-        [[button("Take it out", viewpoint.button_id("vacated"), goes_on=True)]],
-        is_aside=True,
-    )
+    confirm = button("Take it out", viewpoint.button_id("vacated"), goes_on=True)
+    return await _refusal(asker, viewpoint) or aside(question, confirm)
 
 
 async def vacate(asker: Asker, viewpoint: Viewpoint) -> Screen:
@@ -28,19 +25,17 @@ async def vacate(asker: Asker, viewpoint: Viewpoint) -> Screen:
     lines = ["It is no longer played in this channel."]
     if await rooms.has_role(asker, viewpoint):
         lines.append(f"You can still host it at <{(await asker.viewer(viewpoint).link())['url']}>")
-    await asker.atua.stream(viewpoint.stream_id).as_key().call("PATCH", "", {"room": "nowhere"})
+    await asker.as_key(viewpoint).call("PATCH", "", {"room": "nowhere"})
     channel = asker.interaction.client.get_partial_messageable(asker.interaction.channel_id or 0)
+    name = text.plain(asker.interaction.user.display_name)
     with suppress(discord.HTTPException):
-        await channel.send(
-            f"{text.plain(asker.interaction.user.display_name)} has taken what was played here"
-            " out of this channel."
-        )
+        await channel.send(f"{name} has taken what was played here out of this channel.")
     return Screen(lines)
 
 
 async def _refusal(asker: Asker, viewpoint: Viewpoint) -> Screen | None:
     """Returns why the asker may not vacate, or None. A manager of the channel needs no host."""
-    view = await asker.atua.stream(viewpoint.stream_id).as_key().view()
+    view = await asker.as_key(viewpoint).view()
     if view.get("room") != asker.room:
         return aside("That is not played in this channel.")
     if asker.interaction.permissions.manage_channels:

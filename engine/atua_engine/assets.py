@@ -32,23 +32,17 @@ def require_no_twin(name: str, known: Iterable[str]) -> None:  # L9
     """Refuses a new asset whose name differs from a known one only by a plural."""
     assets = list(known)
     if name not in assets and (twin := next((a for a in assets if _are_twins(a, name)), None)):
-        raise Refusal(
-            Code.NOT_ALLOWED,
-            f"{in_quotes(name)} would be a second asset beside {in_quotes(twin)}.",
-            hint=f"Write {in_quotes(twin)}, or choose a name that differs by more than a plural.",
-        )
+        reason = f"{in_quotes(name)} would be a second asset beside {in_quotes(twin)}."
+        hint = f"Write {in_quotes(twin)}, or choose a name that differs by more than a plural."
+        raise Refusal(Code.NOT_ALLOWED, reason, hint=hint)
 
 
 def _are_twins(one: str, other: str) -> bool:
     ours, theirs = (re.split(r"[\s-]+", name) for name in (one, other))
-    return (
-        ours != theirs
-        and len(ours) == len(theirs)
-        and all(
-            a == b or a in _plurals(b) or b in _plurals(a)
-            for a, b in zip(ours, theirs, strict=True)
-        )
-    )
+    if ours == theirs or len(ours) != len(theirs):
+        return False
+    pairs = zip(ours, theirs, strict=True)
+    return all(a == b or a in _plurals(b) or b in _plurals(a) for a, b in pairs)
 
 
 def _plurals(word: str) -> set[str]:

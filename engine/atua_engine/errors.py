@@ -70,12 +70,15 @@ class Refusal(Exception):
 
 
 class Invalid(Refusal):
-    """The request has the wrong shape. `faults` maps each JSON pointer to what is wrong there."""
+    """The request has the wrong shape. `faults` maps each JSON pointer to what is wrong there.
+
+    The first of them is also there as `pointer` and `fault`.
+    """
 
     def __init__(self, faults: dict[str, str]) -> None:
-        pointer, detail = next(iter(faults.items()))
-        super().__init__(Code.INVALID_REQUEST, f"{pointer or 'The body'}: {detail}")
         self.faults = faults
+        self.pointer, self.fault = next(iter(faults.items()))
+        super().__init__(Code.INVALID_REQUEST, f"{self.pointer or 'The body'}: {self.fault}")
 
     def so(self, consequence: str) -> Self:
         return self

@@ -101,12 +101,11 @@ def wiring() -> Wiring:
 def _on_lambda() -> Runtime:
     """Builds the runtime from the environment. A Lambda has only the variables that it uses."""
     env = os.environ
+    queue_urls = (env.get(f"ATUA_{name}_QUEUE") for name in ("ROUND", "WEBHOOK", "SLOW"))
     return Runtime(
         store=Store(DynamoTable(aws.new_client("dynamodb"), env["ATUA_TABLE"]), Timer()),
         vault=Vault(lambda: aws.read_secret(env["ATUA_SECRET_ID"])),
-        queue=aws.SqsQueue(
-            *(env.get(f"ATUA_{name}_QUEUE") for name in ("ROUND", "WEBHOOK", "SLOW"))
-        ),
+        queue=aws.SqsQueue(*queue_urls),
         table_announces=True,
         allow_private_webhooks=env.get("ATUA_ALLOW_PRIVATE_WEBHOOKS") == "true",
         live_url=aws.live_url(),

@@ -105,9 +105,8 @@ def _lower_priority(worker: int | None) -> None:
 
 def _stop_of(error: MontyError) -> Stop:
     if not isinstance(error, MontyRuntimeError | MontySyntaxError):
-        return Stop(
-            "time" if isinstance(error, MontyCrashedError) and error.timed_out else "lost worker"
-        )
+        has_timed_out = isinstance(error, MontyCrashedError) and error.timed_out
+        return Stop("time" if has_timed_out else "lost worker")
     name, message = type(error.exception()).__name__, error.display("msg")
     lines = [frame.line for frame in error.traceback() if frame.filename == _NAME_OF_THE_CODE]
     is_time_up = name == "TimeoutError" and "time limit exceeded" in message

@@ -42,4 +42,4 @@ def test_an_editor_is_told_of_every_name_that_a_file_is_given():
     named = {getattr(node, "name", None) or node.target.id for node in stubs.body[1:] if
              isinstance(node, ast.FunctionDef | ast.ClassDef | ast.AnnAssign)}  # fmt: skip
     public = {name for name in named if name[0] != "_"}
-    assert public - {"Game", "Person"} == lacks.given_names()
+    assert public - {"Game", "Person"} == lacks.names_of_the_prelude()[0]

@@ -60,20 +60,12 @@ class Banking(Generic[SettingsT, StateT]):
     ) -> Sequence[Notice]:
         """Returns the notices for the giver and the receiver. `state` already includes the gift."""
         sides = ((giver, gift.to, -gift.amount, by), (gift.to, giver, gift.amount, None))
-        return [
-            secret(
-                PurseChanged(
-                    player_id=player,
-                    amount=amount,
-                    balance=purse_of(state)[player],
-                    reason="gift",
-                    counterparty=other,
-                    entered_by=entered_by,
-                ),
-                player,
-            )
-            for player, other, amount, entered_by in sides
-        ]
+        notices = []
+        for player, other, amount, entered_by in sides:
+            balance = purse_of(state)[player]
+            told = PurseChanged(player_id=player, amount=amount, balance=balance, reason="gift")
+            notices.append(secret(told.but(counterparty=other, entered_by=entered_by), player))
+        return notices
 
     # The engine calls the rest.
 

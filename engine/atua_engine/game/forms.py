@@ -76,9 +76,7 @@ def fields_of(model: type[Input], without: Collection[str] = ()) -> dict[str, Js
             options = ((v, titles.get(v) or str(v).replace("_", " ")) for v in schema["enum"])
             return Choice("Choice", options).schema() | kept
         if "properties" in schema:
-            kept["properties"] = {
-                name: plain(inner) for name, inner in schema["properties"].items()
-            }
+            kept["properties"] = {name: plain(each) for name, each in schema["properties"].items()}
         if "items" in schema:
             kept["items"] = plain(schema["items"])
         if kept.get("type") == "string" and "const" not in kept:

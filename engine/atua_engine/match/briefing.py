@@ -154,12 +154,7 @@ def _headline(match: Match, sight: AnySight) -> str:
     round, turn = words.round_in_words(match.rules, sight, _round_title(match)), _turn(match)
     pause = "The host is judging." if match.awaits_host else match.paused and "Paused."
     whose = turn and ("your" if turn == sight.me else f"{sight.name(turn)}'s")
-    return sentences(
-        f"{round}.",
-        pause,
-        whose and f"It is {whose} turn.",
-        game.headline(sight),
-    )
+    return sentences(f"{round}.", pause, whose and f"It is {whose} turn.", game.headline(sight))
 
 
 def _round_title(match: Match) -> str | None:
@@ -175,10 +170,8 @@ def _result(match: Match, sight: AnySight) -> list[Section]:
     """Returns a section for each figure of the result, and then one with its lines."""
     _, *parts = words.ending(match.rules, sight, sight.result, by_host=match.ending.by == "host")
     figures = (as_section(part, "Final standings") for part in parts if not isinstance(part, str))
-    return [
-        *(each.but(prominent=True) for each in figures),
-        Section(title="The result", lines=lines(*parts)),
-    ]
+    in_words = Section(title="The result", lines=lines(*parts))
+    return [*(each.but(prominent=True) for each in figures), in_words]
 
 
 def _shared_sections(view: MatchView, sight: AnySight) -> Iterator[Section]:
@@ -198,17 +191,13 @@ def _shared_sections(view: MatchView, sight: AnySight) -> Iterator[Section]:
 def _waiting(match: Match, view: MatchView, sight: AnySight) -> list[str]:
     round, waiting = match.rules.words.round_name, view.waiting_for
     is_hosts_turn = match.rules.hosting.is_awaited(match.state)
-    is_held = (
-        match.awaits_host or is_hosts_turn or (match.clock.paused_by == "failure" and view.paused)
-    )
+    is_held = match.awaits_host or is_hosts_turn or match.is_stuck
+    has_no_deadline = not view.paused and not is_hosts_turn and view.deadline is None
     return lines(
         waiting and f"Waiting for {sight.listed(waiting)}.",
         waiting == [] and not is_held and "Everybody has acted.",
         view.paused and words.paused(round, match.clock.paused_by),
-        not view.paused
-        and not is_hosts_turn
-        and view.deadline is None
-        and words.no_deadline(round),
+        has_no_deadline and words.no_deadline(round),
     )
 
 

@@ -66,9 +66,7 @@ def check_pause(match: Match) -> None:
 @refusal_suffix("nothing has changed")
 def pause(match: Match, now: datetime) -> Step:
     check_pause(match)
-    left = (match.deadline or now) - now
-    step = Step(match).with_clock(paused=True, paused_by="host", left_at_pause=left)
-    return step.intervening(MatchPaused(paused_by="host"))
+    return countdowns.paused(Step(match), "host", now).intervening(MatchPaused(paused_by="host"))
 
 
 def check_resume(match: Match) -> None:

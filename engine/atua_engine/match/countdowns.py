@@ -6,6 +6,7 @@ from atua_engine.events import public
 from atua_engine.match.events import ClockRestarted
 from atua_engine.match.state import Countdown
 from atua_engine.match.step import Step
+from atua_engine.model import PauseCause
 
 
 def with_deadline(step: Step, deadline: datetime | None, now: datetime) -> Step:
@@ -30,6 +31,12 @@ def with_reminders(step: Step, now: datetime) -> Step:
     moments = sorted({countdown.deadline - lead for lead in leads})
     ahead = tuple(moment for moment in moments if moment > now)
     return step.with_clock(countdown=countdown.but(reminders=ahead))
+
+
+def paused(step: Step, cause: PauseCause, now: datetime) -> Step:
+    """Stops the clock, and notes how much time was left."""
+    left = (step.match.deadline or now) - now
+    return step.with_clock(paused=True, paused_by=cause, left_at_pause=left)
 
 
 def restarted(step: Step, now: datetime) -> Step:

@@ -240,17 +240,8 @@ class RematchMade(EventData):
 
 
 SHARED = {event.type: event for event in EventData.__subclasses__() if event.__module__ == __name__}
-SHARED |= {
-    event.type: event
-    for event in (
-        ActionsOpened,
-        PurseChanged,
-        PurseCorrected,
-        SeatClaimed,
-        ClaimWithdrawn,
-        *hosts.EVENTS,
-    )
-}
+_OF_OTHER_MODULES = (ActionsOpened, PurseChanged, PurseCorrected, SeatClaimed, ClaimWithdrawn)
+SHARED |= {event.type: event for event in (*_OF_OTHER_MODULES, *hosts.EVENTS)}
 # These events do not deserve a notification.
 QUIET = (MatchCreated, PlayerJoined, PlayerRemoved, PlayerRenamed, ClockRestarted, MatchSettled)
 
@@ -262,9 +253,9 @@ DONE_BY_A_HOST = (MatchSettled, PlayerRenamed, PlayerSubstituted)
 def is_notable(rules: AnyGame, data: EventData) -> bool:
     if isinstance(data, RoundOpened) and data.awaits_host:
         return False
-    return not isinstance(data, QUIET) and (
-        type(data) in SHARED.values() or rules.words.is_notable(data)
-    )
+    if type(data) in SHARED.values():
+        return not isinstance(data, QUIET)
+    return rules.words.is_notable(data)
 
 
 def has_secret_opening(rules: AnyGame) -> bool:

@@ -24,12 +24,10 @@ def accepted(
     if not isinstance(settings, FileSettings):
         return settings, files
     for name, info in type(settings).model_fields.items():
-        is_derived = is_from_the_file(info)
-        if getattr(settings, name) and (
-            is_derived or (name == "options" and settings.file is None)
-        ):
-            fault = "comes from the file" if is_derived else "needs a `file`"
-            raise Invalid({f"/settings/{name}": f"must be left out, since it {fault}"})
+        if is_from_the_file(info) and getattr(settings, name):
+            raise Invalid({f"/settings/{name}": "must be left out, since it comes from the file"})
+    if settings.options and settings.file is None:
+        raise Invalid({"/settings/options": "must be left out, since it needs a `file`"})
     if settings.file is None:
         return settings, files
     made, text = _tried(rules, settings.stored(), files.run, files.clock, match_id, drops_unknown)

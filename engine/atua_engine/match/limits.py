@@ -37,9 +37,8 @@ def host_has_room_in_round(match: Match) -> bool:
 
 def check_intervention(match: Match) -> None:
     if match.usage.interventions >= MAX_INTERVENTIONS:
-        raise Refusal(
-            Code.NOT_ALLOWED, f"A host can intervene {MAX_INTERVENTIONS} times in one match."
-        )
+        used_up = f"A host can intervene {MAX_INTERVENTIONS} times in one match."
+        raise Refusal(Code.NOT_ALLOWED, used_up)
 
 
 def check_reopening(match: Match, *, blind: bool) -> Undoable:

@@ -62,9 +62,8 @@ class MatchOptions(Input):
         match given:
             case {"game": str(game), "recipe": str(name)} if game in GAMES:
                 own, usual = given.get("settings", {}), options.recipe_named(GAMES[game], name)
-                return given | {
-                    "settings": game_files.laid_over(usual, own) if isinstance(own, dict) else own
-                }
+                if isinstance(own, dict):
+                    return given | {"settings": game_files.laid_over(usual, own)}
         return given
 
 

@@ -172,9 +172,8 @@ def change(
     if changes.starts_at is not None:
         match.require("lobby")
         at = changes.starts_at
-        step = step.with_options(
-            starts_at=None if at == "never" else in_the_future(at, now, "/starts_at")
-        )
+        moment = None if at == "never" else in_the_future(at, now, "/starts_at")
+        step = step.with_options(starts_at=moment)
     if changes.blind_host is not None and changes.blind_host != match.options.blind_host:
         check_sight(step.match, changes.blind_host, host_had_a_token=host_had_a_token)
         step = step.with_options(blind_host=changes.blind_host)

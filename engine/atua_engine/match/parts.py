@@ -77,9 +77,8 @@ class GamePart:
         if isinstance(value, Model):
             return value
         try:
-            rules = info.context or rules_of(
-                info.data.get("game", ""), info.data.get("rules_version")
-            )
+            game, version = info.data.get("game", ""), info.data.get("rules_version")
+            rules = info.context or rules_of(game, version)
         except Refusal:
             return value
         try:

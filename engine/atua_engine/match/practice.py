@@ -37,9 +37,8 @@ def begin(match_id: MatchId, wanted: Practice, files: Files, rng: Random, now: d
     sizes = [size for size in rules.players if seats.can_seat(rules, match.settings, size)]
     count = wanted.players or min(sizes, key=lambda size: abs(size - len(_NAMES)))
     if count not in sizes:
-        raise Invalid(
-            {"/players": f"must be a number that can play, from {sizes[0]} to {sizes[-1]}"}
-        )
+        fault = f"must be a number that can play, from {sizes[0]} to {sizes[-1]}"
+        raise Invalid({"/players": fault})
     # Whoever brings their own file is to see its errors and its prints.
     is_sighted = match.traits.is_judged_by_host or wanted.settings is not None
     step = step.changing(settings=seats.settings_for(rules, match.settings, count)).with_options(

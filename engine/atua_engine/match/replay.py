@@ -228,16 +228,11 @@ def revelations(match: Match, rounds: Sequence[RoundRecord]) -> list[Notice]:
 def _explanations(match: Match, rounds: Sequence[RoundRecord]) -> list[EventData | None]:
     rules = match.rules
     if rules.file_judging and match.traits.judges_itself:  # Only `verify` runs a file again.
-        models = records.record_model(rules), records.outcome_model(rules)
-        parsed = (
-            (
-                read_stored(rules, models[0], each.record),
-                read_stored(rules, models[1], each.outcome),
-            )
-            for each in rounds
-        )
+        stood = (read_stored(rules, records.record_model(rules), each.record) for each in rounds)
+        ended = (read_stored(rules, records.outcome_model(rules), each.outcome) for each in rounds)
         first = rules.begin(match.settings, entries(rules, match.players), match.opening)
-        return rules.file_judging.explanations(replace(match.position, state=first), parsed)
+        at = replace(match.position, state=first)
+        return rules.file_judging.explanations(at, zip(stood, ended, strict=True))
     try:
         closings = verify(export(match, rounds, ()).but(seed=match.seed))
     except Discrepancy:  # The game's rules have changed, and its version has not.

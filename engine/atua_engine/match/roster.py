@@ -76,9 +76,8 @@ class Roster(Model):
         """Replaces `old` with `new` from this round on, or removes the seat if `new` is None."""
         players = (new if player is old else player for player in self.players)
         former = FormerName(player_id=old.id, name=old.name, round=round)
-        return self.but(
-            players=tuple(filter(None, players)), former_names=(*self.former_names, former)
-        )
+        staying = tuple(filter(None, players))
+        return self.but(players=staying, former_names=(*self.former_names, former))
 
 
 @remember_last

@@ -126,30 +126,26 @@ def close_if_all_acted(step: Step, now: datetime) -> Step:
 
 def close(step: Step, cause: CloseCause, now: datetime) -> Step:
     """Closes the open round. If the game's code fails, it stays open and the match pauses."""
-    is_a_retry = step.match.paused and step.match.clock.paused_by == "failure"
+    is_a_retry = step.match.is_stuck
     try:
         closed = _close(step.with_clock(paused=False) if is_a_retry else step, cause, now)
     except Stuck as stuck:
         return _waiting_for_the_hosts(step, stuck, now)
     except Exception as error:
-        if not step.match.paused:
-            left = (step.match.deadline or now) - now
-            step = step.with_clock(paused=True, paused_by="failure", left_at_pause=left)
-            step = step.telling(public(MatchPaused(paused_by="failure")))
-        told = for_every_host(CloseFailed())
-        return replace(step.telling(told), failure=error)
+        step = step if step.match.paused else _paused_by_a_failure(step, now)
+        return replace(step.telling(for_every_host(CloseFailed())), failure=error)
     if closed.match.season and closed.match.result and closed.match.traits.judges_itself:
         return replace(closed, if_refused=partial(_with_a_refused_verdict, step, cause, now))
     return closed
 
 
+def _paused_by_a_failure(step: Step, now: datetime) -> Step:
+    return countdowns.paused(step, "failure", now).telling(public(MatchPaused(paused_by="failure")))
+
+
 def _waiting_for_the_hosts(step: Step, stuck: Stuck, now: datetime) -> Step:  # F3
-    match = step.match
     step = step.changing(state=stuck.move.state)
-    if not match.paused or match.clock.paused_by != "failure":
-        left = (match.deadline or now) - now
-        step = step.with_clock(paused=True, paused_by="failure", left_at_pause=left)
-        step = step.telling(public(MatchPaused(paused_by="failure")))
+    step = step if step.match.is_stuck else _paused_by_a_failure(step, now)
     # A resuming that has led to this has not happened.
     kept = tuple(each for each in step.notices if not isinstance(each.data, MatchResumed))
     noted = tuple(each for each in step.interventions if each in kept)

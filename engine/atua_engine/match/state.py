@@ -257,6 +257,11 @@ class Match(Model):
         return self.clock.paused and self.clock.paused_by == "judging"
 
     @property
+    def is_stuck(self) -> bool:
+        """Whether it is paused because its close has failed."""
+        return self.clock.paused and self.clock.paused_by == "failure"
+
+    @property
     def deadline(self) -> datetime | None:
         countdown = self.clock.running
         return countdown.deadline if countdown else None
@@ -373,18 +378,16 @@ class Match(Model):
             now = {"lobby": "has not started", "active": "is under way", "finished": "is over"}
             when = {"lobby": "in the lobby", "active": "during play", "finished": "after the end"}
             allowed = " or ".join(when[status] for status in statuses)
-            raise Refusal(
-                Code.WRONG_STATUS, f"The match {now[self.status]}.", hint=f"This works {allowed}."
-            )
+            reason = f"The match {now[self.status]}."
+            raise Refusal(Code.WRONG_STATUS, reason, hint=f"This works {allowed}.")
 
     def require_round(self, round: int) -> None:
         self.require("active")
         if round != self.round:
             word = self.rules.words.round_name.capitalize()
             fate = "has closed" if 0 < round < self.round else "has not begun"
-            raise Refusal(
-                Code.WRONG_ROUND, f"{word} {round} {fate}.", hint=f"{word} {self.round} is open."
-            )
+            hint = f"{word} {self.round} is open."
+            raise Refusal(Code.WRONG_ROUND, f"{word} {round} {fate}.", hint=hint)
 
     def require_players_in(self, action: Model) -> None:
         """Refuses an action that names somebody who has no seat, so that no game has to."""

@@ -144,22 +144,17 @@ def check_sight(match: Match, caller: Caller) -> None:
 
 def check_reading_records(match: Match, caller: Caller) -> None:
     """Refuses the match's records to anybody but a host, for as long as they hold a secret."""
-    if caller.is_host:
-        return
-    if match.season and match.season.hides_garnets:  # L2
-        why = "This match's records show what each member holds, so they stay the host's for good."
+    if not caller.is_host and (why := why_no_records(match)):
         raise Refusal(Code.FORBIDDEN, why)
-    if match.status != "finished" or (match.traits.keeps_secrets and not match.ending.revealed):
-        raise Refusal(Code.FORBIDDEN, "While the match holds a secret, only the host can do this.")
 
 
 def why_no_records(match: Match) -> str | None:
-    """Returns why a finished match's records are closed to all but its hosts, if they are."""
-    if match.season and match.season.hides_garnets:
-        return "Only the host can download the records, since they show what each member holds."
+    """Returns why a match's records are closed to all but its hosts, if they are."""
+    if match.season and match.season.hides_garnets:  # L2
+        return "This match's records show what each member holds, so they stay the host's for good."
     if match.traits.keeps_secrets and not match.ending.revealed:
         return "You can download the records once the host has revealed the secrets."
-    return None
+    return None if match.status == "finished" else "You can download the records after the end."
 
 
 def check_taking_a_token(match: Match, caller: Caller) -> None:

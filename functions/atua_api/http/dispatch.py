@@ -47,9 +47,7 @@ def dispatch(
     visit = _admit(runtime, operation, headers, given)
     rehearsal = _rehearsal(operation, query) if query else _FOR_REAL
     if model := operation.parameters.get("query"):
-        meant = {
-            name: text for name, text in query.items() if text or name not in _BLANK_IS_DEFAULT
-        }
+        meant = {key: text for key, text in query.items() if text or key not in _BLANK_IS_DEFAULT}
         given["query"] = validated(model.model_validate, meant)
     document = json_body(event) if operation.has_body else None
     if operation.has_body:
@@ -78,15 +76,12 @@ def _carry_out(
     elif rehearsal.dry_run:
         answer = cycle.read(visit, lambda current: dry_runs.rehearse(operation, current, given))
     else:
-        assert visit.ticket
-        aim = (
-            operation.name,
-            *map(given.__getitem__, path),
-            visit.ticket.as_person or "",
-            *filter(None, [visit.ticket.as_host]),
-        )
+        ticket = visit.ticket
+        assert ticket
+        acting_for = (ticket.as_person or "", *filter(None, [ticket.as_host]))
+        aim = (operation.name, *(given[name] for name in path), *acting_for)
         body = given.get("body") or NoBody()
-        request_key = receipts.request_key(runtime, visit.ticket.credential, key, body, *aim)
+        request_key = receipts.request_key(runtime, ticket.credential, key, body, *aim)
 
         def plan(current: Visit) -> Work:
             if rehearsal.preview is not None:
@@ -113,13 +108,11 @@ def _admit(
         as_spectator = as_person is not None and as_person.strip() in ("", "spectator")
         if as_host is not None or as_spectator:
             raise Refusal(Code.FORBIDDEN, "Only the API key itself can do this, as nobody else.")
-        given["api_key"] = access.require_key(
-            runtime, credential, publishable_too=who is Who.CREATOR
-        )
+        creates = who is Who.CREATOR
+        given["api_key"] = access.require_key(runtime, credential, publishable_too=creates)
         return None
-    ticket = Ticket(
-        credential, given[f"{noun}_id"], as_person, as_host, who, operation.check_caller, noun
-    )
+    stream_id, permit = given[f"{noun}_id"], operation.check_caller
+    ticket = Ticket(credential, stream_id, as_person, as_host, who, permit, noun)
     return cycle.enter(runtime, ticket._replace(needs_game=operation.needs_game))
 
 

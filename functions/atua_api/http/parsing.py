@@ -46,10 +46,9 @@ def json_body(event: APIGatewayProxyEventV2) -> Any:
 def json_document(raw: bytes, most_bytes: int) -> Any:
     if len(raw) > most_bytes:
         raise Refusal(Code.TOO_LARGE, f"A body can have {most_bytes} bytes.")
+    text = raw.removeprefix(codecs.BOM_UTF8).strip()
     try:
-        document = from_json(
-            raw.removeprefix(codecs.BOM_UTF8).strip() or b"{}", allow_inf_nan=False
-        )
+        document = from_json(text or b"{}", allow_inf_nan=False)
     except ValueError as error:
         raise Refusal(Code.MALFORMED_JSON, f"The body is not JSON in UTF-8: {error}.") from None
     return {} if document is None else _as_meant(document)

@@ -25,6 +25,7 @@ from atua_engine.text import Name
 routes = Routes("Claims")
 _CLAIMS = "/v1/invitations/{code}/claims"
 _APPROVABLE = "A host can approve it from then on. A pause or a later deadline can put that off."
+_REFUSALS = (Code.NOT_ALLOWED, Code.NAME_TAKEN, Code.WRONG_STATUS, Code.RATE_LIMITED)
 
 
 class Claimable(Model):
@@ -49,18 +50,7 @@ class MadeClaim(Model):
     approvable_at: datetime = Field(description=_APPROVABLE)
 
 
-@routes.add(
-    f"POST {_CLAIMS}",
-    Who.PUBLIC,
-    status=201,
-    refusals=(
-        Code.NOT_FOUND,
-        Code.NOT_ALLOWED,
-        Code.NAME_TAKEN,
-        Code.WRONG_STATUS,
-        Code.RATE_LIMITED,
-    ),
-)
+@routes.add(f"POST {_CLAIMS}", Who.PUBLIC, status=201, refusals=(Code.NOT_FOUND, *_REFUSALS))
 def make_claim(request: Request, code: str, body: NewClaim) -> MadeClaim:
     """Ask for somebody's seat
 
@@ -99,10 +89,9 @@ def make_claim(request: Request, code: str, body: NewClaim) -> MadeClaim:
         work.take(stream.kind.empty_step(head).telling(rules.telling_of(claim, names[person])))
         return work
 
-    key = receipts.request_key(runtime, None, request.idempotency_key, body, vault.invitation(code))
-    done = cycle.execute_from_outside(
-        runtime, plan, key, lambda *_: SPECTATOR, vault.invitation(code)
-    )
+    aim = vault.invitation(code)
+    key = receipts.request_key(runtime, None, request.idempotency_key, body, aim)
+    done = cycle.execute_from_outside(runtime, plan, key, lambda *_: SPECTATOR, aim)
     head, now, claim_id = done.visit.head, done.visit.now, done.made or ""
     # A request that is repeated may find its claim refused since.
     claim = next((each for each in head.claims if each.id == claim_id), None)
@@ -155,9 +144,8 @@ def withdraw_claim(request: Request, code: str, claim_id: str) -> None:
             stream = Snapshot(runtime, head, now)
             work, name = Work(stream, SPECTATOR), stream.kind.plain_names(head)[claim.person_id]
             work.note(claims=tuple(each for each in head.claims if each.id != claim_id))
-            work.take(
-                stream.kind.empty_step(head).telling(rules.telling_of_withdrawal(claim, name))
-            )
+            told = rules.telling_of_withdrawal(claim, name)
+            work.take(stream.kind.empty_step(head).telling(told))
             work.commit(None)
 
     runtime.store.retry_races(attempt)
@@ -178,9 +166,8 @@ def _waiting(visit: Visit, claim_id: str) -> ClaimInfo:
     for claim in visit.claims:
         if claim.id == claim_id:
             return claim
-    raise Refusal(
-        Code.NOT_FOUND, "There is no such claim. It may have been answered, or have lapsed."
-    )
+    hint = "It may have been answered, or have lapsed."
+    raise Refusal(Code.NOT_FOUND, "There is no such claim.", hint=hint)
 
 
 def _in_words(visit: Visit) -> dict[str, str]:
@@ -203,7 +190,7 @@ _APPROVING: dict[str, Any] = {
             " and everybody is told."
         ),
     ),
-    "refusals": (Code.NOT_ALLOWED, Code.NAME_TAKEN, Code.WRONG_STATUS, Code.RATE_LIMITED),
+    "refusals": _REFUSALS,
 }
 
 

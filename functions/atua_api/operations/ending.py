@@ -101,9 +101,8 @@ def _created_rematch(done: Done) -> CreatedMatch:
         raise no_such("match")
     # A blind host's players fetch their own tokens, since any token would show the next secret.
     seats = [] if visit.caller.blind else [player.id for player in visit.match.staying]
-    first_generations = dict.fromkeys(
-        (items.SPECTATOR, items.GUESTS, holder_of(visit.caller), *seats), 0
-    )
+    holders = (items.SPECTATOR, items.GUESTS, holder_of(visit.caller), *seats)
+    first_generations = dict.fromkeys(holders, 0)
     return created(cycle.done_with(visit.seeing(head), first_generations))
 
 

@@ -15,14 +15,15 @@ class OwnLink(Model):
     url: str
 
 
-def _not_for_another(visit: Visit) -> None:
+def check_in_person(visit: Visit) -> None:
+    """Refuses what belongs to a player's own device to a host who is acting for them."""
     if visit.caller.entered_by == "host":
-        raise Refusal(Code.FORBIDDEN, "A host cannot get a player's link.")
+        raise Refusal(Code.FORBIDDEN, "A host cannot get a player's link or notifications.")
     visit.require_own_credential()
 
 
-@routes.add(f"GET {SEASON}/link", Who.ANYONE, "get_season_link", "Seasons", permit=_not_for_another)
-@routes.add(f"GET {MATCH}/link", Who.ANYONE, permit=_not_for_another)
+@routes.add(f"GET {SEASON}/link", Who.ANYONE, "get_season_link", "Seasons", permit=check_in_person)
+@routes.add(f"GET {MATCH}/link", Who.ANYONE, permit=check_in_person)
 def get_link(visit: Visit, request: Request) -> OwnLink:
     """Get a link that opens the {noun} in /play as you
 

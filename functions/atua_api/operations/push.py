@@ -10,7 +10,7 @@ from atua_api.delivery import fan_out
 from atua_api.delivery.push import registry
 from atua_api.delivery.webhooks.addresses import check_url
 from atua_api.operations.declaring import MATCH, SEASON, Request, Routes, no_answer
-from atua_api.operations.links import base_url
+from atua_api.operations.links import base_url, check_in_person
 from atua_api.service import allowances
 from atua_api.service.cycle import Done
 from atua_api.service.visits import Visit, Who
@@ -51,18 +51,12 @@ class PushSubscriptionId(Model):
     id: str
 
 
-def _in_person(visit: Visit) -> None:
-    if visit.caller.entered_by == "host":
-        raise Refusal(Code.FORBIDDEN, "A host cannot ask for a player's notifications.")
-    visit.require_own_credential()
-
-
 def _subscribed(done: Done) -> PushSubscriptionId:
     return PushSubscriptionId(id=done.made or "")
 
 
 _SUBSCRIBING: dict[str, Any] = {
-    "permit": _in_person,
+    "permit": check_in_person,
     "answer": _subscribed,
     "status": 201,
     "refusals": (Code.RATE_LIMITED,),
@@ -110,7 +104,7 @@ def subscribe(visit: Visit, work: Work, request: Request, body: NewPushSubscript
 
 # Only its own browser knows a subscription's id, so no briefing offers this.
 _UNSUBSCRIBING: dict[str, Any] = {
-    "permit": _in_person,
+    "permit": check_in_person,
     "targets": lambda _: {},
     "answer": no_answer,
     "status": 204,

@@ -8,6 +8,5 @@ def as_svg(link: str) -> str:
 
     svg = zxingcpp.create_barcode(link, zxingcpp.BarcodeFormat.QRCode, ec_level="L").to_svg()
     # With no size of its own, it fills whatever it is put into.
-    return re.sub(
-        r'(?s).*<svg width="(\d+)" height="\d+"', r'<svg viewBox="0 0 \1 \1"', svg, count=1
-    )
+    up_to_its_size = r'(?s).*<svg width="(\d+)" height="\d+"'
+    return re.sub(up_to_its_size, r'<svg viewBox="0 0 \1 \1"', svg, count=1)

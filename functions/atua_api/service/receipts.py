@@ -104,6 +104,5 @@ def once(
 
 
 def reused() -> Refusal:
-    return Refusal(
-        Code.IDEMPOTENCY_KEY_REUSED, "This Idempotency-Key was used for another request."
-    )
+    reason = "This Idempotency-Key was used for another request."
+    return Refusal(Code.IDEMPOTENCY_KEY_REUSED, reason)

@@ -57,32 +57,25 @@ export function render(root, screen) {
     const top = before.get(button);
     if (top === undefined || Math.abs(top - button.offsetTop) > 8) holdSteady(button);
   }
-  if (focused && !focused.isConnected) {
-    /** @type {HTMLElement | null} */ (root.querySelector("[data-landing]"))?.focus({
-      preventScroll: true,
-    });
-  }
+  const landing = /** @type {HTMLElement | null} */ (root.querySelector("[data-landing]"));
+  if (focused && !focused.isConnected) landing?.focus({ preventScroll: true });
 }
 
 /** Makes a new or moved button ignore taps for a moment. @param {Element} button */
 function holdSteady(button) {
   clearTimeout(steadying.get(button));
   button.setAttribute("aria-disabled", "true");
-  steadying.set(
-    button,
-    setTimeout(() => button.removeAttribute("aria-disabled"), STEADYING_MS),
-  );
+  const release = () => button.removeAttribute("aria-disabled");
+  steadying.set(button, setTimeout(release, STEADYING_MS));
 }
 
-addEventListener(
-  "click",
-  (event) => {
-    if (!(event.target instanceof Element && event.target.closest("[aria-disabled]"))) return;
-    event.preventDefault();
-    event.stopPropagation();
-  },
-  { capture: true },
-);
+/** @param {Event} tap */
+function ignoreIfHeld(tap) {
+  if (!(tap.target instanceof Element && tap.target.closest("[aria-disabled]"))) return;
+  tap.preventDefault();
+  tap.stopPropagation();
+}
+addEventListener("click", ignoreIfHeld, true);
 
 // A browser says nothing of a bad field that is folded away.
 addEventListener("invalid", ({ target }) => unfold(/** @type {Element} */ (target)), true);

@@ -80,29 +80,20 @@ function drawSquare({ marks = {}, shades = {}, holes = [] }, square, picking) {
     mark && h(/^.{3}$/u.test(mark) ? "bdi.long" : "bdi", {}, mark),
     shade && h("i", {}, SHADE_SIGNS[shade]),
   ];
+  const cell = (/** @type {Tag} */ inner) => h("span.cell", { role: "cell" }, inner);
   if (!picking?.allowed.includes(square)) {
-    return h(
-      "span.cell",
-      { role: "cell" },
-      h(`span.${look}`, { role: "img", "aria-label": name }, face),
-    );
+    return cell(h(`span.${look}`, { role: "img", "aria-label": name }, face));
   }
+  // The board is one stop for the tab key, and the arrow keys move within it.
+  const stop = picking.picked.findLast((p) => picking.allowed.includes(p)) ?? picking.allowed[0];
   const attributes = {
     type: "button",
     "aria-label": name,
     "aria-pressed": String(picking.picked.includes(square)),
-    // The board is one stop for the tab key, and the arrow keys move within it.
-    tabindex:
-      square === (picking.picked.findLast((p) => picking.allowed.includes(p)) ?? picking.allowed[0])
-        ? 0
-        : -1,
+    tabindex: square === stop ? 0 : -1,
     onclick: () => picking.toggle(square),
   };
-  return h(
-    "span.cell",
-    { role: "cell" },
-    h(`button.${look}`, attributes, !mark && h("small", {}, square), face),
-  );
+  return cell(h(`button.${look}`, attributes, !mark && h("small", {}, square), face));
 }
 
 /** @param {KeyboardEvent} event */

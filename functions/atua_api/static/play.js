@@ -26,9 +26,8 @@ let isDrawDue = false;
 
 /** @type {(fragment: URLSearchParams, signal: AbortSignal) => Promise<PageScreen | void>} */
 async function screenFor(fragment, signal) {
-  const [key, seatId, code, matchId] = ["key", "seat", "join", "match"].map((name) =>
-    fragment.get(name),
-  );
+  const [key, seatId] = [fragment.get("key"), fragment.get("seat")];
+  const [code, matchId] = [fragment.get("join"), fragment.get("match")];
   if (key && !key.startsWith("atua_pub_")) {
     throw new Error("This link needs a publishable key. Any other must stay out of browsers.");
   }
@@ -42,15 +41,20 @@ async function screenFor(fragment, signal) {
   if (!seatId) return homeScreen(storage["atua:key"]);
   const seat = seats.shelf.get(seatId);
   if (!seat) {
-    throw new Error(
-      `This browser does not hold that seat. Open the link that you kept.\n${WAYS_BACK.join("\n")}`,
-    );
+    const reason = "This browser does not hold that seat. Open the link that you kept.";
+    throw new Error([reason, ...WAYS_BACK].join("\n"));
   }
   const [within, actingFor] = ["in", "for"].map((name) => fragment.get(name) ?? undefined);
   const isSeason = seats.pathOf(within ?? seat.matchId).includes("seasons");
   return isSeason
     ? seasonScreen(seat, signal)
     : matchScreen(seat, { within, actingFor: seat.hostToken && actingFor }, signal);
+}
+
+/** @type {(error: Error) => PageScreen} */
+function failureScreen({ message }) {
+  const why = card(null, h("p", {}, message), h("a", { href: "#" }, "Home"));
+  return { draw: () => [h("h1", {}, "That did not work"), why] };
 }
 
 async function route() {
@@ -61,14 +65,8 @@ async function route() {
   document.title = "Atua";
   overlay.dialog?.end();
   showProblem("");
-  const next = await screenFor(new URLSearchParams(location.hash.slice(1)), signal).catch(
-    (error) => ({
-      draw: () => [
-        h("h1", {}, "That did not work"),
-        card(null, h("p", {}, error.message), h("a", { href: "#" }, "Home")),
-      ],
-    }),
-  );
+  const fragment = new URLSearchParams(location.hash.slice(1));
+  const next = await screenFor(fragment, signal).catch(failureScreen);
   if (signal.aborted || !next) return;
   screen = next;
   scrollTo(0, 0);
@@ -93,18 +91,10 @@ function draw() {
     button("OK", () => showProblem(""), { kind: "small" }),
   ];
   const icon = h("img", { src: atuaPage.addressOf("icon.svg"), alt: "", width: 26, height: 26 });
+  const look = state.includes("Reconnecting") ? "span.away" : "span";
+  const status = h(look, { key: "state", id: "connection", role: "status" }, state);
   render(document.body, [
-    h(
-      "header.brand",
-      {},
-      h("a", { href: "#" }, icon, "Atua"),
-      h(
-        state.includes("Reconnecting") ? "span.away" : "span",
-        { key: "state", id: "connection", role: "status" },
-        state,
-      ),
-      screen.drawAlert?.(),
-    ),
+    h("header.brand", {}, h("a", { href: "#" }, icon, "Atua"), status, screen.drawAlert?.()),
     isStorageBlocked && h("p.news", { role: "alert" }, NO_STORAGE),
     h("main.screen", { key: location.hash }, screen.draw()),
     drawDialog(),

@@ -26,6 +26,9 @@ export const card = (title, ...children) =>
 export const fold = (title, ...children) =>
   h("details.tool", { key: title }, h("summary", {}, title), h("div.stack", {}, children));
 
+/** @type {(...children: Child[]) => Tag} */
+export const hint = (...children) => h("p.hint", {}, children);
+
 /** `links` are the web addresses that a host wrote. @type {(lines: string[], links?: string[]) => Tag[]} */
 export const paragraphs = (lines, links = []) =>
   lines.map((line) => h("p", {}, linked(line, links)));

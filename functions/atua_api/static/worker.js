@@ -12,10 +12,8 @@ worker.addEventListener("push", (/** @type {Json} */ event) => {
   const { title, body, deadline, stream_id: id, top_id: top, holder } = event.data.json();
   const time = new Date(deadline).toLocaleTimeString("en-GB", { timeStyle: "short" });
   const text = deadline ? `${body} That is at ${time}.` : body;
-  const address = new URL(
-    `play#${new URLSearchParams({ open: top, as: holder, in: id })}`,
-    worker.location,
-  );
+  const fragment = new URLSearchParams({ open: top, as: holder, in: id });
+  const address = new URL(`play#${fragment}`, worker.location);
   const options = { body: text, tag: `${id}/${holder}`, renotify: true, data: address.href };
   event.waitUntil(worker.registration.showNotification(title, options));
 });

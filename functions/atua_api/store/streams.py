@@ -149,9 +149,8 @@ class Streams:
         written = list(map(_head_write, heads))
         outbox = (at_once(Key(head.id, items.OUTBOX), head.version) for head in heads)
         rest = (write for each in changes for write in _writes(each))
-        self._store.commit(
-            [*written, *rest, *(() if self._table_announces else outbox), *also], landed
-        )
+        announcing = () if self._table_announces else outbox
+        self._store.commit([*written, *rest, *announcing, *also], landed)
         for head, write in zip(heads, written, strict=True):
             self.parsed.keep(write.item, head)
             self.after_commit(head.id)

@@ -68,28 +68,15 @@ function drawScores(players, days) {
       .map((day) => h("text", { x: x(day), y: HEIGHT - 4 }, day)),
   ];
   const label = "Each player's score after each day";
+  const chart = { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": label };
+  const legend = players.map(({ name }, index) =>
+    h("li", {}, h(`i.swatch.${look(index)}`), h("bdi", {}, name)),
+  );
+  const rows = players.map(({ id, name }) => [name, ...scores(id)]);
   return card(
     "Scores, day by day",
-    h(
-      "svg.scores",
-      { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": label },
-      axes,
-      lines,
-    ),
-    h(
-      "ul.names",
-      {},
-      players.map(({ name }, index) =>
-        h("li", {}, h(`i.swatch.${look(index)}`), h("bdi", {}, name)),
-      ),
-    ),
-    fold(
-      "As a table",
-      table(
-        label,
-        ["Day", ...numbers.map(String)],
-        players.map(({ id, name }) => [name, ...scores(id)]),
-      ),
-    ),
+    h("svg.scores", chart, axes, lines),
+    h("ul.names", {}, legend),
+    fold("As a table", table(label, ["Day", ...numbers.map(String)], rows)),
   );
 }

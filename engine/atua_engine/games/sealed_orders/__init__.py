@@ -94,9 +94,8 @@ class SealedOrders(Game[SealedSettings, SealedState, actions.Submit]):
         return recipes.every()
 
     def traits(self, settings: SealedSettings) -> Traits:  # F8
-        needs_a_host = settings.title is None or bool(
-            settings.facts and settings.facts.uses_the_host
-        )
+        facts = settings.facts
+        needs_a_host = settings.title is None or bool(facts and facts.uses_the_host)
         return Traits(
             is_judged_by_host=needs_a_host,
             waiting_is_public=False,
@@ -131,9 +130,8 @@ class SealedOrders(Game[SealedSettings, SealedState, actions.Submit]):
             state = state.but(host_changes=state.host_changes + 1)
             move = dealing.deal(replace(at, state=state), deal)
             state, notices = move.state, [*notices, *move.notices]
-        asking = state.but(
-            questions=at.settings.questions, asked_in=1 if at.rules_version >= 3 else None
-        )
+        asked_in = 1 if at.rules_version >= 3 else None
+        asking = state.but(questions=at.settings.questions, asked_in=asked_in)
         hosting.require_playable(at, asking, under="/settings")
         return Move(asking, [*notices, *news.of_questions(state, asking)])
 

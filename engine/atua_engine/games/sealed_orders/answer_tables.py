@@ -55,13 +55,8 @@ def opened(scene: AnyScene, data: events.AnswersOpened) -> list[Part]:
             parts += _counts(scene, question)
     asked = (player for question in data.questions for player in question.asked)
     blank = [p for p in asked if p not in data.answers and p not in data.silent]
-    return [
-        *parts,
-        *lines(
-            scene.who(blank, "abstained.", "abstained."),
-            scene.who(data.silent, "was silent.", "were silent."),
-        ),
-    ]
+    abstaining = scene.who(blank, "abstained.", "abstained.")
+    return [*parts, *lines(abstaining, scene.who(data.silent, "was silent.", "were silent."))]
 
 
 def _answers(
@@ -71,10 +66,9 @@ def _answers(
     silent: Collection[PlayerId] = (),
 ) -> Section:
     def cell(field: Label, own: Json) -> str:
-        named = _cell_namer(scene, field)
-        return (
-            " ".join(_in_words(field, own[field.name], named).split()) if field.name in own else ""
-        )
+        if field.name not in own:
+            return ""
+        return " ".join(_in_words(field, own[field.name], _cell_namer(scene, field)).split())
 
     rows = ((scene.cell(p), *(cell(field, own) for field in fields)) for p, own in given.items())
     table = Table(columns=("Player", *(field.label for field in fields)), rows=tuple(rows))

@@ -1,7 +1,7 @@
 // A player's cards and the closed rounds, for the web client at /play.
 
 import { drawWords } from "../figures.js";
-import { button, card, fold, h } from "../ui.js";
+import { button, card, fold, h, hint } from "../ui.js";
 
 export const shown = [
   "text_submitted",
@@ -25,16 +25,11 @@ export function draw(view, events, download) {
 
 /** @param {View} view */
 function drawCards({ state, viewer }) {
-  const hands = Object.entries(state?.values?.[viewer.player_id ?? ""] ?? {}).flatMap(
-    ([name, held]) =>
-      Array.isArray(held) && held.length > 0
-        ? h(
-            "ul.hand",
-            { "aria-label": name },
-            held.map((text) => h("li", { dir: "auto" }, text)),
-          )
-        : [],
-  );
+  const own = Object.entries(state?.values?.[viewer.player_id ?? ""] ?? {});
+  const hands = own.flatMap(([name, held]) => {
+    const cards = Array.isArray(held) ? held.map((text) => h("li", { dir: "auto" }, text)) : [];
+    return cards.length > 0 ? h("ul.hand", { "aria-label": name }, cards) : [];
+  });
   return hands.length > 0 && card("Your cards", hands);
 }
 
@@ -48,15 +43,12 @@ function drawClosedRounds({ viewer }, events, download) {
   }
   const newestFirst = [...closed].slice(-MOST_CLOSED_ROUNDS).reverse();
   const folds = newestFirst.map(([number, event], index) => {
-    const file =
-      viewer.role === "host" &&
-      button(`Round ${number} (CSV)`, () => download(`round.csv?round=${number}`), {
-        kind: "small",
-      });
+    const save = () => download(`round.csv?round=${number}`);
+    const file = viewer.role === "host" && button(`Round ${number} (CSV)`, save, { kind: "small" });
     const drawn = fold(`Round ${number}`, drawWords(event), file);
     drawn.attributes.open = index === 0;
     return drawn;
   });
-  const rest = closed.size > folds.length && h("p.hint", {}, "The history has the earlier ones.");
+  const rest = closed.size > folds.length && hint("The history has the earlier ones.");
   return folds.length > 0 && card("Closed rounds", folds, rest);
 }

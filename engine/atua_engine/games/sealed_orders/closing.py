@@ -45,9 +45,8 @@ def _close(at: Round) -> Closing[SealedState]:
     given = play.in_order(before, before.open.answers | defaults)
     spent = changing.silently(at, _left(before, given), "close")
     unanswered = _unanswered(before, turn)
-    is_abandoned = unanswered >= (
-        limits.UNANSWERED_ROUNDS if before.file else len(before.taking_turns) or 1
-    )
+    patience = limits.UNANSWERED_ROUNDS if before.file else len(before.taking_turns) or 1
+    is_abandoned = unanswered >= patience
     after = spent.but(
         open=SealedRound(),
         last_fields=tuple(dict.fromkeys(field.name for each in asked for field in each.fields)),
@@ -92,11 +91,9 @@ def _close(at: Round) -> Closing[SealedState]:
 def _called(at: Round, after: SealedState, given: Given, silent: tuple[PlayerId, ...]) -> Called:
     """Lets the game file judge the round. Without one, the next round has the same questions."""
     if at.state.file is None or at.state.open.verdict:
-        asks_the_next = at.state.turn and after.turn
-        return Called(
-            after,
-            next_notices=[news.of_own_question(after, asks_the_next)] if asks_the_next else (),
-        )
+        next_turn = at.state.turn and after.turn
+        asking = [news.of_own_question(after, next_turn)] if next_turn else []
+        return Called(after, next_notices=asking)
     from atua_engine.games.sealed_orders.game_files import calls
 
     return calls.close(at, after, given, silent)
@@ -114,9 +111,7 @@ def _unanswered(state: SealedState, turn: PlayerId | None) -> int:  # S17, F11
     """Counts the rounds in a row of which everybody can tell that nobody answered them."""
     if state.file is None:
         return state.unanswered_turns + 1 if turn and not state.open.answers else 0
-    in_public = {
-        n for n, question in enumerate(state.questions) if question.public or question.turns
-    }
+    in_public = {n for n, asked in enumerate(state.questions) if asked.public or asked.turns}
     if any(given.question in in_public for given in state.open.answers.values()):
         return 0
     return state.unanswered_turns + bool(in_public)
@@ -126,14 +121,9 @@ def record_of(state: SealedState) -> SealedRound:
     """Returns the record of the open round."""
     boards, mends, mend = showing.boards_in_use(state), state.mends, None
     if mends.count != state.mends_at_opening:
-        mend = (
-            Mend(settings=None)
-            if mends.is_dropped
-            else Mend(settings=mends.settings, attributes=mends.attributes)
-        )
-    return state.open.but(
-        gifts=state.purse.gifts, asked_in=state.asked_in, boards=boards, mend=mend
-    )
+        mend = Mend(settings=mends.settings, attributes=mends.attributes)
+    gifts = state.purse.gifts
+    return state.open.but(gifts=gifts, asked_in=state.asked_in, boards=boards, mend=mend)
 
 
 def _defaults(at: Round, silent: Iterable[PlayerId]) -> Given:

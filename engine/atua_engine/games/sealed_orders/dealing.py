@@ -27,11 +27,8 @@ def _shuffled(at: Round, deal: Deal) -> dict[PlayerId, tuple[str, ...]]:
     if not players:
         raise Refusal(Code.NOT_ALLOWED, "There is nobody to deal these cards to.")
     if lacking > 0 and deal.rest is None:
-        raise Refusal(
-            Code.NOT_ALLOWED,
-            f"The deal of {in_quotes(deal.value)} has {counted(lacking, 'card')} too few.",
-            hint="Add cards, or give it a `rest`.",
-        )
+        reason = f"The deal of {in_quotes(deal.value)} has {counted(lacking, 'card')} too few."
+        raise Refusal(Code.NOT_ALLOWED, reason, hint="Add cards, or give it a `rest`.")
     deck = [*deal.cards, *[deal.rest or ""] * lacking]
     at.chance(f"deal {at.state.host_changes}").shuffle(deck)
     return {p: tuple(deck[n * deal.each : (n + 1) * deal.each]) for n, p in enumerate(players)}

@@ -31,9 +31,9 @@ OTHER_COLUMNS = (
 )
 
 
-def refuse(faults: Faults) -> None:
-    """Raises `Invalid` if there is any fault."""
-    if found := {"".join(f"/{step}" for step in place): fault for place, fault in faults}:
+def refuse(faults: Faults, under: str = "") -> None:
+    """Raises `Invalid` if there is any fault. `under` prefixes each JSON pointer."""
+    if found := {"/".join([under, *map(str, place)]): fault for place, fault in faults}:
         raise Invalid(found)
 
 
@@ -137,5 +137,4 @@ def _of_default(field: QuestionField, values: Values) -> Faults:
     try:
         answers.check_for_anybody([field], {field.name: field.default}, values)
     except Invalid as invalid:
-        fault = next(iter(invalid.faults.values()))
-        yield ("default",), fault.replace("is not a known field", "must be a legal answer")
+        yield ("default",), invalid.fault.replace("is not a known field", "must be a legal answer")

@@ -54,10 +54,9 @@ class SealedFileJudging(FileJudging[SealedSettings, SealedState]):
             _check_replacing(at, new)
             text = at.files.text(at.match_id, new.file_hash or "")
             state = with_mend(state, Mend(settings=new, attributes=_attributes_of(at, new)))
-            size = state.mends.size + len(
-                json.dumps(json.dumps(text, ensure_ascii=False), ensure_ascii=False).encode()
-            )
-            state = state.but(mends=state.mends.but(size=size))
+            # An export has the text as JSON, which Lambda wraps in JSON once more.
+            wrapped = json.dumps(json.dumps(text, ensure_ascii=False), ensure_ascii=False)
+            state = state.but(mends=state.mends.but(size=state.mends.size + len(wrapped.encode())))
             hosting.require_room_in_match(state)
             if new.rules != old.rules:
                 notices.append(public(events.RulesChanged(rules=new.rules)))
@@ -85,14 +84,11 @@ class SealedFileJudging(FileJudging[SealedSettings, SealedState]):
             values = {p: own | outcome.values.get(p, {}) for p, own in state.values.items()}
             asked = state.questions if record.questions is None else record.questions
             state = state.but(questions=asked, open=record, values=values, shown=record.boards)
-            defaults = {
-                player: SealedAnswer(
-                    question=state.question_for(player) or 0,
-                    answers=outcome.defaults.get(player, {}),
-                )
-                for player in (outcome.silent if asked else ())
-            }
-            given = play.in_order(state, record.answers | defaults)
+            given = dict(record.answers)
+            for player in outcome.silent if asked else ():
+                place, default = state.question_for(player) or 0, outcome.defaults.get(player, {})
+                given[player] = SealedAnswer(question=place, answers=default)
+            given = play.in_order(state, given)
             explained.append(opening.to_the_host(replace(at, state=state), given, outcome.silent))
             state = state.but(last_turn=state.turn)
         return explained
@@ -101,12 +97,8 @@ class SealedFileJudging(FileJudging[SealedSettings, SealedState]):
         return SealedRound.model_validate(record).verdict is not None
 
     def outcome_shown_to(self, outcome: SealedOutcome, player: PlayerId | None) -> SealedOutcome:
-        own = (
-            each.but(to=each.to and (player,))
-            for each in outcome.news
-            if not each.to or player in each.to
-        )
-        return outcome.but(news=tuple(own))
+        seen = (each for each in outcome.news if not each.to or player in each.to)
+        return outcome.but(news=tuple(each.but(to=each.to and (player,)) for each in seen))
 
 
 def with_mend(state: SealedState, mend: Mend) -> SealedState:
@@ -153,11 +145,8 @@ def _attributes_of(at: Round, new: SealedSettings) -> dict[str, tuple[str, ...]]
     from atua_engine.games.sealed_orders.game_files import calls
 
     fresh = with_mend(at.state, Mend(settings=new)).but(file=FileState(), open=SealedRound())
-    starts = {
-        name: value.start
-        for name, value in new.values.items()
-        if name in fresh.values.get(fresh.players[0], {})
-    }
+    held = fresh.values.get(fresh.players[0], {})
+    starts = {name: value.start for name, value in new.values.items() if name in held}
     fresh = fresh.but(values=dict.fromkeys(fresh.players, starts), shown=())
     try:
         started = calls.start(replace(at, state=fresh, round=1, seed="mend")).state.file

@@ -50,9 +50,8 @@ class SealedBanking(Banking[SealedSettings, SealedState]):
             return replace(checked, state=at.state)
         if checked.refusal:
             reason = "Your answer would no longer be allowed, so no garnets were given."
-            return Move(
-                at.state, refusal=Refusal(Code.NOT_ALLOWED, reason, hint=checked.refusal.detail)
-            )
+            refusal = Refusal(Code.NOT_ALLOWED, reason, hint=checked.refusal.detail)
+            return Move(at.state, refusal=refusal)
         # `purse_changed` tells both sides, so `values_changed` is only for public garnets.
         for_everybody = (notice for notice in move.notices if notice.audience.everybody)
         return Move(move.state, [*self.tell_of_gift(move.state, giver, gift, by), *for_everybody])
@@ -62,8 +61,6 @@ def give_all(at: Round, gifts: Gifts, added: Mapping[PlayerId, int] = {}) -> Mov
     """Applies `gifts` in one step, together with the garnets that the host's updates `added`."""
     before = at.state.purse
     after = before.with_totals(gifts, added)
-    wanted = {
-        p: {GARNETS: garnets} for p, garnets in after.balances.items() if garnets != before[p]
-    }
+    wanted = {p: {GARNETS: held} for p, held in after.balances.items() if held != before[p]}
     move = changing.change(at, wanted, "gift")
     return Move(move.state.but(purse=move.state.purse.but(gifts=after.gifts)), move.notices)

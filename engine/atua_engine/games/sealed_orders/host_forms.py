@@ -66,13 +66,8 @@ def for_action(scene: SealedSight, type: str) -> Form:
 
 def for_settings(scene: SealedScene) -> dict[str, Field]:
     deal, deals = form_of(Deal, "Deal", _nameable(scene)), scene.settings.deals
-    return {
-        "values": _values(scene),
-        "deals": ListOf(
-            "Deals", deal, 0, limits.MAX_OPENING_DEALS, default=[*map(as_filled, deals)]
-        ),
-        "questions": _questions(scene),
-    }
+    dealt = ListOf("Deals", deal, 0, limits.MAX_OPENING_DEALS, default=[*map(as_filled, deals)])
+    return {"values": _values(scene), "deals": dealt, "questions": _questions(scene)}
 
 
 def _nameable(scene: SealedScene) -> Nameable:
@@ -93,7 +88,7 @@ def _questions(scene: SealedScene) -> ListOf:
 
 
 def _answer(sight: SealedSight) -> Form:
-    question, shown = sight.view.host_question, sight.view.shown
+    question, shown = sight.view.host_question, [s for s in sight.view.shown if not s.to]
     assert question
     seat = Seat(
         me=None,
@@ -102,9 +97,7 @@ def _answer(sight: SealedSight) -> Form:
         declared={},
         players_in=lambda group: [player for player in sight.names if player in group],
         longest_text=limits.MAX_TEXT,
-        boards={
-            folded(s.name): s.figure for s in shown if isinstance(s.figure, Board) and not s.to
-        },
+        boards={folded(s.name): s.figure for s in shown if isinstance(s.figure, Board)},
     )
     return Form("Answer", {"answers": answers.form(question, seat)}, description=question.text)
 
@@ -112,11 +105,10 @@ def _answer(sight: SealedSight) -> Form:
 def _figures() -> dict[str, Field]:
     table = "Paste a range from your spreadsheet. Its first row is the header."
     board = "Paste a range with a cell for each square. If you type it, a dot is an empty square."
+    most = tables.MAX_TABLE
     return {
-        "table": Text(
-            "A table", tables.MAX_TABLE, ["Lot, Price\nLamp, 3"], "table", description=table
-        ),
-        "board": Text("A board", tables.MAX_TABLE, ["X . O\n. X ."], "table", description=board),
+        "table": Text("A table", most, ["Lot, Price\nLamp, 3"], "table", description=table),
+        "board": Text("A board", most, ["X . O\n. X ."], "table", description=board),
         "hex": Tick("The board is made of hexagons"),
     }
 
@@ -181,14 +173,9 @@ def _values(scene: SealedScene) -> ListOf:
 
     number = Number("To start with", -limits.MAX_AMOUNT, limits.MAX_AMOUNT)
     orders = [("most", "The most"), ("fewest", "The fewest"), ("none", "It does not rank")]
+    order = Choice("Who leads, if it is public", orders)
     kinds = [
-        kind(
-            "number",
-            "A number",
-            "points",
-            number,
-            order=Choice("Who leads, if it is public", orders),
-        ),
+        kind("number", "A number", "points", number, order=order),
         kind("cards", "Cards", "hand", host_inputs.cards("To start with", _nameable(scene))),
     ]
     now = [_value_as_filled(name, value) for name, value in scene.settings.values.items()]

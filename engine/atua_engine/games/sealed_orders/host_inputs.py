@@ -49,9 +49,8 @@ def form_of(model: type[Input], title: str, nameable: Nameable) -> Group:
             fields[name] = _titled(from_types[name], how)
         elif field := how.widget(how.title, nameable):
             fields[name] = field
-    optional = [
-        info.alias or name for name, info in model.model_fields.items() if not info.is_required()
-    ]
+    described = model.model_fields.items()
+    optional = [info.alias or name for name, info in described if not info.is_required()]
     return Group(title, fields, optional)
 
 
@@ -86,12 +85,8 @@ def _titled(schema: Json, how: InForm) -> Json:
 
 def lines_in_form(title: str, example: str, position: int = 0) -> InForm:
     """Returns an `InForm` that asks for a list as one text, with an item on each line."""
-    return InForm(
-        title,
-        lambda title, _: Text(title, limits.BYTES_OF_FIELDS, [example]),
-        _as_lines,
-        position=position,
-    )
+    text = Text(title, limits.BYTES_OF_FIELDS, [example])
+    return InForm(title, lambda *_: text, _as_lines, position=position)
 
 
 def _as_lines(items: Any) -> str:
@@ -139,11 +134,8 @@ def _group(title: str, nameable: Nameable) -> OneOf:
     if listed := players("Players", nameable, least=1):
         groups.append(Group("Some players", {"who": Fixed("players"), "players": listed}))
     if value := card_value("Value", nameable):
-        holders = {
-            "who": Fixed("holders"),
-            "value": value,
-            "card": Text("Card", MAX_NAME, ["Wolf"]),
-        }
+        card = Text("Card", MAX_NAME, ["Wolf"])
+        holders = {"who": Fixed("holders"), "value": value, "card": card}
         groups.append(Group("Whoever holds a card", holders))
     groups.append(Group("The jury", {"who": Fixed("jury")}))
     groups.append(Group("The finalists", {"who": Fixed("finalists")}))

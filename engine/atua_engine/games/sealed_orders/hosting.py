@@ -11,7 +11,6 @@ from atua_engine.game import (
     Move,
     Refusal,
     addressed,
-    faults_below,
     public,
     secret,
 )
@@ -123,9 +122,8 @@ def _answer(at: Round, action: actions.Answer) -> Move[SealedState]:
     checked = play.by_the_file(at, None, 0, given)
     if checked.refusal:
         return checked
-    return Move(
-        at.state.with_open(hosts_answer=given), checked.notices, closes_round=True, cause="host"
-    )
+    state = at.state.with_open(hosts_answer=given)
+    return Move(state, checked.notices, closes_round=True, cause="host")
 
 
 def _is_unplayed(at: Round) -> bool:  # S5
@@ -184,9 +182,7 @@ def _ask(at: Round, action: actions.Ask) -> Move[SealedState]:
         raise Refusal(Code.NOT_ALLOWED, "This names neither questions, rules nor a title.")
     move = ask(at, action.questions, action.rules, action.title)
     if move.state.questions != at.state.questions:
-        faults.refuse(
-            faults_below("questions", faults.of_boards(move.state.questions, at.state.shown))
-        )
+        faults.refuse(faults.of_boards(move.state.questions, at.state.shown), under="/questions")
     return move
 
 
@@ -202,12 +198,9 @@ def ask(
         notices.append(public(events.RulesChanged(rules=unless_none(rules))))
     questions = questions and tuple(_unless_asked_already(each, state) for each in questions)
     if questions is not None and questions != state.questions:  # S7
-        faults.refuse(
-            faults_below("questions", faults.of_questions(questions, at.settings.all_values))
-        )
-        state = _keeping_answers(
-            state, state.but(questions=questions).with_open(questions=questions)
-        )
+        faults.refuse(faults.of_questions(questions, at.settings.all_values), under="/questions")
+        asking = state.but(questions=questions).with_open(questions=questions)
+        state = _keeping_answers(state, asking)
         require_playable(at, state)
     if state.open.questions is not None and at.rules_version >= 3:
         state = state.but(asked_in=at.round)

@@ -24,9 +24,8 @@ def between(before: SealedState, after: SealedState, reason: events.Reason) -> l
 
 
 def of_values(before: SealedState, after: SealedState, reason: events.Reason) -> Iterator[Notice]:
-    told = events.ValuesChanged(
-        reason=reason, changes=(), is_routine=reason == "close" and bool(before.turn)
-    )
+    is_routine = reason == "close" and bool(before.turn)
+    told = events.ValuesChanged(reason=reason, changes=(), is_routine=is_routine)
     changes = [
         events.ValueChange(player_id=player, name=name, before=old, after=new)
         for player in after.players
@@ -54,7 +53,6 @@ def of_questions(before: SealedState, after: SealedState) -> Iterator[Notice]:
 
 def of_own_question(state: SealedState, player: PlayerId) -> Notice:
     question = own_question(state, player)
-    told = events.QuestionAsked(
-        player_id=player, text=question.text if question else None, takes_text=state.takes_texts
-    )
+    text = question.text if question else None
+    told = events.QuestionAsked(player_id=player, text=text, takes_text=state.takes_texts)
     return secret(told, player)

@@ -82,9 +82,8 @@ def submit(at: Round, player: PlayerId, action: Submit, by: Proxy | None) -> Mov
             raise Invalid({"/text": "is required"})
         if action.answers is not None:
             raise Invalid({"/answers": "must be left out, since this round has no question"})
-        return hand_in_text(
-            state, player, SealedText(text=without_placeholders(action.text), entered_by=by)
-        )
+        text = SealedText(text=without_placeholders(action.text), entered_by=by)
+        return hand_in_text(state, player, text)
     if bar := _bar_to_answering(at, player):
         raise Refusal(Code.NOT_ALLOWED, bar)
     if action.answers is None or action.text is not None:
@@ -95,13 +94,11 @@ def submit(at: Round, player: PlayerId, action: Submit, by: Proxy | None) -> Mov
     checked = by_the_file(at, player, place, given)
     if checked.refusal:
         return checked
+    answer = SealedAnswer(question=place, answers=given, entered_by=by)
     told = events.AnswerSubmitted(
         player_id=player, fields=question.labels, answers=given, entered_by=by
     )
-    standing = state.open.answers | {
-        player: SealedAnswer(question=place, answers=given, entered_by=by)
-    }
-    state = state.with_open(answers=in_order(state, standing))
+    state = state.with_open(answers=in_order(state, state.open.answers | {player: answer}))
     return Move(state, [secret(told, player), *checked.notices], closes_round=question.turns)
 
 

@@ -78,10 +78,8 @@ class Question(Input):
 
     @property
     def players_named(self) -> list[PlayerId]:
-        groups = (
-            self.of,
-            *(getattr(field, "among", None) for field in self.fields if field.names_players),
-        )
+        of_players = (field for field in self.fields if field.names_players)
+        groups = (self.of, *(getattr(field, "among", None) for field in of_players))
         return [player for group in groups if isinstance(group, tuple) for player in group]
 
     @property

@@ -14,8 +14,8 @@ def _question(text: str, *fields: Json, **more: object) -> Json:
     return {"text": text, "fields": list(fields), **more}
 
 
-def _pick_a_player(name: str, label: str, **more: object) -> Json:
-    return {"name": name, "label": label, "kind": "player", **more}
+def _field(name: str, kind: str, **more: object) -> Json:
+    return {"name": name, "label": name.capitalize(), "kind": kind, **more}
 
 
 VOTE = Recipe(
@@ -23,9 +23,7 @@ VOTE = Recipe(
     summary="Everybody names another player in secret, and the totals are shown.",
     settings={
         "rules": "Vote for another player. The totals are shown, but not who voted for whom.",
-        "questions": [
-            _question("Whom do you vote for?", _pick_a_player("vote", "Vote"), shows="totals")
-        ],
+        "questions": [_question("Whom do you vote for?", _field("vote", "player"), shows="totals")],
     },
 )
 
@@ -38,14 +36,14 @@ JURY = Recipe(
         "questions": [
             _question(
                 "Which finalist should win?",
-                _pick_a_player("vote", "Vote", among="finalists"),
+                _field("vote", "player", among="finalists"),
                 of="jury",
                 public=True,
                 shows="totals",
             ),
             _question(
                 "Have you any last words?",
-                {"name": "words", "label": "Last words", "kind": "text", "optional": True},
+                _field("words", "text", label="Last words", optional=True),
                 of="finalists",
                 public=True,
                 shows="answers",
@@ -63,13 +61,7 @@ MINORITY = Recipe(
         "questions": [
             _question(
                 "Which door do you take?",
-                {
-                    "name": "door",
-                    "label": "Door",
-                    "kind": "choice",
-                    "options": ["Red", "Blue"],
-                    "default_random": True,
-                },
+                _field("door", "choice", options=["Red", "Blue"], default_random=True),
                 shows="answers",
             )
         ],
@@ -89,7 +81,7 @@ AUCTION = Recipe(
         "questions": [
             _question(
                 "How many garnets do you bid?",
-                {"name": "bid", "label": "Bid", "kind": "number", "from": "garnets", "default": 0},
+                _field("bid", "number", default=0) | {"from": "garnets"},
             )
         ],
     },
@@ -104,15 +96,13 @@ HIDDEN_ROLES = Recipe(
         "values": {"role": {"start": []}},
         "deals": [{"value": "role", "cards": ["Wolf", "Seer"], "rest": "Villager"}],
         "questions": [
-            _question(
-                "Who is your victim?", _pick_a_player("victim", "Victim"), of={"role": "Wolf"}
-            ),
+            _question("Who is your victim?", _field("victim", "player"), of={"role": "Wolf"}),
             _question(
                 "Whose role do you want to learn?",
-                _pick_a_player("watched", "Player"),
+                _field("watched", "player", label="Player"),
                 of={"role": "Seer"},
             ),
-            _question("Whom do you suspect?", _pick_a_player("suspect", "Suspect")),
+            _question("Whom do you suspect?", _field("suspect", "player")),
         ],
     },
 )
@@ -126,14 +116,7 @@ HAND = Recipe(
         "questions": [
             _question(
                 "Which card do you play?",
-                {
-                    "name": "card",
-                    "label": "Card",
-                    "kind": "choice",
-                    "from": "hand",
-                    "spends": True,
-                    "default_random": True,
-                },
+                _field("card", "choice", spends=True, default_random=True) | {"from": "hand"},
                 shows="answers",
             )
         ],
@@ -150,15 +133,14 @@ DUEL = Recipe(
         "questions": [
             _question(
                 "Where do your ten soldiers go?",
-                {
-                    "name": "soldiers",
-                    "label": "Soldiers",
-                    "kind": "allocation",
-                    "options": ["Left", "Centre", "Right"],
-                    "total": 10,
-                    "exact": True,
-                    "default_random": True,
-                },
+                _field(
+                    "soldiers",
+                    "allocation",
+                    options=["Left", "Centre", "Right"],
+                    total=10,
+                    exact=True,
+                    default_random=True,
+                ),
                 final=True,
                 shows="answers",
             )

@@ -77,9 +77,8 @@ class SealedRecorder(Recorder[SealedSettings, SealedState, SealedRound]):
         state = state.with_open(answers=record.answers)
         for message in record.messages:
             state = hosting.tell(state, message).state
-        may_be_unplayed = (
-            record.verdict and (at.settings.wait_for_host or state.turn) and at.round > 1
-        )
+        can_wait = at.settings.wait_for_host or state.turn
+        may_be_unplayed = record.verdict and can_wait and at.round > 1
         if record.unplayed and not may_be_unplayed:
             raise Refusal(Code.NOT_ALLOWED, "The match did not wait for the host in this round.")
         if record.verdict is None:
@@ -98,9 +97,8 @@ def _as_the_file_asked(at: Round, record: SealedRound) -> SealedState:
     if record.hosts_answer is None or state.file.host_question is None:
         return state
     seat = play.seat_of(at, state, None)
-    return state.with_open(
-        hosts_answer=answers.checked(state.file.host_question, record.hosts_answer, seat)
-    )
+    given = answers.checked(state.file.host_question, record.hosts_answer, seat)
+    return state.with_open(hosts_answer=given)
 
 
 def _with_values(at: Round, record: SealedRound) -> SealedState:

@@ -113,9 +113,8 @@ def _question_of_the_silent(
 
     def fits(question: Question) -> bool:
         fields = [field for field in question.fields if field.is_drawn or field.default is not None]
-        is_listed = not isinstance(question.of, tuple) or player in question.of
-        return is_listed and passes(
-            answers.check_for_anybody, fields, defaults, values, sheet.names
-        )
+        if isinstance(question.of, tuple) and player not in question.of:
+            return False
+        return passes(answers.check_for_anybody, fields, defaults, values, sheet.names)
 
     return min(filter(fits, questions), key=lambda question: question.of is None)

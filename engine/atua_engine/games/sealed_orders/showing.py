@@ -10,12 +10,10 @@ def show(at: Round, new: Shown) -> Move[SealedState]:
     new = new.but(to=new.to and play.seated(at.state, new.to))
     shown = _replacing(at.state.shown, new)
     if len(shown) > limits.MAX_SHOWN or limits.bytes_of(*shown) > limits.BYTES_SHOWN:
-        raise Refusal(
-            Code.NOT_ALLOWED,
-            f"Up to {limits.MAX_SHOWN} things can be shown at one time, of"
-            f" {limits.BYTES_SHOWN:,} bytes in all.",
-            hint="Take something away first.",
+        most = (
+            f"{limits.MAX_SHOWN} things can be shown at one time, of {limits.BYTES_SHOWN:,} bytes"
         )
+        raise Refusal(Code.NOT_ALLOWED, f"Up to {most} in all.", hint="Take something away first.")
     if shown == at.state.shown:
         return Move(at.state)
     told = events.HostShowed(

@@ -40,7 +40,7 @@ _CAUSES = {
 _VOIDED_BECAUSE = {"question": "the question has changed", "values": "they lack what it needs"}
 
 
-def of(scene: SealedScene, data: EventData) -> str | list[Part]:
+def of(scene: SealedScene, data: EventData) -> str | Sequence[Part]:
     match data:
         case events.TextSubmitted():
             return _handed_in(scene, data, in_quotes(data.text))
@@ -59,9 +59,7 @@ def of(scene: SealedScene, data: EventData) -> str | list[Part]:
             return f"The game file asks the host: {quoted(data.text)}"
         case events.FileFailed():
             where = f" at line {data.line}" if data.line else ""
-            return "\n".join(
-                lines(f"The game file has failed{where}.", as_block(data.message or ""))
-            )
+            return lines(f"The game file has failed{where}.", as_block(data.message or ""))
         case events.FilePrinted():
             return f"The game file has printed:\n{as_block(data.text)}"
         case events.FileChanged(dropped=True):
@@ -70,10 +68,8 @@ def of(scene: SealedScene, data: EventData) -> str | list[Part]:
             return "The host has changed the game file."
         case events.HostTold():
             whom = f"{scene.listed(data.to)}, in private" if data.to else "everybody"
-            return [
-                sentences(f"The host tells {whom}:", data.text and in_quotes(data.text)),
-                *data.figures,
-            ]
+            said = sentences(f"The host tells {whom}:", data.text and in_quotes(data.text))
+            return [said, *data.figures]
         case events.HostShowed():
             what = f"{in_quotes(data.name)}{', in private' if data.private else ''}"
             who = "The game" if data.by_file else "The host"
@@ -178,6 +174,5 @@ def _change(scene: SealedScene, change: events.ValueChange) -> str:
         return f"{now}, which is {abs(new - old):,} {'more' if new > old else 'fewer'}."
     assert isinstance(old, tuple) and isinstance(new, tuple)
     gained, lost = without_cards(new, old), without_cards(old, new)
-    return sentences(
-        f"{now}.", old and gained and f"New: {_cards(gained)}.", lost and f"Gone: {_cards(lost)}."
-    )
+    what_is_new = old and gained and f"New: {_cards(gained)}."
+    return sentences(f"{now}.", what_is_new, lost and f"Gone: {_cards(lost)}.")

@@ -87,11 +87,8 @@ def _is_undone(
                 return False
         for name, cards in row.cards.items():
             then, now = update.changes.get(row.person, {}).get(name), state.values[row.person][name]
-            lost = (
-                without_cards(then, now)
-                if isinstance(then, tuple) and isinstance(now, tuple)
-                else ()
-            )
+            assert isinstance(now, tuple)
+            lost = without_cards(then, now) if isinstance(then, tuple) else ()
             if without_cards(cards, lost):
                 return False
     return True

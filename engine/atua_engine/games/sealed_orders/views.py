@@ -4,22 +4,30 @@ from atua_engine.games.sealed_orders import news
 from atua_engine.games.sealed_orders.questions import Label, Question
 from atua_engine.games.sealed_orders.state import EarlierAnswer, SealedState, SealedText, Shown
 from atua_engine.games.sealed_orders.values import Amount
-from atua_engine.model import Json, Model, PlayerId, Proxy, omitted_when_empty, omitted_when_none
+from atua_engine.model import (
+    Json,
+    Model,
+    PlayerId,
+    Proxy,
+    omitted_when_empty,
+    omitted_when_false,
+    omitted_when_none,
+)
 
 
 class StandingAnswer(Model):
     fields: tuple[Label, ...]
     answers: Json
     entered_by: Proxy | None
-    to_earlier_question: bool = omitted_when_empty(
-        False, description="A new card has since brought its player another question."
+    to_earlier_question: bool = omitted_when_false(
+        "A new card has since brought its player another question."
     )
 
 
 class SealedView(Model):
     your_text: SealedText | None
     texts: dict[PlayerId, SealedText] | None = omitted_when_none("This round's texts. Host only.")
-    takes_answers: bool = omitted_when_empty(False, description="The round has questions.")
+    takes_answers: bool = omitted_when_false("The round has questions.")
     your_question: Question | None = omitted_when_none()
     questions: tuple[Question, ...] = omitted_when_empty(
         description="The public questions. The host sees all of them."
@@ -39,7 +47,7 @@ class SealedView(Model):
     )
     turn: PlayerId | None = omitted_when_none("Whose turn it is.")
     talk: str | None = omitted_when_none("What a game file says of a round that asks nobody.")
-    is_hosts_turn: bool = omitted_when_empty(False, description="A game file waits for the host.")
+    is_hosts_turn: bool = omitted_when_false("A game file waits for the host.")
     host_question: Question | None = omitted_when_none("What it asks the host. Host only.")
 
 
@@ -60,15 +68,13 @@ def view(state: SealedState, me: PlayerId | None, *, secrets: bool, over: bool) 
 
     texts, answered = state.open.texts, state.open.answers
     questions = state.questions if secrets else news.public_questions(state)
-    file = None if over else state.file
+    file, is_open = None if over else state.file, not over and not state.has_failed
     has_values = bool(state.values_of(state.players[0]))
     return SealedView(
         your_text=texts.get(me) if me else None,
         texts=texts if secrets else None,
         takes_answers=not state.takes_texts and (bool(me) or secrets),
-        your_question=news.own_question(state, me)
-        if me and not over and not state.has_failed
-        else None,
+        your_question=news.own_question(state, me) if me and is_open else None,
         questions=() if over else questions,
         your_answer=standing(me) if me and me in answered else None,
         answers={player: standing(player) for player in answered} if secrets else {},

@@ -1,6 +1,6 @@
 """Sealed Orders in words."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from atua_engine import tables
@@ -40,6 +40,8 @@ from atua_engine.games.sealed_orders.state import SealedResult, SealedRound, Sea
 from atua_engine.games.sealed_orders.story import SealedScene
 from atua_engine.games.sealed_orders.views import SealedView
 from atua_engine.model import CloseCause, Json, Model
+
+_NEVER_NOTABLE = (tables.TableRead, events.RoundTitled, events.TurnChanged, events.FilePrinted)
 
 
 class SealedWords(Words[SealedSettings, SealedView]):
@@ -110,7 +112,7 @@ class SealedWords(Words[SealedSettings, SealedView]):
             ),
         )
 
-    def event(self, scene: SealedScene, data: EventData) -> str | list[Part]:
+    def event(self, scene: SealedScene, data: EventData) -> str | Sequence[Part]:
         return story.of(scene, data)
 
     def is_notable(self, data: EventData) -> bool:
@@ -121,9 +123,7 @@ class SealedWords(Words[SealedSettings, SealedView]):
                 return not data.is_routine
             case events.HostShowed():
                 return data.private
-        return not isinstance(
-            data, tables.TableRead | events.RoundTitled | events.TurnChanged | events.FilePrinted
-        )
+        return not isinstance(data, _NEVER_NOTABLE)
 
     def headline(self, sight: SealedSight) -> str:
         view = sight.view
@@ -143,14 +143,12 @@ class SealedWords(Words[SealedSettings, SealedView]):
 
     def sections(self, sight: SealedSight) -> list[Section]:
         view, asked = sight.view, sight.view.your_question
-        text, standing, own_values = view.your_text, view.your_answer, None
-        if sight.me:
-            own_values = view.values.get(sight.me)
+        text, standing = view.your_text, view.your_answer
+        own_values = view.values.get(sight.me) if sight.me else None
+        your_question = "Your next question" if sight.awaits_host else "Your question"
         others = [question for question in view.questions if question.but(of=None) != asked]
         parts = {
-            "Your next question" if sight.awaits_host else "Your question": lines(
-                asked and quoted(asked.text)
-            ),
+            your_question: lines(asked and quoted(asked.text)),
             "This round": lines(view.talk and as_block(view.talk)),
             "Your text": lines(text and in_quotes(text.text)),
             "Your answer": lines(standing and answer(sight, standing.fields, standing.answers)),
@@ -179,13 +177,10 @@ class SealedWords(Words[SealedSettings, SealedView]):
     def unavailable(self, sight: SealedSight) -> list[str]:
         view = sight.view
         waits = view.takes_answers or sight.settings.garnet_transfers
+        stands = view.your_answer and not view.your_answer.to_earlier_question
         return lines(
             sight.awaits_host and waits and "Answers and gifts wait until the host resumes.",
-            view.your_answer
-            and not view.your_answer.to_earlier_question
-            and view.your_question
-            and view.your_question.final
-            and "Your answer is final.",
+            stands and view.your_question and view.your_question.final and "Your answer is final.",
         )
 
     def form(self, sight: SealedSight, offer: SubmitOffer, action: Any) -> Form:
@@ -210,13 +205,9 @@ class SealedWords(Words[SealedSettings, SealedView]):
     def what_closing_does(self, scene: SealedScene) -> str:
         if _is_last_round(scene):
             return "It is the last round, so that ends the match with no winner."
-        silent = "Whoever has handed in nothing is silent"
-        pauses = (
-            scene.settings.wait_for_host
-            and not scene.settings.title
-            and "Unless it is a turn, the match then pauses."
-        )
-        return sentences(f"{silent}.", pauses)
+        waits = scene.settings.wait_for_host and not scene.settings.title
+        pauses = waits and "Unless it is a turn, the match then pauses."
+        return sentences("Whoever has handed in nothing is silent.", pauses)
 
     def what_resuming_does(self, scene: SealedScene, view: SealedView) -> str:
         return "The game file then tries again to close the round."

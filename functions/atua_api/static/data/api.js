@@ -64,13 +64,9 @@ export async function tryOnce(
   };
   const headers = Object.entries(wanted).filter(([, value]) => value);
   const signal = AbortSignal.timeout(patienceMs);
+  const sent = { method, headers, body: JSON.stringify(body), signal };
   try {
-    const response = await fetch(url(path), {
-      method,
-      headers,
-      body: JSON.stringify(body),
-      signal,
-    });
+    const response = await fetch(url(path), sent);
     const file = await response.blob();
     // A gateway may label even an empty answer as JSON.
     const data = file.size && file.type.includes("json") ? JSON.parse(await file.text()) : null;

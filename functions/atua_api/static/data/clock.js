@@ -30,8 +30,11 @@ export const dayAndTime = (moment) =>
     minute: "2-digit",
   });
 
+/** @param {string} deadline */
+export const deadlineInWords = (deadline) => `${timeLeft(deadline)} · ${dayAndTime(deadline)}`;
+
 /** @param {string} moment */
-export function timeLeft(moment) {
+function timeLeft(moment) {
   const seconds = Math.ceil((Date.parse(moment) - now()) / 1000);
   if (seconds <= 0) return "Closing";
   const [days, hours, minutes] = [86400, 3600, 60].map((unit) => Math.floor(seconds / unit));

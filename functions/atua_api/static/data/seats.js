@@ -47,29 +47,24 @@ export const personIn = ({ viewer }) =>
 /** @param {MatchView | SeasonView} view */
 export const peopleOf = (view) => ("members" in view ? view.members : view.players);
 
-/** Returns the viewer's name, or else their role. @param {MatchView | SeasonView} view */
-export function holderIn(view) {
-  const me = personIn(view) ?? view.viewer.host_id;
-  return [...peopleOf(view), ...view.hosts].find(({ id }) => id === me)?.name ?? view.viewer.role;
-}
+/** Returns the name of a player, a member or a host. @type {(view: MatchView | SeasonView, id: Json) => string | undefined} */
+export const nameIn = (view, id) =>
+  [...peopleOf(view), ...view.hosts].find((each) => each.id === id)?.name;
+
+/** Returns the viewer's name, if they have one. @param {MatchView | SeasonView} view */
+export const ownName = (view) => nameIn(view, personIn(view) ?? view.viewer.host_id);
 
 /** @type {(view: MatchView | SeasonView, credentials: Partial<Seat>) => string} */
 export function add(view, credentials) {
   const role = personIn(view) ?? view.viewer.host_id ?? view.viewer.role;
   const id = `${view.id}/${role}`;
-  const holder = holderIn(view);
+  const holder = ownName(view) ?? view.viewer.role;
   const game = Reflect.get(view, "game");
   const name = view.name ?? game;
   // What this browser holds already stays, as when a host has taken a seat since.
   const given = Object.entries(credentials).filter(([, value]) => value !== undefined);
-  save(id, {
-    matchId: view.id,
-    name,
-    holder,
-    game,
-    since: Date.now(),
-    ...Object.fromEntries(given),
-  });
+  const about = { matchId: view.id, name, holder, game, since: Date.now() };
+  save(id, { ...about, ...Object.fromEntries(given) });
   return id;
 }
 
@@ -95,20 +90,17 @@ export function openNotified(fragment) {
  * @type {(answer: Json, change: Change) => void}
  */
 export function keep(answer, { purpose, hostSeat, code }) {
-  if (purpose === "hand over" && answer?.token && (answer.player_id ?? answer.member_id)) {
-    unsent.set(
-      `${(answer.match ?? answer.season).id}/${answer.player_id ?? answer.member_id}`,
-      answer.token,
-    );
+  const [view, person] = [answer?.match ?? answer?.season, answer?.player_id ?? answer?.member_id];
+  if (purpose === "hand over" && answer?.token && person) {
+    unsent.set(`${view.id}/${person}`, answer.token);
   } else if (purpose === "hand over" && answer?.season) {
-    for (const { member_id: id, token } of answer.members ?? [])
-      unsent.set(`${answer.season.id}/${id}`, token);
+    for (const each of answer.members ?? []) unsent.set(`${view.id}/${each.member_id}`, each.token);
   } else if (purpose === "create") {
-    go(add(answer.match ?? answer.season, { hostToken: answer.host_token, needsKeeping: true }));
+    go(add(view, { hostToken: answer.host_token, needsKeeping: true }));
   } else if (purpose === "join" && hostSeat) {
     save(hostSeat, { token: answer.token, code, needsKeeping: true });
     go(hostSeat);
   } else if (purpose === "join") {
-    go(add(answer.match ?? answer.season, { token: answer.token, code, needsKeeping: true }));
+    go(add(view, { token: answer.token, code, needsKeeping: true }));
   }
 }

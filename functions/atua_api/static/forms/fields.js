@@ -4,7 +4,7 @@ import { button, h } from "../ui.js";
 import { gameFile } from "./game-file.js";
 import { numberBox } from "./numbers.js";
 import { askedFields, chosen, initial, isFixed, isRequired } from "./schema.js";
-import { allocation, squares } from "./widgets.js";
+import { allocation, fieldset, squares } from "./widgets.js";
 
 const LONGEST_LINE = 300;
 
@@ -68,16 +68,9 @@ function choice(schema, entries, binding) {
     h("option", { value: "" }, "Choose…"),
     entries.map((entry, number) => h("option", { value: String(number) }, entry.title)),
   ];
-  return [
-    labelled(
-      schema,
-      binding,
-      "select",
-      { value: index < 0 ? "" : String(index), onchange },
-      options,
-    ),
-    index >= 0 && fields(entries[index], binding),
-  ];
+  const value = index < 0 ? "" : String(index);
+  const menu = labelled(schema, binding, "select", { value, onchange }, options);
+  return [menu, index >= 0 && fields(entries[index], binding)];
 }
 
 /** @type {(schema: Schema, item: Schema, binding: Binding) => Child} */
@@ -98,17 +91,13 @@ function list({ title, description, minItems = 0, maxItems = Infinity }, item, b
     ),
   );
   const add = () => binding.set([...values, initial(item)]);
+  const tooMany = `Only ${maxItems} can be sent now. Remove ${values.length - maxItems}.`;
   return h(
     "fieldset",
     { key: binding.pointer },
     h(least ? "legend.unseen" : "legend", {}, title),
     rows,
-    values.length > maxItems &&
-      h(
-        "strong.fault",
-        { role: "alert" },
-        `Only ${maxItems} can be sent now. Remove ${values.length - maxItems}.`,
-      ),
+    values.length > maxItems && h("strong.fault", { role: "alert" }, tooMany),
     description && h("small", {}, description),
     values.length < maxItems && button(`Add ${item.title?.toLowerCase()}`, add, small),
   );
@@ -118,30 +107,21 @@ function list({ title, description, minItems = 0, maxItems = Infinity }, item, b
  * Draws checkboxes. The value lists the ticked options in the order of ticking.
  * @type {(schema: Schema, options: Schema[], binding: Binding) => Child}
  */
-function ticks({ title, description, maxItems = Infinity }, options, binding) {
+function ticks(schema, options, binding) {
   /** @type {Json[]} */
   const picked = binding.value ?? [];
   const boxes = options.map(({ const: value, title: label }) => {
     const checked = picked.includes(value);
     const next = checked ? picked.filter((other) => other !== value) : [...picked, value];
     const onchange = () => binding.set(next.length || binding.required ? next : undefined);
-    const disabled = !checked && picked.length >= maxItems;
+    const disabled = !checked && picked.length >= (schema.maxItems ?? Infinity);
     const box = h("input", { type: "checkbox", checked, disabled, onchange });
     // A player's picks may be a ranking.
-    const rank =
-      checked &&
-      picked.length > 1 &&
-      h("small", { "aria-hidden": "true" }, `${picked.indexOf(value) + 1}.`);
+    const place = picked.length > 1 && picked.indexOf(value) + 1;
+    const rank = checked && place && h("small", { "aria-hidden": "true" }, `${place}.`);
     return h("label.check", { key: String(value) }, box, h("span", { dir: "auto" }, label), rank);
   });
-  return h(
-    "fieldset",
-    { key: binding.pointer },
-    h("legend", {}, title),
-    boxes,
-    description && h("small", {}, description),
-    binding.fault?.pointer === binding.pointer && h("strong.fault", {}, binding.fault.message),
-  );
+  return fieldset(schema, binding, boxes);
 }
 
 /**

@@ -4,7 +4,7 @@ import { failing, Problem } from "../data/api.js";
 import * as drafts from "../data/drafts.js";
 import { pending } from "../data/outbox.js";
 import { changed } from "../data/state.js";
-import { attempt, button, h } from "../ui.js";
+import { attempt, button, h, hint } from "../ui.js";
 import { fields } from "./fields.js";
 import { faultInWords, fieldsOf, fixedPart, initial, isFixed, withoutLostTicks } from "./schema.js";
 
@@ -87,11 +87,8 @@ function progress(form) {
   const onItsWay = failing.has(form.name) ? UNCONFIRMED : "Sending…";
   const sending = pending.get(form.name);
   if (hasUnsentEdit(form)) {
-    return h(
-      "p.progress.unsent",
-      { role: "status" },
-      `You have changed this, and not sent it. Tap “${form.label}”.`,
-    );
+    const unsent = `You have changed this, and not sent it. Tap “${form.label}”.`;
+    return h("p.progress.unsent", { role: "status" }, unsent);
   }
   const done = arrived.get(form.name) === subject(form) && !form.isAwaited ? "Arrived." : "";
   return h("p.progress", { role: "status" }, sending ? onItsWay : done);
@@ -104,11 +101,8 @@ export function drawForm(form, ...more) {
     faults.delete(form.name);
     arrived.delete(form.name);
     const texts = fieldsOf(form.schema).filter(([, field]) => field.examples);
-    const typed = texts
-      .map(([name]) => value[name] ?? "")
-      .join("\n")
-      .trim();
-    drafts.shelf.set(form.name, { label: form.label, value, typed });
+    const lines = texts.map(([name]) => value[name] ?? "");
+    drafts.shelf.set(form.name, { label: form.label, value, typed: lines.join("\n").trim() });
   };
   /** @param {Event} event */
   const onsubmit = (event) => {
@@ -119,7 +113,7 @@ export function drawForm(form, ...more) {
   return h(
     "form",
     { key: form.name, onsubmit },
-    form.schema.description && h("p.hint", {}, form.schema.description),
+    form.schema.description && hint(form.schema.description),
     form.notes,
     fields(form.schema, bind(form, draftOf(form), keep)),
     more,
@@ -129,13 +123,12 @@ export function drawForm(form, ...more) {
 }
 
 /** Draws a form that can be filled in but not sent. @type {(form: Form) => Child} */
-export const drawTrial = (form) => [
-  form.schema.description && h("p", { dir: "auto" }, form.schema.description),
-  fields(
-    form.schema,
-    bind(form, draftOf(form), (value) => drafts.shelf.set(form.name, { label: form.label, value })),
-  ),
-];
+export function drawTrial(form) {
+  const { name, label, schema } = form;
+  const binding = bind(form, draftOf(form), (value) => drafts.shelf.set(name, { label, value }));
+  const asked = schema.description && h("p", { dir: "auto" }, schema.description);
+  return [asked, fields(schema, binding)];
+}
 
 /**
  * Draws a yes-or-no form, in which each tap is sent at once.
@@ -157,15 +150,13 @@ export function drawQuickForm(form, [asked, question]) {
     }),
   );
   const { [asked]: _, ...properties } = form.schema.properties ?? {};
+  const binding = bind(form, value, (next) => attempt(() => set(next)));
   return h(
     "fieldset",
     { key: form.name },
     h("legend", {}, question.title),
     h("div.row", {}, options),
     progress({ ...form, once: true }),
-    fields(
-      { properties },
-      bind(form, value, (next) => attempt(() => set(next))),
-    ),
+    fields({ properties }, binding),
   );
 }

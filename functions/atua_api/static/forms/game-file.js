@@ -3,10 +3,8 @@
 import { attempt, h } from "../ui.js";
 
 /** @type {(schema: Schema, binding: Binding) => Child} */
-export function gameFile(
-  { title, maxLength = Infinity },
-  { value, set, pointer, required, fault },
-) {
+export function gameFile({ title, maxLength = Infinity }, binding) {
+  const { value, set, pointer, required, fault } = binding;
   const text = String(value ?? "");
   /** @param {HTMLInputElement} picker */
   const read = async (picker) => {

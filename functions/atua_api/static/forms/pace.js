@@ -3,10 +3,11 @@
 import { get } from "../data/api.js";
 import { dayAndTime, now } from "../data/clock.js";
 import { changed } from "../data/state.js";
-import { h } from "../ui.js";
+import { hint } from "../ui.js";
 import { group, text } from "./schema.js";
 
 const SHORTEST_DAY_MS = 12 * 3600 * 1000;
+const HOW_MANY_DAYS = "Days that a round lasts, if more than one";
 const INTERVALS = { 60: "a minute", 120: "two minutes", 600: "ten minutes", 3600: "an hour" };
 /** The schedule for a game that has no deadline, which one silent player would otherwise stall. */
 export const PARTY = { type: "interval", seconds: 120 };
@@ -23,18 +24,10 @@ export function scheduleField(usual) {
     type: { const: "daily" },
     at: text("At", { format: "time-of-day", default: at }),
     time_zone: text("Time zone", { format: "time-zone", default: zone }),
-    every_days: {
-      type: "integer",
-      title: "Days that a round lasts, if more than one",
-      minimum: 1,
-      maximum: 30,
-    },
+    every_days: { type: "integer", title: HOW_MANY_DAYS, minimum: 1, maximum: 30 },
   };
-  const spans = {
-    ...(usual.seconds && { [usual.seconds]: `${usual.seconds} seconds` }),
-    ...INTERVALS,
-  };
-  const intervals = Object.entries(spans).map(([seconds, span]) =>
+  const own = usual.seconds && { [usual.seconds]: `${usual.seconds} seconds` };
+  const intervals = Object.entries({ ...own, ...INTERVALS }).map(([seconds, span]) =>
     group({ type: { const: "interval" }, seconds: { const: Number(seconds) } }, [], {
       title: `After ${span}`,
     }),
@@ -93,5 +86,5 @@ export function drawFirstClose(schedule) {
   const deadline = firstCloses.get(asked);
   if (deadline) lastKnown = { query, deadline };
   const when = lastKnown.query === query ? `${dayAndTime(lastKnown.deadline)}, your time` : "…";
-  return h("p.hint", {}, `If it starts now, the first close is ${when}.`);
+  return hint(`If it starts now, the first close is ${when}.`);
 }

@@ -17,14 +17,10 @@ export const hasPaste = (schema, body) =>
  */
 export async function agreedPaste(request, label, question) {
   try {
-    const { data } = await call({
-      ...request,
-      method: "POST",
-      path: `${request.path}?dry_run=true`,
-    });
-    return (await ask(question, label, undefined, data.events.map(drawWords)))
-      ? boundTo(data, request)
-      : null;
+    const path = `${request.path}?dry_run=true`;
+    const { data } = await call({ ...request, method: "POST", path });
+    const agrees = await ask(question, label, undefined, data.events.map(drawWords));
+    return agrees ? boundTo(data, request) : null;
   } catch (error) {
     // A blind host gets no dry run.
     if (error instanceof Problem && error.code === "forbidden") {
@@ -33,9 +29,8 @@ export async function agreedPaste(request, label, question) {
     const isNew = error instanceof Problem && !sameColumns(error.columns, request.body.columns);
     if (!isNew || !error.message.includes("column")) throw error;
     const columns = await askForColumns(error);
-    return (
-      columns && agreedPaste({ ...request, body: { ...request.body, columns } }, label, question)
-    );
+    const body = { ...request.body, columns };
+    return columns && agreedPaste({ ...request, body }, label, question);
   }
 }
 
@@ -64,10 +59,7 @@ async function askForColumns({ message, columns: guesses, meanings: values }) {
   const meanings = new Set(["name", "message", "ignore", ...values, ...Object.values(columns)]);
   const suggestions = [...meanings].map((value) => h("option", { value }));
   const hint = `Write one of these for each: ${[...meanings].join(", ")}.`;
-  const body = [
-    paragraphs([message, hint]),
-    inputs,
-    h("datalist", { id: "meanings" }, suggestions),
-  ];
+  const datalist = h("datalist", { id: "meanings" }, suggestions);
+  const body = [paragraphs([message, hint]), inputs, datalist];
   return (await ask("What is in each column?", "Read it so", undefined, body)) ? columns : null;
 }

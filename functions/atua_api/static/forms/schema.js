@@ -57,13 +57,11 @@ export function initial(schema) {
   if (schema.default != null) return structuredClone(schema.default);
   if (schema.oneOf?.length === 1) return initial(schema.oneOf[0]);
   if (schema.properties) {
-    const optionalLists = fieldsOf(schema).filter(
-      ([name, f]) => f.items && !isRequired(schema, name),
-    );
-    return {
-      ...eachField(schema, initial),
-      ...Object.fromEntries(optionalLists.map(([name]) => [name])),
-    };
+    const values = eachField(schema, initial);
+    for (const [name, field] of fieldsOf(schema)) {
+      if (field.items && !isRequired(schema, name)) values[name] = undefined;
+    }
+    return values;
   }
   if (schema.uniqueItems) return [];
   if (schema.items) return requiredItems(schema).map(initial);
@@ -120,11 +118,9 @@ export function faultInWords(schema, body, { pointer, detail }) {
     const own = field.oneOf?.[chosen(field, value)] ?? field;
     const inner = own.items ?? own.properties?.[step];
     if (!inner) break;
-    [siblings, field, value] = [
-      own.properties ?? {},
-      { title: field.title, ...inner },
-      value?.[step],
-    ];
+    siblings = own.properties ?? {};
+    field = { title: field.title, ...inner };
+    value = value?.[step];
   }
   const said = detail.replace(/`(\w+)`/g, (_, name) => `“${siblings[name]?.title ?? name}”`);
   return field.title && `“${field.title}” ${said}.`;

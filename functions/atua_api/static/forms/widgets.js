@@ -1,13 +1,23 @@
 // The two fields that need more than a menu or a box: the squares of a grid, and an allocation.
 
 import { drawBoard } from "../figures.js";
-import { h } from "../ui.js";
+import { button, h } from "../ui.js";
 import { numberBox } from "./numbers.js";
 import { fieldsOf } from "./schema.js";
 
-/** @param {Binding} binding */
-const drawFault = ({ fault, pointer }) =>
-  fault?.pointer?.startsWith(pointer) && h("strong.fault", { role: "alert" }, fault.message);
+/**
+ * Draws a field that has several inputs, with its title, description and fault.
+ * @type {(schema: Schema, binding: Binding, inputs: Child, status?: Child) => Tag}
+ */
+export function fieldset({ title, description }, { fault, pointer }, inputs, status) {
+  const isBad = fault && `${fault.pointer}/`.startsWith(`${pointer}/`);
+  const below = [
+    status,
+    description && h("small", {}, description),
+    isBad && h("strong.fault", { role: "alert" }, fault.message),
+  ];
+  return h("fieldset", { key: pointer }, h("legend", {}, title), inputs, below);
+}
 
 /**
  * Draws a board from which to pick one square, or a list of squares in order.
@@ -24,23 +34,10 @@ export function squares(schema, binding) {
     const next = picked.includes(name) ? others : [...others, name].slice(-(schema.maxItems ?? 1));
     binding.set(schema.items && (next.length || binding.required) ? next : next[0]);
   };
-  return h(
-    "fieldset",
-    { key: binding.pointer },
-    h("legend", {}, schema.title),
-    drawBoard(board ?? /** @type {Board} */ (grid), schema.title ?? "", {
-      allowed,
-      picked,
-      toggle,
-    }),
-    h(
-      "small",
-      { role: "status" },
-      picked.length ? `Chosen: ${picked.join(", ")}` : "Tap a square.",
-    ),
-    schema.description && h("small", {}, schema.description),
-    drawFault(binding),
-  );
+  const shown = board ?? /** @type {Board} */ (grid);
+  const drawn = drawBoard(shown, schema.title ?? "", { allowed, picked, toggle });
+  const state = picked.length ? `Chosen: ${picked.join(", ")}` : "Tap a square.";
+  return fieldset(schema, binding, drawn, h("small", { role: "status" }, state));
 }
 
 /** @type {(schema: Schema, binding: Binding) => Child} */
@@ -56,18 +53,10 @@ export function allocation(schema, binding) {
     /** @param {Json} amount */
     const set = (amount) => binding.set({ ...shares, [key]: amount });
     /** @type {(sign: string, word: string, by: number, disabled: boolean) => Tag} */
-    const step = (sign, word, by, disabled) =>
-      h(
-        "button.step",
-        {
-          key: sign,
-          type: "button",
-          "aria-label": `${word} for ${title}`,
-          disabled,
-          onclick: () => set(share + by || undefined),
-        },
-        sign,
-      );
+    const step = (sign, word, by, disabled) => {
+      const more = { kind: "step", "aria-label": `${word} for ${title}`, disabled };
+      return button(sign, () => set(share + by || undefined), more);
+    };
     const box = { ...numberBox(field, shares[key], set), placeholder: "0" };
     return h(
       "div.share",
@@ -78,17 +67,7 @@ export function allocation(schema, binding) {
       step("+", "One more", 1, left <= 0),
     );
   });
-  const state =
-    left < 0
-      ? `That is ${-left} too many.`
-      : `${left} of ${most} left${exact ? " to share out" : ""}.`;
-  return h(
-    "fieldset",
-    { key: binding.pointer },
-    h("legend", {}, schema.title),
-    rows,
-    schema.description && h("small", {}, schema.description),
-    h(left < 0 ? "strong.fault" : "small", { key: "left", role: "status" }, state),
-    drawFault(binding),
-  );
+  const rest = `${left} of ${most} left${exact ? " to share out" : ""}.`;
+  const [look, state] = left < 0 ? ["strong.fault", `That is ${-left} too many.`] : ["small", rest];
+  return fieldset(schema, binding, rows, h(look, { key: "left", role: "status" }, state));
 }

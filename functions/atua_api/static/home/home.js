@@ -10,7 +10,7 @@ import { group, text } from "../forms/schema.js";
 import { made } from "../match/claims.js";
 import { howToPlay } from "../match/match.js";
 import { turnOff } from "../match/reminders.js";
-import { ask, button, card, fold, h } from "../ui.js";
+import { ask, button, card, fold, h, hint } from "../ui.js";
 import { fragmentFor } from "./joining.js";
 import { drawPractising, drawPractisingRecipes } from "./practice.js";
 import { newMatchSchema } from "./setup.js";
@@ -24,8 +24,7 @@ export async function homeScreen(key) {
     card("Join a match", drawCodeBox()),
     games.map((game) => drawGame(game, key)),
     key && drawSeasonCreation(key),
-    !key &&
-      h("p.hint", {}, "To host, open the link with a key that this service's owner gives out."),
+    !key && hint("To host, open the link with a key that this service's owner gives out."),
   ];
   return { draw };
 }
@@ -34,10 +33,8 @@ function drawSeats() {
   const mine = seats.all().map((seat) => {
     const { id, name, holder, since, hostToken, token } = seat;
     const remove = async () => {
-      if (
-        !(await ask(`Remove ${name} from this browser? Only its link leads back to it.`, "Remove"))
-      )
-        return;
+      const question = `Remove ${name} from this browser? Only its link leads back to it.`;
+      if (!(await ask(question, "Remove"))) return;
       turnOff(seat);
       seats.forget(seat);
     };
@@ -68,25 +65,17 @@ function drawCodeBox() {
     location.hash = fragmentFor(pasted);
     return false;
   };
-  return drawForm({
-    name: "code",
-    label: "Find it",
-    schema: group({ pasted: text("Join code or link") }),
-    submit,
-  });
+  const schema = group({ pasted: text("Join code or link") });
+  return drawForm({ name: "code", label: "Find it", schema, submit });
 }
 
 /** @type {(game: GameInfo, key: string | undefined) => Child} */
 function drawGame(game, key) {
+  const look = { "aria-label": `Practise ${game.title}` };
   return card(
     game.title,
     h("p", {}, game.summary),
-    h(
-      "div.row",
-      {},
-      drawPractising({ game: game.id }, "Practise", { "aria-label": `Practise ${game.title}` }),
-      howToPlay(game),
-    ),
+    h("div.row", {}, drawPractising({ game: game.id }, "Practise", look), howToPlay(game)),
     drawPractisingRecipes(game),
     key && fold(`Host ${game.title}`, drawCreation(game, key)),
   );
@@ -94,10 +83,8 @@ function drawGame(game, key) {
 
 /** @type {(game: GameInfo, key: string) => Child} */
 function drawCreation(game, key) {
-  const form = {
-    ...creation(game.id, "v1/matches", key, newMatchSchema(game)),
-    label: "Create the match",
-  };
+  const usual = creation(game.id, "v1/matches", key, newMatchSchema(game));
+  const form = { ...usual, label: "Create the match" };
   return drawForm(form, drawFirstClose(draftOf(form).schedule));
 }
 

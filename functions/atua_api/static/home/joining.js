@@ -9,10 +9,11 @@ import { smallPrint } from "../forms/pace.js";
 import { group, text } from "../forms/schema.js";
 import { awaitApproval, drawClaiming, made } from "../match/claims.js";
 import { catchUpWith } from "../match/rematch.js";
-import { ask, card, counted, h, paragraphs } from "../ui.js";
+import { ask, card, counted, h, hint, paragraphs } from "../ui.js";
 import { drawPractising, likeIt } from "./practice.js";
 
 const LOOK_AGAIN_MS = 4000;
+const PLAIN = { kind: "plain" };
 const CHANGED = "The host has changed this since you opened the page.";
 
 /** @param {string} code */
@@ -40,13 +41,8 @@ export function drawJoinForm(code, hostSeat, mayJoin) {
     const path = `v1/invitations/${encodeURIComponent(code)}/join`;
     return send(name, { path, body, draft: name, purpose: "join", hostSeat: hostSeat?.id, code });
   };
-  return drawForm({
-    name,
-    label: "Join",
-    schema: group({ name: text("Your name") }),
-    submit,
-    once: true,
-  });
+  const schema = group({ name: text("Your name") });
+  return drawForm({ name, label: "Join", schema, submit, once: true });
 }
 
 /** Returns whether the seat has a player's token that still works. @param {Seat} seat */
@@ -56,21 +52,32 @@ async function isPlayers({ token, matchId }) {
 }
 
 /**
+ * Fetches an invitation every few seconds, since the host can change it while this page is open.
+ * @type {(path: string, signal: AbortSignal) => {latest?: Json, lookAgain: () => Promise<void>}}
+ */
+function watchInvitation(path, signal) {
+  const watched = { latest: undefined, lookAgain };
+  async function lookAgain() {
+    const answer = await tryOnce({ path }, LOOK_AGAIN_MS).catch(() => null);
+    watched.latest = answer?.data ?? watched.latest;
+    changed();
+  }
+  const looking = setInterval(() => document.hidden || lookAgain(), LOOK_AGAIN_MS);
+  signal.addEventListener("abort", () => clearInterval(looking));
+  return watched;
+}
+
+/**
  * The screen for a code that seats no guests. It gives way to the invitation once the code does.
  * @type {(path: string, code: string, signal: AbortSignal) => PageScreen}
  */
 function lateScreen(path, code, signal) {
-  let isOpen = false;
-  const lookAgain = async () => {
-    isOpen = Boolean(await tryOnce({ path }, LOOK_AGAIN_MS).catch(() => null));
-  };
-  const looking = setInterval(() => document.hidden || lookAgain(), LOOK_AGAIN_MS);
-  signal.addEventListener("abort", () => clearInterval(looking));
+  const watched = watchInvitation(path, signal);
   const waysIn =
     "If you are new, ask the host to let you in, or wait for a rematch. Keep this page open, and it" +
     " will offer you a seat as soon as there is one.";
   return {
-    isOutdated: () => isOpen,
+    isOutdated: () => Boolean(watched.latest),
     draw: () => [
       h("h1", {}, "This link seats no new guests"),
       h("p", {}, waysIn),
@@ -104,43 +111,31 @@ export async function joinScreen(code, signal) {
   const game = isSeason ? undefined : await gameInfo(invitation.game);
   const title = game?.title ?? "A season";
   const unfair = "You are the host and see every secret, so playing too is not fair.";
-  let shown = invitation;
-  const told = () => smallPrint(shown, "schedule" in shown && shown.schedule);
+  const watched = watchInvitation(path, signal);
+  const shown = () => watched.latest ?? invitation;
+  const told = () => smallPrint(shown(), shown().schedule);
   const toldAtFirst = told();
   const news = () => told().filter((line) => !toldAtFirst.includes(line));
-  // The host can change the lobby while this page is open.
-  const lookAgain = async () => {
-    shown = (await tryOnce({ path }, LOOK_AGAIN_MS).catch(() => null))?.data ?? shown;
-    changed();
-  };
-  const looking = setInterval(() => document.hidden || lookAgain(), LOOK_AGAIN_MS);
-  signal.addEventListener("abort", () => clearInterval(looking));
   const mayJoin = async () => {
-    await lookAgain();
+    await watched.lookAgain();
     if (news().length && !(await ask(CHANGED, "Join anyway", undefined, paragraphs(news())))) {
       return false;
     }
-    const isFair = !hostSeat || ("blind_host" in shown && shown.blind_host);
-    return isFair || ask(unfair, "Join anyway");
+    return !hostSeat || shown().blind_host || ask(unfair, "Join anyway");
   };
   return {
     draw: () => [
-      h("h1", { dir: "auto" }, shown.name ?? title),
+      h("h1", { dir: "auto" }, shown().name ?? title),
       card(
         title,
         game && h("p", {}, game.summary),
-        paragraphs(told(), "links" in shown ? shown.links : []),
-        h("p.hint", {}, `${counted(shown.free_seats, "seat")} free.`),
+        paragraphs(told(), shown().links),
+        hint(`${counted(shown().free_seats, "seat")} free.`),
       ),
       (made.get(claimedBy)?.isRefused ?? !made.get(claimedBy)) &&
         card(null, drawJoinForm(code, isSeason ? undefined : hostSeat, mayJoin)),
       game &&
-        drawPractising(
-          likeIt(game, Reflect.get(shown, "settings")?.title),
-          "Practise first",
-          { kind: "plain" },
-          { code },
-        ),
+        drawPractising(likeIt(game, shown().settings.title), "Practise first", PLAIN, { code }),
       drawClaiming(claimedBy),
     ],
   };
@@ -159,10 +154,7 @@ export async function followLink(matchId, tokens, within) {
     throw view;
   }
   const [hostToken, token, ...bots] = view.viewer.role === "host" ? tokens : [undefined, tokens[0]];
-  const id = seats.add(view, {
-    token,
-    hostToken,
-    bots: bots.length ? /** @type {string[]} */ (bots) : undefined,
-  });
+  const ofBots = bots.length ? /** @type {string[]} */ (bots) : undefined;
+  const id = seats.add(view, { token, hostToken, bots: ofBots });
   seats.go(within ? `${id}&in=${within}` : id);
 }

@@ -5,7 +5,7 @@ import { Follower } from "../data/follower.js";
 import * as seats from "../data/seats.js";
 import { storage } from "../data/state.js";
 import { atRandom } from "../forms/schema.js";
-import { button, fold, h } from "../ui.js";
+import { button, fold, h, hint } from "../ui.js";
 
 const THINKING_MS = 1200;
 
@@ -60,7 +60,7 @@ export function drawPractisingRecipes({ id, recipes = [] }) {
     .filter((recipe) => recipe.judges_itself)
     .map(({ name, summary }) => [
       drawPractising({ game: id, recipe: name }, name, { kind: "plain" }),
-      h("p.hint", {}, summary),
+      hint(summary),
     ]);
   return rows.length > 0 && sponsors().length > 0 && fold("Practise a recipe", rows);
 }
@@ -88,10 +88,8 @@ async function practise(wanted, sponsor) {
   try {
     const made = await sponsored(wanted, [...(sponsor ? [sponsor] : []), ...sponsors()]);
     const [token, ...bots] = made.seats.map((seat) => seat.token);
-    // The way back to an invitation stays in the history.
-    location.assign(
-      seats.address(seats.add(made.match, { hostToken: made.host_token, token, bots })),
-    );
+    const id = seats.add(made.match, { hostToken: made.host_token, token, bots });
+    location.assign(seats.address(id)); // The way back to an invitation stays in the history.
   } finally {
     isSettingUp = false;
   }
@@ -125,10 +123,9 @@ export function playBots(sitting, tokens, signal) {
       /** @type {Briefing} */
       const { awaited, actions } = (await call({ path: `${path}/briefing`, token }, signal)).data;
       if (!awaited) continue;
+      const [{ path: where, schema }] = actions;
       // The round may have moved on, and then the next briefing says what to do.
-      await post(`${path}/${actions[0].path}`, token, atRandom(actions[0].schema), signal).catch(
-        () => {},
-      );
+      await post(`${path}/${where}`, token, atRandom(schema), signal).catch(() => {});
     }
   };
   // Each loop ends when the screen is left, or its bot loses its seat.

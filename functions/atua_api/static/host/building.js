@@ -4,7 +4,7 @@ import { call, get } from "../data/api.js";
 import * as drafts from "../data/drafts.js";
 import * as seats from "../data/seats.js";
 import { draftOf, drawTrial } from "../forms/forms.js";
-import { ask, button, fold, h, showDialog } from "../ui.js";
+import { ask, button, fold, h, hint, showDialog } from "../ui.js";
 
 /** @type {(sitting: Sitting, form: Form, part: "action" | "settings") => Child} */
 export function drawTrialButton(sitting, form, part) {
@@ -19,12 +19,8 @@ export function drawTrialButton(sitting, form, part) {
 
 /** @type {(sitting: Sitting, body: Json) => Promise<void>} */
 async function showTrial(sitting, body) {
-  const { data: answer } = await call({
-    method: "POST",
-    path: `${sitting.path}/players-forms`,
-    body,
-    ...sitting.host?.access,
-  });
+  const path = `${sitting.path}/players-forms`;
+  const { data: answer } = await call({ method: "POST", path, body, ...sitting.host?.access });
   /** @type {(each: Schemas["PlayersForm"], index: number) => Child} */
   const draw = ({ players, action: { label, schema } }, index) =>
     h(
@@ -37,7 +33,7 @@ async function showTrial(sitting, body) {
     answer.data.length ? answer.data.map(draw) : h("p", {}, "Nobody would be asked anything.");
   await showDialog("As a player sees it", () => [
     forms(),
-    h("p.hint", {}, "Nothing here is sent, and any cards are not the real deal."),
+    hint("Nothing here is sent, and any cards are not the real deal."),
   ]);
   drafts.dropAll("trial/");
 }
@@ -51,9 +47,8 @@ const seasons = new Map();
 /** @type {(sitting: Sitting) => {id: string, name: string, token?: string}[]} */
 function earlierMatches({ seat, within, game }) {
   if (!within) {
-    const hosted = seats
-      .all()
-      .filter((each) => each.hostToken && !each.bots && each.game === game?.id);
+    const real = seats.all().filter(({ bots }) => !bots);
+    const hosted = real.filter((each) => each.hostToken && each.game === game?.id);
     return hosted.map(({ matchId, name, hostToken }) => ({ id: matchId, name, token: hostToken }));
   }
   if (!seasons.has(within)) {
@@ -78,16 +73,12 @@ export function drawCopying(sitting) {
     view?.status === "lobby" && sitting.board.previewed ? earlierMatches(sitting) : [];
   /** @param {{id: string, name: string, token?: string}} match */
   const copy = async ({ id, name, token }) => {
-    if (!(await ask(`Use the settings of ${name}? They replace all that are here.`, "Use them")))
-      return;
+    const question = `Use the settings of ${name}? They replace all that are here.`;
+    if (!(await ask(question, "Use them"))) return;
     const { settings } = await get(`${seats.pathOf(id)}/settings`, token);
     const body = { settings, from_defaults: true };
-    await sitting.change(`${sitting.name}/copy`, {
-      method: "PATCH",
-      path: sitting.path,
-      body,
-      ...sitting.host?.access,
-    });
+    const request = { method: "PATCH", path: sitting.path, body, ...sitting.host?.access };
+    await sitting.change(`${sitting.name}/copy`, request);
     drafts.dropAll(settingsDrafts(sitting));
   };
   const buttons = earlier

@@ -16,6 +16,10 @@ import { showLink } from "./links.js";
 export const hostsControls = (sitting, group) =>
   (sitting.host?.briefing?.controls ?? []).filter((control) => control.group === group);
 
+/** @type {(sitting: Sitting, group: Control["group"], look?: Json) => Child} */
+export const drawControls = (sitting, group, look) =>
+  hostsControls(sitting, group).map((control) => drawControl(sitting, control, look));
+
 /** Returns the field that names a person in the control's path. @param {Control} control */
 export const targetOf = ({ path }) => path.match(/\{(\w+)\}/)?.[1];
 
@@ -72,12 +76,9 @@ export async function give(sitting, follower, control, name, value) {
         now.operation === operation &&
         Object.entries(fixedPart(now.schema)).every(([field, fixed]) => value[field] === fixed),
     );
-  const whom = [...seats.peopleOf(follower?.view), ...(follower?.view.hosts ?? [])].find(
-    ({ id }) => id === person,
-  )?.name;
-  const path = [sitting.path, control.path.replace(`{${target}}`, person)]
-    .filter(Boolean)
-    .join("/");
+  const whom = seats.nameIn(follower?.view, person);
+  const below = control.path.replace(`{${target}}`, person);
+  const path = below ? `${sitting.path}/${below}` : sitting.path;
   const request = { method, path, body: fields, ...follower?.access };
   const sent = await agreed(control, request, holds, whom ? [whom] : []);
   if (!sent) return false;
@@ -112,7 +113,7 @@ async function goOn(sitting, follower, { operation }, answer) {
     location.assign(`${sitting.address}&in=${answer.match.id}`);
   } else if (answer.token && person) {
     const view = answer.match ?? answer.season;
-    const name = seats.peopleOf(view).find(({ id }) => id === person)?.name;
+    const name = seats.nameIn(view, person);
     await showLink(`Send this to ${name} alone`, seats.tokenLink(view.id, answer.token));
     seats.unsent.delete(`${view.id}/${person}`);
   } else if (answer.host_id) {

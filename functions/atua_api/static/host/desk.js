@@ -7,9 +7,9 @@ import { drawWords } from "../figures.js";
 import { asksNothing, initial } from "../forms/schema.js";
 import { drawPractisingTheFile } from "../home/practice.js";
 import { drawInvitation } from "../match/lobby.js";
-import { button, card, fold, h, showDialog } from "../ui.js";
+import { button, card, fold, h, hint, showDialog } from "../ui.js";
 import { drawCopying } from "./building.js";
-import { aimedAt, drawControl, hostsControls, targetOf } from "./controls.js";
+import { aimedAt, drawControl, drawControls, hostsControls, targetOf } from "./controls.js";
 import { showLink } from "./links.js";
 
 /** @type {Record<string, string>} */
@@ -22,7 +22,9 @@ export function drawDesk(sitting) {
   const rest = briefing.controls.filter((c) => !c.group && !targetOf(c));
   /** @param {Control} control */
   const draw = (control) => drawControl(sitting, control);
-  const isUnderWay = view.status !== "lobby";
+  const lateCode = view.status !== "lobby" && view.join_code;
+  const inviting = sitting.game ? "Invite a latecomer" : "Invite by code";
+  const ending = drawControls(sitting, "ending", { kind: "danger" });
   return card(
     "Host's desk",
     h("div.row", {}, rest.filter(asksNothing).map(draw), drawReadings(sitting, briefing.can)),
@@ -33,12 +35,7 @@ export function drawDesk(sitting) {
     rest.filter((control) => !asksNothing(control)).map(draw),
     drawPeople(sitting, briefing.controls),
     drawHosts(sitting),
-    isUnderWay &&
-      view.join_code &&
-      fold(
-        sitting.game ? "Invite a latecomer" : "Invite by code",
-        drawInvitation(sitting, view.join_code),
-      ),
+    lateCode && fold(inviting, drawInvitation(sitting, lateCode)),
     view.claim_code &&
       fold(
         "Somebody has lost their link",
@@ -46,10 +43,7 @@ export function drawDesk(sitting) {
         drawInvitation(sitting, view.claim_code, "The way back in"),
       ),
     drawSpectatorLinks(sitting),
-    fold(
-      sitting.game ? "End or delete" : "Delete",
-      hostsControls(sitting, "ending").map((c) => drawControl(sitting, c, { kind: "danger" })),
-    ),
+    fold(sitting.game ? "End or delete" : "Delete", ending),
   );
 }
 
@@ -76,7 +70,7 @@ async function preview(sitting) {
   sitting.previewed = { round: sitting.host?.view.round, dryRun: data };
   await showDialog("If it closed now", () => [
     data.events.map(drawWords),
-    h("p.hint", {}, "Any draws here are only an example."),
+    hint("Any draws here are only an example."),
   ]);
 }
 
@@ -91,16 +85,11 @@ function drawPeople(sitting, controls) {
       .map((control) => drawControl(sitting, control)),
     canActFor && button("Act for them", () => location.assign(`${sitting.address}&for=${id}`)),
   ];
-  const names = seats
-    .peopleOf(view)
-    .map(({ id, name }) =>
-      button(name, () => showDialog(name, () => drawPerson(id)), { kind: "small", key: id }),
-    );
-  return fold(
-    sitting.game ? "Players" : "Members",
-    h("div.row.names", {}, names),
-    hostsControls(sitting, "people").map((control) => drawControl(sitting, control)),
-  );
+  /** @param {{id: string, name: string}} person */
+  const drawName = ({ id, name }) =>
+    button(name, () => showDialog(name, () => drawPerson(id)), { kind: "small", key: id });
+  const names = h("div.row.names", {}, seats.peopleOf(view).map(drawName));
+  return fold(sitting.game ? "Players" : "Members", names, drawControls(sitting, "people"));
 }
 
 /** @param {Sitting} sitting */
@@ -119,8 +108,7 @@ function drawHosts(sitting) {
     .filter((control) => !targetOf(control))
     .map((control) => drawControl(sitting, control));
   return (
-    controls.length > 0 &&
-    fold("Co-hosts", h("p.hint", {}, why), sitting.host?.view.hosts.map(draw), adding)
+    controls.length > 0 && fold("Co-hosts", hint(why), sitting.host?.view.hosts.map(draw), adding)
   );
 }
 
@@ -130,16 +118,14 @@ function drawSpectatorLinks(sitting) {
     const { token } = await get(`${sitting.path}/spectator-token`, sitting.seat.hostToken);
     await showLink("For spectators", seats.tokenLink(sitting.seat.matchId, token));
   };
-  const replacing = hostsControls(sitting, "spectators").map((c) => drawControl(sitting, c));
+  const replacing = drawControls(sitting, "spectators");
   return !sitting.within && fold("Spectators", button("Spectator link", show), replacing);
 }
 
 /** @type {(sitting: Sitting, file: string) => Promise<void>} */
 export async function save(sitting, file) {
-  const answer = await call({
-    path: `${sitting.path}/${file}`,
-    ...(sitting.host ?? sitting.own).access,
-  });
+  const { access } = sitting.host ?? sitting.own;
+  const answer = await call({ path: `${sitting.path}/${file}`, ...access });
   const name = SAVED_AS[file] ?? file.replace(/(\w+)\.csv\?\w+=(\d+)/, "$1-$2.csv");
   download(answer.file, `${sitting.own.view.id}-${name}`);
 }

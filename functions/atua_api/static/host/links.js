@@ -2,7 +2,7 @@
 
 import { call } from "../data/api.js";
 import { peopleOf, save, shelf, tokenLink, unsent } from "../data/seats.js";
-import { ask, button, card, h, linkToCopy, showDialog } from "../ui.js";
+import { ask, button, card, h, hint, linkToCopy, showDialog } from "../ui.js";
 
 export const WAYS_BACK = [
   "A player who has lost theirs opens the join link again, and chooses “That's me”.",
@@ -42,7 +42,7 @@ export const drawKeeping = (seat) =>
       "A browser can forget you. Save this link somewhere private, such as in your notes.",
     ),
     linkToCopy("Your private link", ownLink(seat)),
-    h("p.hint", {}, WAYS_BACK[seat.hostToken ? 1 : 0]),
+    hint(WAYS_BACK[seat.hostToken ? 1 : 0]),
     button("I have kept it", () => save(seat.id, { needsKeeping: false }), { kind: "small" }),
   );
 

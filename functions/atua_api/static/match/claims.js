@@ -7,7 +7,7 @@ import * as seats from "../data/seats.js";
 import { Shelf } from "../data/state.js";
 import { drawForm } from "../forms/forms.js";
 import { group, text } from "../forms/schema.js";
-import { ask, button, card, fold, h } from "../ui.js";
+import { ask, button, card, fold, h, hint } from "../ui.js";
 
 const POLL_MS = 3000;
 /**
@@ -22,26 +22,7 @@ const pathOf = (code) => `v1/invitations/${encodeURIComponent(code)}/claims`;
 /** @type {(code: string) => Child} */
 export function drawClaiming(code) {
   const claim = made.get(code);
-  if (claim && !claim.isRefused) {
-    return card(
-      `You have asked for ${claim.name}'s seat`,
-      h("p", {}, "Tell the host these digits, so that they know that it is you."),
-      h("p.code", {}, claim.check),
-      Date.parse(claim.approvable_at) > now() + 2000 &&
-        h(
-          "p",
-          {},
-          "The host may be playing, so the seat's holder first gets time to refuse.",
-          ` The host can approve from ${dayAndTime(claim.approvable_at)}.`,
-        ),
-      h(
-        "p.hint",
-        {},
-        "This page opens the seat once a host approves. You can come back to it for a day.",
-      ),
-      button("Never mind", () => withdraw(code, claim), { kind: "small" }),
-    );
-  }
+  if (claim && !claim.isRefused) return drawWaiting(code, claim);
   /** @type {(label: string, schema: Schema) => Child} */
   const form = (label, schema) => {
     const name = `claim/${code}/${label}`;
@@ -67,6 +48,23 @@ export function drawClaiming(code) {
     fold("Standing in for somebody?", form("Ask for their seat", standingIn)),
   ];
 }
+
+/** @type {(code: string, claim: Schemas["MadeClaim"] & {name: string}) => Child} */
+function drawWaiting(code, claim) {
+  const why = "The host may be playing, so the seat's holder first gets time to refuse.";
+  const when = `The host can approve from ${dayAndTime(claim.approvable_at)}.`;
+  return card(
+    `You have asked for ${claim.name}'s seat`,
+    h("p", {}, "Tell the host these digits, so that they know that it is you."),
+    h("p.code", {}, claim.check),
+    isAhead(claim.approvable_at) && h("p", {}, `${why} ${when}`),
+    hint("This page opens the seat once a host approves. You can come back to it for a day."),
+    button("Never mind", () => withdraw(code, claim), { kind: "small" }),
+  );
+}
+
+/** @param {string} moment */
+const isAhead = (moment) => Date.parse(moment) > now() + 2000;
 
 /** @type {(code: string, claim: Schemas["MadeClaim"]) => Promise<void>} */
 async function withdraw(code, { claim_id: id, secret }) {
@@ -109,31 +107,19 @@ export function drawClaims(sitting) {
       if (await ask(question, "Approve"))
         await sitting.change(id, { path: `${path}/approve`, ...follower.access });
     };
-    const mustWait = Date.parse(approvableAt) > now() + 2000;
+    const mustWait = isAhead(approvableAt);
+    const why = `You may play too, so ${name} first gets time to refuse.`;
+    const when = `You can approve from ${dayAndTime(approvableAt)}.`;
     const seat = sitting.host ? `${name}'s seat` : "your seat";
+    const advice = !sitting.host && "If you do not know of this, refuse it.";
+    const approving = sitting.host && !mustWait && button("Approve", approve, { kind: "primary" });
     return h(
       "section.card.turn",
       { key: id, role: "alert" },
       h("h2", {}, h("bdi", {}, newName ?? "Somebody"), ` asks for ${seat}`),
-      h(
-        "p",
-        {},
-        `Their digits are ${check}. `,
-        !sitting.host && "If you do not know of this, refuse it.",
-      ),
-      sitting.host &&
-        mustWait &&
-        h(
-          "p",
-          {},
-          `You may play too, so ${name} first gets time to refuse. You can approve from ${dayAndTime(approvableAt)}.`,
-        ),
-      h(
-        "div.row",
-        {},
-        sitting.host && !mustWait && button("Approve", approve, { kind: "primary" }),
-        button("Refuse", refuse),
-      ),
+      h("p", {}, `Their digits are ${check}. `, advice),
+      sitting.host && mustWait && h("p", {}, `${why} ${when}`),
+      h("div.row", {}, approving, button("Refuse", refuse)),
     );
   };
   return (follower.view?.claims ?? []).map(draw);

@@ -8,8 +8,8 @@ import { initial } from "../forms/schema.js";
 import { drawJoinForm } from "../home/joining.js";
 import { drawPractising, likeIt } from "../home/practice.js";
 import { settingsDrafts } from "../host/building.js";
-import { drawControl, give, hostsControls } from "../host/controls.js";
-import { button, card, counted, h, linkToCopy } from "../ui.js";
+import { drawControl, drawControls, give, hostsControls } from "../host/controls.js";
+import { button, card, counted, h, hint, linkToCopy } from "../ui.js";
 import { drawSections } from "./screen.js";
 
 /** @type {(sight: Sight, hosts: Sight | undefined) => Child} */
@@ -17,6 +17,7 @@ export function drawLobby({ sitting, view, briefing, game }, hosts) {
   const code = hosts?.view.join_code;
   const me = view.viewer.player_id;
   const [title, small] = [Reflect.get(view.settings, "title"), { kind: "small" }];
+  const names = view.players.map(({ id, name }) => h("li", { key: id, dir: "auto" }, name));
   const leaving = briefing.controls.filter(({ operation }) => me && operation === "remove_player");
   return [
     code && view.blind_host && !me && card("Take your seat", drawJoinForm(code, sitting.seat)),
@@ -24,11 +25,7 @@ export function drawLobby({ sitting, view, briefing, game }, hosts) {
     drawSections(hosts?.briefing.sections.filter(({ prominent }) => prominent) ?? []),
     card(
       counted(view.players.length, "player"),
-      h(
-        "ul.names",
-        {},
-        view.players.map(({ id, name }) => h("li", { key: id, dir: "auto" }, name)),
-      ),
+      h("ul.names", {}, names),
       drawFirstClose(view.schedule),
       hostsControls(sitting, "start").map((start) => drawStart(sitting, start, Boolean(me))),
       leaving.map((control) => drawControl(sitting, control, { kind: "small" }, sitting.own)),
@@ -60,23 +57,16 @@ function drawStart(sitting, start, hasSeat) {
 
 /** @type {(sitting: Sitting, code: string, title?: string) => Child} */
 export function drawInvitation(sitting, code, title = "Invite the players") {
-  const page = encodeURIComponent(seats.pageLink(""));
-  const src = url(`v1/invitations/${code}/qr?page=${page}`);
-  const onlyHere = ["localhost", "127.0.0.1", "[::1]"].includes(
-    new URL(seats.pageLink("")).hostname,
-  );
-  const replacing = hostsControls(sitting, "invitation");
+  const page = new URL(seats.pageLink(""));
+  const src = url(`v1/invitations/${code}/qr?page=${encodeURIComponent(page.href)}`);
+  const onlyHere = ["localhost", "127.0.0.1", "[::1]"].includes(page.hostname);
   return card(
     title,
     h("img.qr", { src, alt: "QR code of the join link", width: 220, height: 220 }),
     h("p.code", {}, h("span.unseen", {}, "Join code: "), code),
     linkToCopy("Join link", seats.pageLink(`#join=${code}`)),
-    replacing.map((control) => drawControl(sitting, control, { kind: "small" })),
+    drawControls(sitting, "invitation", { kind: "small" }),
     onlyHere &&
-      h(
-        "p.hint",
-        {},
-        "This link works on this computer only. For phones, host from its network address.",
-      ),
+      hint("This link works on this computer only. For phones, host from its network address."),
   );
 }

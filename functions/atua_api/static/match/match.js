@@ -1,6 +1,6 @@
 // A match's screen. It knows no game: the words and forms are the briefing's.
 
-import { dayAndTime, timeLeft } from "../data/clock.js";
+import { deadlineInWords } from "../data/clock.js";
 import * as seats from "../data/seats.js";
 import { quickChoice } from "../forms/forms.js";
 import { smallPrint } from "../forms/pace.js";
@@ -11,10 +11,10 @@ import {
   playBots,
   watchRealMatch,
 } from "../home/practice.js";
-import { drawControl, hostsControls } from "../host/controls.js";
+import { drawControls } from "../host/controls.js";
 import { drawDesk, drawReadings, save } from "../host/desk.js";
 import { drawKeeping, drawOwnLink, drawUnsentLinks } from "../host/links.js";
-import { button, capital, card, fold, h, paragraphs, showDialog } from "../ui.js";
+import { button, capital, card, fold, h, hint, paragraphs, showDialog } from "../ui.js";
 import { watchAnnouncements } from "./announcements.js";
 import { drawClaims } from "./claims.js";
 import { drawLobby } from "./lobby.js";
@@ -53,10 +53,8 @@ export function matchScreen(seat, spot, signal) {
 /** @param {Sight} sight */
 function drawMatch(sight) {
   const { sitting, view, briefing, game } = sight;
-  const [title, { seat }] = [
-    view.name ?? Reflect.get(view.settings, "title") ?? game.title,
-    sitting,
-  ];
+  const { seat } = sitting;
+  const title = view.name ?? Reflect.get(view.settings, "title") ?? game.title;
   const hosts = sitting.host && sitting.sight(sitting.host);
   const isLobby = view.status === "lobby";
   const isNewcomer = isLobby || (sitting.story.isNew && !view.result);
@@ -111,9 +109,7 @@ function drawWhatMatters(sight) {
   const figures = drawSections(prominent, briefing.links);
   return [
     view.next_match_id && drawRematch(sitting),
-    hostsControls(sitting, "rematch").map((again) =>
-      drawControl(sitting, again, { kind: "primary" }),
-    ),
+    drawControls(sitting, "rematch", { kind: "primary" }),
     view.result && sitting.seat.bots && drawPractisingAgain(sight),
     view.result && card(RESULT, paragraphs(linesOf(RESULT))),
     // Nothing that comes and goes may stand above the buttons of an answer.
@@ -144,30 +140,21 @@ export const howToPlay = (game, about = [], links = []) =>
       showDialog(game.title, () => [
         paragraphs(game.how_to_play),
         about.length > 0 && [h("h3", {}, "In this match"), paragraphs(about, links)],
-        h("p.hint", {}, `By ${game.designer}.`),
+        hint(`By ${game.designer}.`),
       ]),
     { kind: "small", "aria-label": `How to play ${game.title}` },
   );
 
 /** @param {Sight} sight */
 function drawChips({ sitting, view, briefing, game }) {
-  const { player_id: player, host_id: host, role } = view.viewer;
-  const me = [...view.players, ...view.hosts].find(({ id }) => id === (player ?? host));
-  const { deadline } = briefing;
+  const name = h("bdi", {}, seats.ownName(view) ?? capital(view.viewer.role));
   return h(
     "div.chips",
     {},
-    h(
-      "span",
-      {},
-      sitting.actingFor && "Acting for ",
-      host && "Host ",
-      h("bdi", {}, me?.name ?? capital(role)),
-    ),
+    h("span", {}, sitting.actingFor && "Acting for ", view.viewer.host_id && "Host ", name),
     sitting.actingFor && h("a", { href: sitting.address }, "Back to the desk"),
     sitting.within && h("a", { href: seats.address(sitting.seat.id) }, "The season"),
-    deadline &&
-      h("span.warm", { role: "timer" }, `${timeLeft(deadline)} · ${dayAndTime(deadline)}`),
+    briefing.deadline && h("span.warm", { role: "timer" }, deadlineInWords(briefing.deadline)),
     howToPlay(game, smallPrint(briefing, view.schedule), briefing.links),
   );
 }

@@ -74,12 +74,8 @@ export function followRematch(sitting, signal) {
     const { result, next_match_id: next } = sitting.own.view ?? {};
     if (!result) shownSince = undefined;
     else if (!next && !document.hidden && navigator.onLine) shownSince ??= Date.now();
-    if (
-      !hasAPlace(sitting) ||
-      sitting.seat.movedOn ||
-      Date.now() < (shownSince ?? Infinity) + READING_MS
-    )
-      return;
+    const wasRead = Date.now() >= (shownSince ?? Infinity) + READING_MS;
+    if (!wasRead || !hasAPlace(sitting) || sitting.seat.movedOn) return;
     changes.removeEventListener("change", check);
     attempt(() => moveOn(sitting.seat));
   };

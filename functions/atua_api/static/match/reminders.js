@@ -53,13 +53,10 @@ async function turnOn(seat) {
   await navigator.serviceWorker.register(url("play-worker.js"), { scope: url("play") });
   const { pushManager } = await navigator.serviceWorker.ready;
   const { key } = await get("v1/push-key");
-  const subscription = await pushManager
-    .subscribe({ userVisibleOnly: true, applicationServerKey: key })
-    .catch(() =>
-      Promise.reject(
-        new Error("This browser's push service refused. Try again later, or in another browser."),
-      ),
-    );
+  const wanted = { userVisibleOnly: true, applicationServerKey: key };
+  const subscription = await pushManager.subscribe(wanted).catch(() => {
+    throw new Error("This browser's push service refused. Try again later, or in another browser.");
+  });
   const path = `${seats.pathOf(seat.matchId)}/push-subscriptions`;
   const subscribed = tokensOf(seat).map(async (token) => {
     const { data } = await call({ method: "POST", path, token, body: subscription.toJSON() });

@@ -27,10 +27,8 @@ export function screenOf(sitting, draw) {
     },
     // Another tab may have given this seat a token, or a new one.
     isOutdated() {
-      const stored = seats.shelf.get(seat.id);
-      return Boolean(
-        stored && (stored.token !== seat.token || stored.hostToken !== seat.hostToken),
-      );
+      const { token, hostToken } = seats.shelf.get(seat.id) ?? seat;
+      return token !== seat.token || hostToken !== seat.hostToken;
     },
     draw: () =>
       sitting.own.ended
@@ -42,18 +40,13 @@ export function screenOf(sitting, draw) {
 /** @type {(sitting: Sitting, problem: import("../data/api.js").Problem) => Child} */
 function drawEnded(sitting, { status, message }) {
   const deleted = `This ${sitting.path.includes("seasons") ? "season" : "match"} has been deleted.`;
+  const wayOut = sitting.within ? "Back to the season" : "Forget it, and go home";
   return [
     h("h1", { tabindex: -1, "data-landing": true }, sitting.seat.name),
     card(
       null,
       h("p.big", { role: "alert" }, status === 404 ? deleted : message),
-      button(
-        sitting.within ? "Back to the season" : "Forget it, and go home",
-        () => sitting.quit(),
-        {
-          kind: "primary",
-        },
-      ),
+      button(wayOut, () => sitting.quit(), { kind: "primary" }),
       button("Try again", () => location.reload()),
     ),
   ];
@@ -120,10 +113,8 @@ export function drawActions({ sitting, briefing }, follower, isDrawn = () => tru
     const isAwaited = briefing.awaited && index === 0;
     if (asksNothing(form)) {
       const body = initial(form.schema);
-      const kind = isAwaited ? "primary" : "small";
-      buttons.push(
-        button(form.label, () => form.submit(body), { kind, key: JSON.stringify(body) }),
-      );
+      const look = { kind: isAwaited ? "primary" : "small", key: JSON.stringify(body) };
+      buttons.push(button(form.label, () => form.submit(body), look));
     } else if (question || isAwaited) {
       const drawn = question ? drawQuickForm(form, question) : drawForm(form);
       open.push(h(isAwaited ? "section.card.turn" : "section.card", { key: form.name }, drawn));
@@ -136,9 +127,6 @@ export function drawActions({ sitting, briefing }, follower, isDrawn = () => tru
       open.push(folded);
     }
   });
-  return [
-    open,
-    buttons.length > 0 &&
-      h("div.row", { key: `${follower.access.token} ${open.length > 0}` }, buttons),
-  ];
+  const key = `${follower.access.token} ${open.length > 0}`;
+  return [open, buttons.length > 0 && h("div.row", { key }, buttons)];
 }

@@ -1,6 +1,6 @@
 // A season's screen, for a member, its host or a spectator.
 
-import { dayAndTime, timeLeft } from "../data/clock.js";
+import { deadlineInWords } from "../data/clock.js";
 import { Follower } from "../data/follower.js";
 import * as seats from "../data/seats.js";
 import { drawDesk, save } from "../host/desk.js";
@@ -39,18 +39,12 @@ export async function seasonScreen(seat, signal) {
     if (!view || !briefing) return null;
     followRunning(view);
     document.title = view.name;
-    const { member_id: member, host_id: host } = view.viewer;
-    const me = [...view.members, ...view.hosts].find(({ id }) => id === (member ?? host));
+    const me = h("span", { dir: "auto" }, seats.ownName(view) ?? capital(view.viewer.role));
     const matches = view.matches
       .toReversed()
       .map((match) => drawMatchLink(sitting, match, games, running.get(match.id)?.briefing));
     return [
-      h(
-        "div.title",
-        {},
-        h("h1", { dir: "auto" }, view.name),
-        h("div.chips", {}, h("span", { dir: "auto" }, me?.name ?? capital(view.viewer.role))),
-      ),
+      h("div.title", {}, h("h1", { dir: "auto" }, view.name), h("div.chips", {}, me)),
       drawHeadline(sitting, briefing),
       drawClaims(sitting),
       drawAnnouncements(seat, sitting.own.events),
@@ -83,8 +77,7 @@ function drawMatchLink(sitting, { id, name, game }, games, briefing) {
     { key: id },
     h("a.big", { href: `${sitting.address}&in=${id}`, dir: "auto" }, title),
     h(briefing?.awaited ? "p.awaited" : "p", {}, briefing?.headline ?? standing?.text),
-    briefing?.deadline &&
-      h("small", {}, `${timeLeft(briefing.deadline)} · ${dayAndTime(briefing.deadline)}`),
+    briefing?.deadline && h("small", {}, deadlineInWords(briefing.deadline)),
   );
 }
 

@@ -55,11 +55,7 @@ export class Sitting {
       (!token && this.host) ||
       follow(actingFor ? { token: hostToken, player: actingFor } : { token });
     this.name = `${seat.id}/${within ?? ""}:${actingFor ?? ""}`;
-    this.story = new Story(
-      this.name,
-      () => this.own.events,
-      () => this.own.view?.viewer.player_id,
-    );
+    this.story = new Story(this.name, () => this.own);
     const looked = () => document.hidden && this.story.markRead();
     addEventListener("visibilitychange", looked, { signal });
     changes.addEventListener("change", () => this.#keepUp(), { signal });
@@ -80,9 +76,8 @@ export class Sitting {
     /** @param {Json} value */
     const submit = async (value) => {
       const request = { path: `${this.path}/${path}`, body: value, ...follower.access };
-      const sent = await agreed({ label, schema, confirm }, request, () =>
-        this.#isOffered(name, value),
-      );
+      const holds = () => this.#isOffered(name, value);
+      const sent = await agreed({ label, schema, confirm }, request, holds);
       if (!sent) return false;
       const looked = this.story.lookedAt;
       this.dropped = [];
@@ -129,12 +124,9 @@ export class Sitting {
 
   /** @type {(name: string, value: Json) => boolean} */
   #isOffered(name, value) {
-    return [this.own, this.host]
-      .flatMap((follower) => follower?.briefing?.actions ?? [])
-      .some(
-        ({ path, type, schema }) =>
-          name === `${this.name}/action/${path}/${type}` && offers(schema, value),
-      );
+    const all = [this.own, this.host].flatMap((follower) => follower?.briefing?.actions ?? []);
+    const named = all.filter(({ path, type }) => name === `${this.name}/action/${path}/${type}`);
+    return named.some(({ schema }) => offers(schema, value));
   }
 
   #isLoading = false;
@@ -174,7 +166,7 @@ export class Sitting {
     if (!stored || this.within || this.actingFor) return;
     const name =
       view.name ?? Reflect.get(view, "settings")?.title ?? this.game?.title ?? stored.name;
-    const holder = seats.holderIn(view);
+    const holder = seats.ownName(view) ?? view.viewer.role;
     if (name !== stored.name || holder !== stored.holder) seats.save(stored.id, { name, holder });
   }
 

@@ -33,13 +33,12 @@ export class Story {
 
   /**
    * @param {string} name The name under which this browser stores what the viewer has seen.
-   * @param {() => FeedEvent[]} events
-   * @param {() => string | undefined} me Returns the viewer's id as a player.
+   * @param {() => {events: FeedEvent[], view?: MatchView}} follower Returns the viewer's follower.
    */
-  constructor(name, events, me) {
-    this.me = me;
+  constructor(name, follower) {
     this.name = name;
-    this.events = events;
+    this.events = () => follower().events;
+    this.me = () => follower().view?.viewer.player_id;
   }
 
   get isNew() {
@@ -78,9 +77,8 @@ export class Story {
     const joined = ofTheLobby.findIndex(
       ({ type, data }) => type === "player_joined" && Reflect.get(data, "player_id") === this.me(),
     );
-    return joined < 0
-      ? []
-      : ofTheLobby.slice(joined).filter(({ type }) => type === "match_changed");
+    const since = joined < 0 ? [] : ofTheLobby.slice(joined);
+    return since.filter(({ type }) => type === "match_changed");
   }
 
   /**
@@ -101,40 +99,30 @@ export class Story {
       if (event.type === "deadline_near") return event.round === round && awaited;
       if (OF_THE_MOMENT.includes(event.type)) return event.round === round && !paused;
       if (event.type !== "actions_voided") return !undone.has(event);
-      const hasActedSince = unseen
-        .slice(index)
-        .some((e) => e.at !== event.at && whose(e) === whose(event));
-      return event.round === round && !hasActedSince;
+      const later = unseen.slice(index).filter(({ at }) => at !== event.at);
+      return event.round === round && !later.some((each) => whose(each) === whose(event));
     };
     const isRead = new Set(read.get(this.name));
     const news = unseen
       .filter(stillHolds)
       .filter(({ id }) => !isRead.has(id))
       .filter(({ type }) => ![...SAID_ELSEWHERE, ...shown].includes(type));
-    return (
-      news.length > 0 &&
-      h(
-        "section.news",
-        {},
-        h(
-          "div.row.ends",
-          {},
-          h("h2", {}, "Since you last looked"),
-          button("Got it", () => this.#markAllRead(), { kind: "small" }),
-        ),
-        h(
-          "div.scrolls",
-          { tabindex: 0, role: "log", "aria-label": "News" },
-          news
-            .slice(-MOST_NEWS)
-            .reverse()
-            .map((event) => {
-              const onseen = () => this.#onceOnScreen.add(event.id);
-              return h("div.told", { key: event.id, onseen }, drawEvent(event));
-            }),
-          news.length > MOST_NEWS && h("p", {}, "The history has the rest."),
-        ),
-      )
+    return news.length > 0 && this.#drawLog(news);
+  }
+
+  /** @param {FeedEvent[]} news */
+  #drawLog(news) {
+    const gotIt = button("Got it", () => this.#markAllRead(), { kind: "small" });
+    const told = news.slice(-MOST_NEWS).map((event) => {
+      const onseen = () => this.#onceOnScreen.add(event.id);
+      return h("div.told", { key: event.id, onseen }, drawEvent(event));
+    });
+    const rest = news.length > MOST_NEWS && h("p", {}, "The history has the rest.");
+    return h(
+      "section.news",
+      {},
+      h("div.row.ends", {}, h("h2", {}, "Since you last looked"), gotIt),
+      h("div.scrolls", { tabindex: 0, role: "log", "aria-label": "News" }, told.reverse(), rest),
     );
   }
 
@@ -162,19 +150,11 @@ export class Story {
       this.#roundsShown *= 3;
       changed();
     };
-    return card(
-      "History",
-      newestFirst
-        .slice(0, this.#roundsShown)
-        .map(([round, events], index) =>
-          h(
-            "details",
-            { key: `${round}`, open: index < 2 },
-            h("summary", {}, title(round)),
-            h("ul.plain", {}, events.slice(0, mostLines).map(line)),
-          ),
-        ),
-      hasMore && button("Show earlier", showMore, { kind: "small" }),
-    );
+    const folds = newestFirst.slice(0, this.#roundsShown).map(([round, events], index) => {
+      const lines = h("ul.plain", {}, events.slice(0, mostLines).map(line));
+      const summary = h("summary", {}, title(round));
+      return h("details", { key: `${round}`, open: index < 2 }, summary, lines);
+    });
+    return card("History", folds, hasMore && button("Show earlier", showMore, { kind: "small" }));
   }
 }

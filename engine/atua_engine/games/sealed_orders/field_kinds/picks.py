@@ -197,10 +197,8 @@ class ChoiceField(PickField, PayableField):
         return len(self.options or _different_cards(declared.start if declared else None))
 
     def fault_for(self, seats: Sequence[Seat]) -> str | None:
-        least, hands = (
-            (self.count or (0,))[0],
-            [seat.values.get(self.source or "") for seat in seats],
-        )
+        least = self.count[0] if self.count else 0
+        hands = [seat.values.get(self.source or "") for seat in seats]
         # A hand that is merely too small may yet be dealt to.
         is_dealt = all(isinstance(hand, tuple) and len(hand) >= least for hand in hands)
         if is_dealt and least > 1 and all(len(_different_cards(hand)) < least for hand in hands):

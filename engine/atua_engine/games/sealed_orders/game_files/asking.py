@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from atua_engine.game import Board, Invalid, Move, Notice, faults_below, public, secret
+from atua_engine.game import Board, Invalid, Move, Notice, public, secret
 from atua_engine.game.placeholders import count_placeholders
 from atua_engine.game.sandbox import FileFailure
 from atua_engine.games.sealed_orders import answers, events, faults, limits, news, play
@@ -27,9 +27,8 @@ def open_round(at: Round, wanted: Sequence[Effect]) -> Move[SealedState]:
     questions = () if for_the_host else tuple(question for _, question in put)
     _require_asked_once(state, put if questions else [])
     if limits.bytes_of(*questions) > limits.BYTES_OF_QUESTIONS:
-        raise FileFailure(
-            f"A round's questions can have {limits.BYTES_OF_QUESTIONS:,} bytes.", asks[-1].line
-        )
+        too_long = f"A round's questions can have {limits.BYTES_OF_QUESTIONS:,} bytes."
+        raise FileFailure(too_long, asks[-1].line)
     file = file.but(asked=tuple(_as_asked(*pair) for pair in put), host_question=for_the_host)
     if not any(each.check for each in asks):
         file = file.but(last_answers={}, last_silent=())  # Only a check reads these again.
@@ -60,16 +59,14 @@ def open_round(at: Round, wanted: Sequence[Effect]) -> Move[SealedState]:
 def hosts_defaults(at: Round) -> Json:
     """Returns the host's answer for a turn of theirs that was closed without one."""
     assert at.state.file and at.state.file.host_question
-    return answers.defaults(
-        at.state.file.host_question, play.seat_of(at, at.state, None), at.chance
-    )
+    seat = play.seat_of(at, at.state, None)
+    return answers.defaults(at.state.file.host_question, seat, at.chance)
 
 
 def check_marks(board: Board) -> None:
     if count_placeholders("".join(board.marks.values())):
-        raise FileFailure(
-            'A player is too long for a square. Give each a sign, such as "X" or "O".'
-        )
+        advice = 'Give each a sign, such as "X" or "O".'
+        raise FileFailure(f"A player is too long for a square. {advice}")
 
 
 def _require_one_kind_of_round(asks: Sequence[Ask], last: dict[type[Effect], Effect]) -> None:
@@ -99,26 +96,22 @@ def _question(at: Round, ask: Ask) -> Question | None:
     """Returns an effect's question as a host would have asked it."""
     if ask.question is None:
         return None
-    question = ask.question.but(
-        public=ask.how == "public", turns=ask.how == "turn", shows="nothing"
-    )
+    is_public, is_a_turn = ask.how == "public", ask.how == "turn"
+    question = ask.question.but(public=is_public, turns=is_a_turn, shows="nothing")
     if question in at.state.questions and ask.how != "host":
         return question  # It was checked in the round before.
     with failures.at_line(ask.line):
         play.seated(at.state, question.players_named)
-        if not isinstance(question.of, tuple | None) or (
-            ask.how != "public" and ask.how != "host" and not question.of
-        ):
-            raise FileFailure("The file has changed something of Atua's own.")
+        names_nobody = ask.how in ("private", "turn") and not question.of
+        if names_nobody or not isinstance(question.of, tuple | None):
+            raise FileFailure(effects.TAMPERED)
         for field in question.fields:
             if field.kind == "square" and isinstance(field.board, Board):
                 check_marks(field.board)
         if ask.how == "host":
             _check_for_the_host(at, question)
         try:
-            faults.refuse(
-                faults_below("question", faults.of_question(question, at.settings.all_values))
-            )
+            faults.refuse(faults.of_question(question, at.settings.all_values), under="/question")
         except Invalid as invalid:
             raise effects.failure_of(ask.model_dump(), invalid) from None
     return question
@@ -130,9 +123,8 @@ def _check_for_the_host(at: Round, question: Question) -> None:
         raise FileFailure("Write this as game.host.ask(…).")
     for field in question.fields:
         if field.value_used or count_placeholders("".join(getattr(field, "options", None) or ())):
-            raise FileFailure(
-                f"The host has no values, and picks players with Player(…). Change `{field.name}`."
-            )
+            reason = "The host has no values, and picks players with Player(…)."
+            raise FileFailure(f"{reason} Change `{field.name}`.")
 
 
 def _as_asked(ask: Ask, question: Question) -> FileQuestion:

@@ -58,18 +58,15 @@ def close(closed: Round, after: SealedState, given: Given, silent: Sequence[Play
     state, file = closed.state, closed.state.file
     assert file
     players = list(map(str, state.players))
-    answers: Json = {
-        player: running.packed_answer(
-            state.questions[own.question], file.asked[own.question], own.answers, players
-        )
-        for player, own in given.items()
-    }
+    answers: Json = {}
+    for player, each in given.items():
+        question, asked = state.questions[each.question], file.asked[each.question]
+        answers[player] = running.packed_answer(question, asked, each.answers, players)
     if file.host_question:
         own = state.open.hosts_answer or asking.hosts_defaults(closed)
         answers["host"] = running.packed_answer(file.host_question, file.asked[0], own, players)
-    at = replace(
-        closed, state=after.but(file=file.but(last_answers=answers, last_silent=tuple(silent)))
-    )
+    answered = file.but(last_answers=answers, last_silent=tuple(silent))
+    at = replace(closed, state=after.but(file=answered))
     request = running.request_for(at, "close", file.then or "close", at.round)
     return _call(at, request, "file close", at.round + 1)
 
@@ -102,10 +99,8 @@ def _applied(at: Round, output: Output) -> Called:
     for show in reversed(shows.values()):
         with failures.at_line(show.line):
             _check_figures([show.figure] if show.figure else [])
-            new = Shown(
-                name=show.name, to=show.to, text=show.text, figure=show.figure, by_file=True
-            )
-            move = showing.show(replace(at, state=state), new)
+            new = Shown(name=show.name, to=show.to, text=show.text, figure=show.figure)
+            move = showing.show(replace(at, state=state), new.but(by_file=True))
         state, notices = move.state, [*notices, *move.notices]
     assert state.file
     file = FileState(
@@ -160,11 +155,9 @@ def _with_values(at: Round, output: Output) -> SealedState:
             if held.get(name) == (tuple(given) if isinstance(given, list) else given):
                 continue
             with failures.at_line(output.last_set.get(f"{player}.{name}")):
-                new = _amount(name, given)
-                if held.get(name) != new:
-                    state = changing.silently(
-                        replace(at, state=state), {player: {name: new}}, "file"
-                    )
+                if (new := _amount(name, given)) != held.get(name):
+                    wanted = {player: {name: new}}
+                    state = changing.silently(replace(at, state=state), wanted, "file")
     return state
 
 
@@ -173,24 +166,18 @@ def _amount(name: str, given: int | str | list[str]) -> Amount:
         if name == GARNETS and given < 0:
             raise FileFailure(f"A player would have {given} garnets. Take no more than they have.")
         return given
+    listed = [given] * bool(given) if isinstance(given, str) else given
     try:
-        cards: Amount = validated(
-            _CARDS.validate_python, [given] * bool(given) if isinstance(given, str) else given
-        )
+        cards: Amount = validated(_CARDS.validate_python, listed)
     except Invalid as invalid:
-        raise FileFailure(
-            f"Each text in player.{name} {next(iter(invalid.faults.values()))}."
-        ) from None
+        raise FileFailure(f"Each text in player.{name} {invalid.fault}.") from None
     return cards
 
 
-def _verdict(
-    at: Round, ends: Sequence[effects.End], wanted: Sequence[Effect]
-) -> SealedResult | None:
+def _verdict(at: Round, ends: list[effects.End], wanted: list[Effect]) -> SealedResult | None:
     if len(ends) > 1:
-        raise FileFailure(
-            "The match is ended twice. Write `return` after game.end(…).", ends[1].line
-        )
+        twice = "The match is ended twice. Write `return` after game.end(…)."
+        raise FileFailure(twice, ends[1].line)
     if opening := [each for each in wanted if isinstance(each, effects.Ask | effects.Wait)]:
         both = "This call both asks and ends the match. Use `else`, or `return` after game.end(…)."
         raise FileFailure(both, max(opening[0].line, ends[0].line))

@@ -9,7 +9,7 @@ from atua_engine.game import Code, Invalid, Move, Refusal, on_one_line
 from atua_engine.game.placeholders import with_names
 from atua_engine.game.sandbox import FileFailure
 from atua_engine.games.sealed_orders import limits
-from atua_engine.games.sealed_orders.game_files import failures, running
+from atua_engine.games.sealed_orders.game_files import effects, failures, running
 from atua_engine.games.sealed_orders.state import Round, SealedState
 from atua_engine.model import Json, PlayerId
 
@@ -28,17 +28,14 @@ def verdicts(
     assert file
     asked, players = file.asked[place], list(map(str, state.players))
     question = file.host_question or state.questions[place]
-    request = running.request_for(at, "check", asked.check or "", at.round) | {
-        "player": player,
-        "candidates": [
-            running.packed_answer(question, asked, each, players) for each in candidates
-        ],
-    }
+    packed = [running.packed_answer(question, asked, each, players) for each in candidates]
+    request = running.request_for(at, "check", asked.check or "", at.round)
+    request |= {"player": player, "candidates": packed}
     seconds = min(limits.SECONDS_OF_A_CHECK * len(candidates), limits.SECONDS_OF_A_CALL)
     returned = running.call(at.files, running.source_of(at), request, seconds=seconds)
     said = returned.parsed(_VERDICTS)
     if not 0 < len(said) <= len(candidates):
-        raise FileFailure("The file has changed something of Atua's own.")
+        raise FileFailure(effects.TAMPERED)
     return said, returned.printed
 
 
@@ -51,9 +48,8 @@ def on_handing_in(at: Round, player: PlayerId | None, place: int, given: Json) -
         players = tuple(dict.fromkeys(filter(None, (*at.state.file.failed_checks, player))))
         state = at.state.but(file=at.state.file.but(failed_checks=players))
         reason = "The game file failed to check this, so it was not taken."
-        refusal = Refusal(
-            Code.GAME_FILE_FAILED, reason, hint="Try another answer, or ask the host."
-        )
+        hint = "Try another answer, or ask the host."
+        refusal = Refusal(Code.GAME_FILE_FAILED, reason, hint=hint)
         return Move(state, failures.to_the_hosts(failure), refusal=refusal, failure=failure)
     move = Move(at.state, failures.of_printing(printed))
     if sentence is None:

@@ -10,9 +10,11 @@ from atua_engine.games.sealed_orders.actions import Players, Prize, Won
 from atua_engine.games.sealed_orders.questions import Question
 from atua_engine.model import Input, Json, PlayerId
 
+TAMPERED = "The file has changed something of Atua's own."
 Identifier = Annotated[str, Field(max_length=100)]
 # A host's words for the parts of a field, and a file's.
 _AS_A_FILE_WRITES_IT = {"min": "least", "max": "most", "from": "within", "default_random": "RANDOM"}
+_NOT_IN_A_FILE = ("question", "figures", "figure", "[key]")
 
 
 class Effect(Input):
@@ -103,17 +105,14 @@ def parsed(given: Json) -> Effect:
 
 
 def failure_of(given: Json, invalid: Invalid) -> FileFailure:
-    pointer, fault = next(iter(invalid.faults.items()))
-    steps, line = pointer.split("/")[1:], given.get("line")
+    steps, fault, line = invalid.pointer.split("/")[1:], invalid.fault, given.get("line")
     what = f"In `{str(given.get('do'))[:20]}`"
     if steps[:2] == ["question", "fields"] and len(steps) > 2:
         field = given["question"]["fields"][int(steps[2])]
         name = field.get("name") if isinstance(field, dict) else None
         what, steps = f"In the field `{str(name)[:40]}`", steps[3:]
-    words = [_AS_A_FILE_WRITES_IT.get(step, step) for step in steps if not step.isdecimal()]
-    part = " ".join(
-        each for each in words if each not in ("question", "figures", "figure", "[key]")
-    )
+    named = (step for step in steps if not step.isdecimal() and step not in _NOT_IN_A_FILE)
+    part = " ".join(_AS_A_FILE_WRITES_IT.get(step, step) for step in named)
     for hosts_word, own in _AS_A_FILE_WRITES_IT.items():
         fault = fault.replace(f"`{hosts_word}`", f"`{own}`")
     fault = fault.replace("Input should", "must").replace("is not a known field", "cannot be used")

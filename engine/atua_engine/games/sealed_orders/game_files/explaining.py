@@ -5,11 +5,9 @@ from collections.abc import Mapping, Sequence
 
 from atua_engine.game.sandbox import MOST_BYTES, MOST_NESTED_CALLS, MOST_PRINTED, Stop
 from atua_engine.games.sealed_orders.game_files.lacks import suggestion
+from atua_engine.games.sealed_orders.game_files.source import GAMES_OWN, PLAYERS_OWN
 
 _LONGEST_MESSAGE = 500
-_GAMES_OWN = (
-    "players jury round settings host ask turn wait tell show title then time close_early end"
-)
 _KEYWORDS = (
     "label optional default count when within spends among oneself least most total exact options"
     " max_length marks shades holes hex columns rows winners losers garnets prizes key"
@@ -60,11 +58,7 @@ def explained(stop: Stop, known: Mapping[str, Sequence[str]], seconds: float) ->
 def _of_an_attribute(
     kind: str, name: str, known: Mapping[str, Sequence[str]], *, is_being_set: bool
 ) -> str:
-    own = {
-        "_Game": _GAMES_OWN.split(),
-        "_Player": ["answer", "silent", "ask", "tell", "show"],
-        "_Host": ["answer", "ask"],
-    }
+    own = {"_Game": GAMES_OWN, "_Player": PLAYERS_OWN, "_Host": ("answer", "ask")}
     maybe = suggestion(name, [*own.get(kind, ()), *known.get(kind, ())])
     if kind == "_Answer":
         return f"No question has a field `{name}`.{maybe}"

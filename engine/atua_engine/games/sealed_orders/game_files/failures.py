@@ -43,7 +43,6 @@ def of_a_close(at: Round, cause: CloseCause, failure: FileFailure) -> Stuck:
 
 def of_the_start(at: Round, failure: FileFailure) -> Refusal:
     if at.host_is_blind:
-        failure = FileFailure(
-            "The game file has failed.", failure.line, is_passing=failure.is_passing
-        )
+        said = "The game file has failed."
+        failure = FileFailure(said, failure.line, is_passing=failure.is_passing)
     return BadGameFile(failure, "The match was not started.", Code.GAME_FILE_FAILED)

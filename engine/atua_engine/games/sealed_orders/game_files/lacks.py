@@ -88,7 +88,7 @@ def suggestion(wrong: str, known: Iterable[str], likeness: float = 0.65) -> str:
 
 
 @cache
-def _of_the_prelude() -> tuple[set[str], set[str]]:
+def names_of_the_prelude() -> tuple[set[str], set[str]]:
     """Returns the names that a file is given, and those that it must not take for itself."""
     prelude = Source(source.prelude())
     given = {name for name in prelude.top_level if not name.startswith("_")}
@@ -96,27 +96,19 @@ def _of_the_prelude() -> tuple[set[str], set[str]]:
     return given, (prelude.top_level.keys() - given) | used | {"locals", "_request"}
 
 
-def given_names() -> set[str]:
-    return _of_the_prelude()[0]
-
-
 def _of_names(file: Source) -> Iterator[tuple[int, str]]:
-    given, reserved = _of_the_prelude()
+    given, reserved = names_of_the_prelude()
     known = {name for node in file.nodes for name in source.names_bound_by(node)} | given | BUILTINS
     for name in file.top_level.keys() & reserved:
-        yield (
-            file.top_level[name],
-            f"The name `{name}` is needed by Python or Atua. Choose another.",
-        )
+        line = file.top_level[name]
+        yield line, f"The name `{name}` is needed by Python or Atua. Choose another."
     unknown = (n for n in file.nodes if isinstance(n, ast.Name) and n.id not in known)
     if node := min(unknown, key=lambda each: each.lineno, default=None):
         if node.id in MODULES:
             yield node.lineno, f"Write `import {node.id}` below the rules, to use `{node.id}`."
         elif hasattr(builtins, node.id):
-            yield (
-                node.lineno,
-                f"A game file has no `{node.id}`. Use plain functions, lists and dictionaries.",
-            )
+            instead = "Use plain functions, lists and dictionaries."
+            yield node.lineno, f"A game file has no `{node.id}`. {instead}"
         else:
             yield node.lineno, f"Nothing is called `{node.id}`.{suggestion(node.id, known)}"
 
@@ -158,21 +150,15 @@ def _of_syntax(file: Source) -> Iterator[tuple[int, str]]:
             yield node.lineno, _INSTEAD_OF_SYNTAX[type(node)]
         match node:
             case ast.FunctionDef(name=name) if _is_special(name) and name not in SPECIAL_METHODS:
-                yield (
-                    node.lineno,
-                    f"`{name}` would be ignored here. Write a plain function instead.",
-                )
+                instead = "Write a plain function instead."
+                yield node.lineno, f"`{name}` would be ignored here. {instead}"
             case ast.Attribute(attr=name) if _is_special(name) and name not in SPECIAL_METHODS:
                 yield node.lineno, f"There is no `{name}` here. Keep what you need in a dictionary."
             case ast.Attribute(attr=name) if name in METHODS and name not in file.attributes_set:
                 yield node.lineno, f"There is no `{name}` here. {METHODS[name]}"
-            case ast.ClassDef() if any(
-                getattr(base, "id", "") not in classes for base in node.bases
-            ):
-                yield (
-                    node.lineno,
-                    "A class can extend only one of your own. Leave the brackets out.",
-                )
+            case ast.ClassDef() if {getattr(base, "id", "") for base in node.bases} - classes:
+                instead = "Leave the brackets out."
+                yield node.lineno, f"A class can extend only one of your own. {instead}"
 
 
 def _is_special(name: str) -> bool:

@@ -17,7 +17,6 @@ from atua_engine.model import Input, Json
 
 _ANY_JSON = TypeAdapter(Json)
 _LONGEST_TITLE, _MOST_OPTIONS = 80, 20
-_PLAYERS_OWN = ("answer", "silent", "ask", "tell", "show")
 _TEXT = TypeAdapter(Sentence)
 
 
@@ -76,9 +75,8 @@ def read(given: SealedSettings, files: Files, *, drops_unknown: bool) -> tuple[S
 def _title_and_rules(file: Source) -> tuple[str, str | None]:
     title, _, rules = (ast.get_docstring(file.tree) or "").strip().partition("\n")
     if not title.strip() or len(title) > _LONGEST_TITLE or not title.isprintable():
-        raise FileFailure(
-            'Begin the file with a short title and then the rules, between """ and """.', 1
-        )
+        how = 'Begin the file with a short title and then the rules, between """ and """.'
+        raise FileFailure(how, 1)
     # An editor's line breaks would look ragged on a phone. Those between paragraphs and items stay.
     flowing = re.sub(r"(?<=\S)\n *(?![-*•]|\d+[.)] )(?=\S)", " ", rules.strip())
     return title.strip(), flowing or None
@@ -100,7 +98,7 @@ def _top_of(file: Source, described: Json) -> _Top:
     try:
         return validated(_Top.model_validate, described)
     except Invalid as invalid:
-        name = next(iter(invalid.faults)).split("/")[1]
+        name = invalid.pointer.split("/")[1]
         fault = f"{name} must be {_HOW_TO_WRITE.get(name, 'left out')}."
         raise FileFailure(fault, file.top_level.get(name)) from None
 
@@ -127,9 +125,8 @@ def _chosen(given: Options, defaults: Options, *, drops_unknown: bool) -> Option
         if fault and not drops_unknown:
             raise Invalid({f"/settings/options/{name}": fault})
         if not fault:
-            chosen[name] = (
-                _TEXT.validate_python(value) if value and isinstance(value, str) else value
-            )
+            is_a_text = value and isinstance(value, str)
+            chosen[name] = _TEXT.validate_python(value) if is_a_text else value
     return chosen
 
 
@@ -158,32 +155,28 @@ def _with_values(file: Source, top: _Top, rules: str | None) -> SealedSettings:
     for name, start in (top.PUBLIC | top.SECRET).items():
         if name in top.PUBLIC and name in top.SECRET:
             raise failure(name, "cannot be both public and secret")
-        if not name.isidentifier() or name in _PLAYERS_OWN or name.startswith("_"):
+        if not name.isidentifier() or name in source.PLAYERS_OWN or name.startswith("_"):
             raise failure(name, "needs another name: one word, and none that a player has already")
         cards = [start] * bool(start) if isinstance(start, str) else start
         are_cards = isinstance(cards, list) and all(isinstance(card, str) for card in cards)
         if not are_cards and type(start) is not int:
-            raise failure(
-                name, 'must start as a whole number, a text, or a list of texts such as ["7"]'
-            )
+            fault = 'must start as a whole number, a text, or a list of texts such as ["7"]'
+            raise failure(name, fault)
         if name == GARNETS and not top.GARNETS:
             raise failure(name, "needs `GARNETS = True`")
         values[name] = {"start": cards, "public": name in top.PUBLIC, "order": top.ORDER.get(name)}
     if unknown := top.ORDER.keys() - top.PUBLIC.keys():
-        raise FileFailure(
-            f"ORDER names {min(unknown)}, which PUBLIC lacks.", file.top_level["ORDER"]
-        )
+        fault = f"ORDER names {min(unknown)}, which PUBLIC lacks."
+        raise FileFailure(fault, file.top_level["ORDER"])
     if top.GIFTS and not top.GARNETS:
         raise FileFailure("GIFTS needs `GARNETS = True`.", file.top_level["GIFTS"])
+    given = {"rules": rules, "values": values}
     garnets = {"takes_garnets": top.GARNETS, "garnet_transfers": top.GIFTS}
     try:
-        return validated(
-            SealedSettings.model_validate, {"rules": rules, "values": values, **garnets}
-        )
+        return validated(SealedSettings.model_validate, given | garnets)
     except Invalid as invalid:
-        pointer, fault = next(iter(invalid.faults.items()))
-        _, setting, *place = pointer.split("/")
+        _, setting, *place = invalid.pointer.split("/")
         if place:
-            raise failure(place[0], fault) from None
+            raise failure(place[0], invalid.fault) from None
         line = 1 if setting == "rules" else file.top_level.get("PUBLIC") or file.top_level["SECRET"]
-        raise FileFailure(f"The {setting} {fault}.", line) from None
+        raise FileFailure(f"The {setting} {invalid.fault}.", line) from None

@@ -7,23 +7,8 @@ from typing import Any, NamedTuple
 from atua_engine.games.sealed_orders.game_files import source
 from atua_engine.games.sealed_orders.game_files.source import Source
 
-_WITH_EFFECTS = (
-    "ask",
-    "turn",
-    "wait",
-    "tell",
-    "show",
-    "title",
-    "then",
-    "time",
-    "close_early",
-    "end",
-)
 _BUILT_IN_TYPES = {"str": str, "list": list, "dict": dict, "set": set}
-_BUILT_IN_METHODS = {
-    "most_common",
-    *(name for kind in _BUILT_IN_TYPES.values() for name in dir(kind)),
-}
+_BUILT_IN_METHODS = {"most_common"}.union(*map(dir, _BUILT_IN_TYPES.values()))
 
 
 class Rewritten(NamedTuple):
@@ -88,7 +73,7 @@ class _Rewriter(ast.NodeTransformer):
         else:
             node.func = function.value
             self.generic_visit(node)
-            has_effect = function.attr in _WITH_EFFECTS
+            has_effect = function.attr in source.GAMES_METHODS
             function.value = _call("_at_line", node.func, node.lineno) if has_effect else node.func
             node.func = function
         match node:

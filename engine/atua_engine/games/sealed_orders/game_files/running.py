@@ -8,7 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 from atua_engine.game.placeholders import count_placeholders, placeholder, with_escapes_undone
 from atua_engine.game.sandbox import FileFailure, Files, Program
 from atua_engine.games.sealed_orders import limits
-from atua_engine.games.sealed_orders.game_files import explaining, rewriting, source
+from atua_engine.games.sealed_orders.game_files import effects, explaining, rewriting, source
 from atua_engine.games.sealed_orders.game_files.source import Source
 from atua_engine.games.sealed_orders.questions import Question
 from atua_engine.games.sealed_orders.state import FileQuestion, Round
@@ -26,7 +26,7 @@ class Returned(NamedTuple):
         try:
             return shape.validate_json(self.json)
         except ValidationError:
-            raise FileFailure("The file has changed something of Atua's own.") from None
+            raise FileFailure(effects.TAMPERED) from None
 
 
 def call(
@@ -54,19 +54,16 @@ def call(
     if ran.stop is None:
         return Returned(_within_limits(ran.output), printed)
     attributes = request.get("attributes", {})
+    of_a_player = attributes.get("player") or file.attributes_set
     known = {
         "_Game": attributes.get("game") or [*file.attributes_set],
-        "_Player": [
-            *request.get("value_names", ()),
-            *(attributes.get("player") or file.attributes_set),
-        ],
+        "_Player": [*request.get("value_names", ()), *of_a_player],
         "_Answer": file.field_names,
     }
     # The prelude reports a line just before it stops, if no line of the file is running then.
-    is_reported = ran.reported_lines and (
-        ran.stop.error == "RuntimeError" or ran.stop.cause == "time"
-    )
-    line = own_lines.get(ran.stop.line or 0) or (ran.reported_lines[-1] if is_reported else None)
+    is_reported = ran.stop.error == "RuntimeError" or ran.stop.cause == "time"
+    reported = ran.reported_lines[-1] if is_reported and ran.reported_lines else None
+    line = own_lines.get(ran.stop.line or 0) or reported
     failure = FileFailure(
         explaining.explained(ran.stop, known, seconds),
         line or file.top_level.get(request.get("function", "")),

@@ -10,10 +10,15 @@ from importlib.resources import files
 from atua_engine.game.file_judging import MAX_FILE
 from atua_engine.game.sandbox import FileFailure
 
+# What Atua gives to the game and to a player. The prelude's `guards` keeps a file off these.
+GAMES_METHODS = "ask turn wait tell show title then time close_early end".split()  # noqa: SIM905
+GAMES_OWN = ("players", "jury", "round", "settings", "host", *GAMES_METHODS)
+PLAYERS_OWN = ("answer", "silent", "ask", "tell", "show")
 _MOST_NESTING = 100
 _PRELUDE = ("keeping", "parts", "playing", "guards", "calling")
 _IN_A_FENCE = re.compile(r"\A\s*```\w*[^\S\n]*\n(.*?)\s*```\s*\Z", re.DOTALL)
 _INDENTATION = re.compile(r"^[ \t\N{NO-BREAK SPACE}]+", re.MULTILINE)
+_TYPE_STRAIGHT = "Type straight ones: \" or '."
 _CURLY_QUOTES = re.compile("[\u2018\u2019\u201c\u201d\u201e]")
 _CHANGING_METHODS = frozenset(
     {"append", "extend", "insert", "pop", "remove", "sort", "reverse", "clear", "update"}
@@ -53,12 +58,9 @@ def parsed(text: str) -> ast.Module:
 
 
 def _syntax_failure(error: SyntaxError, text: str) -> FileFailure:
-    if _CURLY_QUOTES.search(error.msg) or (
-        "unterminated" in error.msg and _CURLY_QUOTES.search(error.text or "")
-    ):
-        advice = (
-            "This has curly quotes, as a word processor makes them. Type straight ones: \" or '."
-        )
+    culprit = (error.text or "") if "unterminated" in error.msg else error.msg
+    if _CURLY_QUOTES.search(culprit):
+        advice = f"This has curly quotes, as a word processor makes them. {_TYPE_STRAIGHT}"
     elif isinstance(error, IndentationError):
         advice = f"The indentation is wrong: {error.msg}. Indent each level by four spaces."
     else:

@@ -28,9 +28,8 @@ def _serve(request: Any, namespace: dict[str, Any]) -> str:
     function = _run.top_level.get(request["function"])
     if _kind_of(function) != "function":
         raise _slip(f"The file needs a function `{request['function']}`, and has none.")
-    return _as_json(
-        _checked(request, function) if _run.stage == "check" else _called(request, function)
-    )
+    run_it = _checked if _run.stage == "check" else _called
+    return _as_json(run_it(request, function))
 
 
 def _as_json(thing: Any) -> str:
@@ -46,9 +45,8 @@ def _described(lines: dict[str, int]) -> dict[str, Any]:
             try:
                 _as_json(described[name])
             except TypeError:
-                raise _slip(
-                    f"{name} can hold only numbers, texts and lists.", lines[name]
-                ) from None
+                fault = f"{name} can hold only numbers, texts and lists."
+                raise _slip(fault, lines[name]) from None
     return described
 
 
@@ -91,10 +89,8 @@ def _values_of(player: Any, request: Any, seen: dict[int, str]) -> dict[str, Any
     values, _run.owner = {}, player._id
     for name, old in request["values"][player._id].items():
         new, kind = getattr(player, name), _kind_of(old)
-        is_right = _kind_of(new) == kind and (
-            kind != "list" or all(isinstance(card, str) for card in new)
-        )
-        if not is_right:
+        cards = new if _kind_of(new) == "list" else []
+        if _kind_of(new) != kind or not all(isinstance(card, str) for card in cards):
             wanted = {
                 "int": "a whole number. To divide, use // or round(…)",
                 "str": 'a text, or "" for none',
