@@ -98,9 +98,8 @@ def _extended(
     key = subscription.delivery_key(stream_id)
     new = Delivery(cursor=cursor, until=until, due=runtime.now())
     delivery, version = runtime.store.versioned(key, new)
-    write = replacing(
-        key, delivery.but(until=until), version, delivery.due if subscription.channel else None
-    )
+    due = delivery.due if subscription.channel else None
+    write = replacing(key, delivery.but(until=until), version, due)
     if version != ABSENT:
         return write
     # A slow worker may still hold a version of an earlier item with this key.

@@ -160,6 +160,5 @@ def _acting_for(visit: Visit, named: str) -> Caller:
     # Browsers send only Latin-1 in a header, so any other id has to come percent-encoded.
     if person := by_name.get(named) or by_name.get(unquote(named)):
         return Caller("player", person, authority=caller.authority, host=caller.host)
-    raise Refusal(
-        Code.NOT_FOUND, "Atua-Player names nobody here. It takes p3, external:<id> or spectator."
-    )
+    hint = "It takes p3, external:<id> or spectator."
+    raise Refusal(Code.NOT_FOUND, "Atua-Player names nobody here.", hint=hint)

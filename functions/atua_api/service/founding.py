@@ -24,9 +24,8 @@ from atua_engine.season.roster import NewSeason
 def found(runtime: Runtime, api_key: ApiKey, wanted: NewMatch | NewSeason, key: str | None) -> Done:
     """Creates a match or a season. `key` is the request's Idempotency-Key."""
     if api_key.publishable:
-        people = {
-            name: getattr(wanted, name, None) or None for name in ("players", "members", "hosts")
-        }
+        rosters = ("players", "members", "hosts")
+        people = {name: getattr(wanted, name, None) or None for name in rosters}
         refuse_from_strangers(**people, metadata=wanted.metadata, room=wanted.room)
 
     def plan() -> Work:
@@ -42,9 +41,8 @@ def found(runtime: Runtime, api_key: ApiKey, wanted: NewMatch | NewSeason, key: 
         return kind_of(head).host(head) if api_key.publishable else API_KEY
 
     request_key = receipts.request_key(runtime, api_key, key, wanted)
-    return cycle.execute_from_outside(
-        runtime, plan, request_key, maker, api_key.id if api_key.publishable else None
-    )
+    line = api_key.id if api_key.publishable else None
+    return cycle.execute_from_outside(runtime, plan, request_key, maker, line)
 
 
 def _begin(
@@ -59,10 +57,9 @@ def _begin(
         "publishable_key_id": api_key.id if publishable else None,
     }
     if isinstance(wanted, NewSeason):
-        first = roster.create(
-            runtime.new_season_id(), wanted, now, from_publishable_key=publishable
-        )
-        invitation = credentials.first_invitation(runtime, first.season.id)
+        season_id = runtime.new_season_id()
+        first = roster.create(season_id, wanted, now, from_publishable_key=publishable)
+        invitation = credentials.first_invitation(runtime, season_id)
         return SeasonHead(season=first.season, invitation=invitation, **origin), first
     match_id = runtime.new_match_id()
     step = lobby.create(

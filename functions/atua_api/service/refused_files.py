@@ -25,10 +25,10 @@ def counting(runtime: Runtime, *caller: str) -> Iterator[None]:
     """Refuses a caller who is at the limit, and else counts their file if it is refused."""
     counted = f"refused files#{runtime.vault.keyed_hash('refused files', *caller)}"
 
+    refusal = f"{REFUSED_IN_A_DAY} of your game files were refused today. Use `atua try` meanwhile."
+
     def one_more() -> Put:
-        refusal = (
-            f"{REFUSED_IN_A_DAY} of your game files were refused today. Use `atua try` meanwhile."
-        )
+
         return allowances.use_one(runtime.store, counted, REFUSED_IN_A_DAY, runtime.now(), refusal)
 
     one_more()

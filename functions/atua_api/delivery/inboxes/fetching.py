@@ -83,9 +83,8 @@ def _events(
         runtime.store.write([Delete(item.key)])
     elif passes(head.require_rules):  # A match whose game is missing waits for it.
         stream, until = Snapshot(runtime, head, runtime.now()), feed.position_of(delivery.until)
-        found = feed.events_after(
-            runtime.store, head, items.SCOPES[inbox.scope], delivery.cursor, expected
-        )
+        viewer = items.SCOPES[inbox.scope]
+        found = feed.events_after(runtime.store, head, viewer, delivery.cursor, expected)
         # A later event has yet to be announced, and would then come a second time.
         for seen in takewhile(lambda seen: feed.position_of(seen.id) <= until, found):
             yield for_subscribers(stream, seen)

@@ -66,9 +66,8 @@ class Push:
             holder=to.holder,
             deadline=stream.match.deadline if seen.event.type == "deadline_near" else None,
         )
-        request = services.sealed(
-            runtime.vault, to, message.model_dump_json().encode(), stream.now, lasts
-        )
+        payload = message.model_dump_json().encode()
+        request = services.sealed(runtime.vault, to, payload, stream.now, lasts)
         status = self.sender().post(to.endpoint, *request, seconds or TIMEOUT)
         if not 200 <= status < 300:
             raise NotDelivered(f"HTTP {status}", for_good=status in (404, 410))

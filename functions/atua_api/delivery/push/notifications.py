@@ -36,12 +36,8 @@ class Notification(Model):
 def body_for(stream: Snapshot, viewer: Caller, seen: Seen) -> str | None:
     """Returns a notification's text, or None. Only a commit's last notable event gets one."""
     head, commit = stream.head, seen.commit
-    actor = commit.actor
-    is_own = (
-        actor
-        and not actor.entered_by
-        and (actor.person, actor.role) == (viewer.person, viewer.role)
-    )
+    in_person = commit.actor if commit.actor and not commit.actor.entered_by else None
+    is_own = in_person and (in_person.person, in_person.role) == (viewer.person, viewer.role)
     if is_own and viewer.person and not commit.is_public:
         return None
     told = [
@@ -49,9 +45,7 @@ def body_for(stream: Snapshot, viewer: Caller, seen: Seen) -> str | None:
         for number, event in enumerate(commit.events)
         if event.audience.includes(viewer) and (not viewer.is_host or _needs_a_host(event))
     ]
-    notable = [
-        (number, event, each.wording.caption) for number, event, each in told if each.notable
-    ]
+    notable = [(n, event, each.wording.caption) for n, event, each in told if each.notable]
     if not notable or notable[-1][0] != seen.number:
         return None
     public = " ".join(text for _, event, text in notable if event.audience.everybody)

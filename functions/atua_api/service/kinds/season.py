@@ -41,9 +41,8 @@ class SeasonKind(Kind[SeasonHead, SeasonView, SeasonStep]):
 
     def tell(self, head: SeasonHead, commit: Commit, event: LoggedEvent) -> Told:
         data = events.BY_TYPE[event.type].model_validate(event.data)
-        return Told(
-            data, events.wording(data, commit.by(event)), not isinstance(data, events.QUIET)
-        )
+        is_notable = not isinstance(data, events.QUIET)
+        return Told(data, events.wording(data, commit.by(event)), is_notable)
 
     def check_open(self, head: SeasonHead) -> None:
         roster.require_open_to_guests(head.season)
