@@ -241,3 +241,15 @@ def test_the_home_screens_icon_is_a_png_and_its_manifest_waits_for_a_seat(phones
         return icon.naturalWidth;
     }""")
     assert width == 512
+
+
+def test_a_fault_is_shown_at_its_own_field_and_not_at_one_whose_name_begins_alike(phones):
+    page = phones.open(phones.play_link)
+    is_shown = page.evaluate("""async () => {
+        const { fieldset } = await import(atuaPage.addressOf("forms/widgets.js"));
+        return ["/answers/shot", "/answers/shot/1", "/answers/shots"].map((pointer) => {
+            const binding = { pointer: "/answers/shot", fault: { pointer, message: "No." } };
+            return JSON.stringify(fieldset({ title: "Shot" }, binding, [])).includes("No.");
+        });
+    }""")
+    assert is_shown == [True, True, False]

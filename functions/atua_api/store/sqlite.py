@@ -99,17 +99,8 @@ class SqliteTable:
 
     def try_to_begin(self) -> bool:
         """Begins a transaction, unless somebody else is writing."""
-        if not self._try_to_lock():
-            return False
-        try:
-            with _translating_errors():
-                self._db.execute("BEGIN IMMEDIATE")
-        except TableError as error:
-            self._unlock()
-            if isinstance(error, Contended):  # Another program, such as SQLite's shell, is writing.
-                return False
-            raise
-        return True
+        # Even with the lock, another program such as SQLite's shell may be writing.
+        return self._try_to_lock() and _begins(self._db, "IMMEDIATE", otherwise=self._unlock)
 
     def _try_to_lock(self) -> bool:
         """Becomes the only writer among all threads and processes, unless another is writing.
@@ -118,17 +109,8 @@ class SqliteTable:
         another's commit. It is the lock of a second, empty database, which works wherever SQLite
         does.
         """
-        if not self._lock.acquire(blocking=False):
-            return False
-        try:
-            with _translating_errors():
-                self._turn.execute("BEGIN EXCLUSIVE")
-        except TableError as error:
-            self._lock.release()
-            if isinstance(error, Contended):
-                return False
-            raise
-        return True
+        has_the_threads_lock = self._lock.acquire(blocking=False)
+        return has_the_threads_lock and _begins(self._turn, "EXCLUSIVE", self._lock.release)
 
     def stage(self, batch: Sequence[Sequence[Write]]) -> list[ConditionFailed | None]:
         """Makes each transaction's writes, which nobody sees yet.
@@ -231,6 +213,19 @@ class SqliteTable:
                 yield rows
         finally:
             lock.release()
+
+
+def _begins(connection: sqlite3.Connection, mode: str, otherwise: Callable[[], None]) -> bool:
+    """Begins a transaction, and returns False if it is locked. Any failure calls `otherwise`."""
+    try:
+        with _translating_errors():
+            connection.execute(f"BEGIN {mode}")
+    except TableError as error:
+        otherwise()
+        if isinstance(error, Contended):
+            return False
+        raise
+    return True
 
 
 def _keep_trying(attempt: Callable[[], bool]) -> None:
