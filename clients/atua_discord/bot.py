@@ -134,8 +134,9 @@ def _modal_for(tap: Tap, asker: Asker) -> ui.Modal | None:
     if tap.verb == "do":
         return filling.first_modal(Form(asker, tap.viewpoint, *tap.details))
     if tap.verb in ("page", "fill"):
-        form = Form(asker, tap.viewpoint, *tap.details[:2])
-        return form.modal(form.draft, int(tap.details[2])) if form.draft else None
+        key, id, page = tap.details
+        form = Form(asker, tap.viewpoint, key, id)
+        return form.modal(form.draft, int(page)) if form.draft else None
     return opening.name_modal(tap.viewpoint) if tap.verb == "rename" else None
 
 

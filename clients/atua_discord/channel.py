@@ -80,7 +80,8 @@ class Channels:
         watcher = self._atua.stream(stream_id).as_spectator()
         async with self._turns[channel_id]:
             key = channel_id, stream_id
-            self._told[key] = told = self._told.get(key) or await self._recall(channel_id, watcher)
+            told = self._told.get(key) or await self._recall(channel_id, watcher)
+            self._told[key] = told
             for message in told.unfinished[:1]:  # Its steps may have been acknowledged.
                 first = min(first, (_mark_of(message, stream_id) or Mark()).first_step or first)
             events = [e async for e in watcher.events(told.cursor) if posts.number_of(e) >= first]
@@ -238,9 +239,10 @@ async def _rewrite(told: _Told, post: _Post) -> bool:
 
 
 async def _retire(told: _Told, *, keeps_its_sections: bool) -> None:
-    """Takes the live part off the newest post, and those of its buttons that would go stale.
+    """Removes the live part and the short-lived buttons from the channel's newest post.
 
-    Its sections stay as the record of a round or lobby that is over. Otherwise the next has them.
+    With `keeps_its_sections`, its standings and boards stay, as the record of a round or lobby that
+    is over. Otherwise they go too, since the next post shows them.
     """
     post = told.post
     with suppress(discord.NotFound):

@@ -41,8 +41,9 @@ class Draft:
 
     @property
     def unfinished(self) -> list[Input]:
-        lacking = [each for each in self.required if each.is_empty()]
-        return [each for each in self.inputs if each.fault() or each in lacking]
+        return [
+            each for each in self.inputs if each.fault() or (each.is_required and each.is_empty())
+        ]
 
     @property
     def is_ready(self) -> bool:
@@ -53,8 +54,8 @@ class Draft:
         """Returns the inputs, as many to a page as one modal holds."""
         pages: list[list[Input]] = []
         for each in self.inputs:
-            taken = sum(other.parts for other in pages[-1]) if pages else INPUTS_IN_A_MODAL
-            if each.id == f"{_COLUMNS}-0" or taken + each.parts > INPUTS_IN_A_MODAL:
+            is_full = pages and sum(other.parts for other in (*pages[-1], each)) > INPUTS_IN_A_MODAL
+            if not pages or is_full or each.id == f"{_COLUMNS}-0":
                 pages.append([])
             pages[-1].append(each)
         return pages

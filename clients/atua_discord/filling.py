@@ -258,7 +258,7 @@ def _screen(form: Form, draft: Draft, outlook: Sequence[str], first_change: int 
 
 
 def _question(draft: Draft) -> list[str]:
-    """Returns what a form asks, and each board on which it has a square picked."""
+    """Returns the lines of a form's question, and of each board on which a square is picked."""
     boards = (each.schema["x-board"] for each in draft.inputs if "x-board" in each.schema)
     drawn = dict.fromkeys(tuple(figures.drawn(board)) for board in boards)
     asked = text.plain(draft.offer["schema"].get("description", ""))

@@ -71,7 +71,7 @@ def _sections(briefing: Json, *, is_gathering: bool) -> Iterator[Sequence[str]]:
 
 
 def _open_buttons(memory: Memory, viewpoint: Viewpoint, briefing: Json) -> Iterator[Item]:
-    """Yields a button for each open action, or for each answer if it is one short choice."""
+    """Yields a button for each form that anybody may see, or for each option of a short choice."""
     for offer in briefing.get("open_actions", ()):
         key = naming.key_of(offer)
         match Draft(viewpoint, offer).required:

@@ -102,7 +102,7 @@ async def _open(
 
 
 async def _is_shut_out(interaction: discord.Interaction) -> bool:
-    """Returns whether this is a private thread that the bot is not in, which no permission says."""
+    """Returns whether the command came from a private thread that the bot has not been added to."""
     thread = interaction.channel
     try:
         if isinstance(thread, discord.Thread) and thread.is_private():
@@ -136,8 +136,8 @@ async def join(asker: Asker, viewpoint: Viewpoint, name: str | None = None) -> S
         try:
             await asker.viewer(as_host).call("PATCH", "", {"blind_host": True})
         except Problem as problem:
-            only = "A host can play only if the hosts are blind, which they cannot be here."
-            return aside(f"{only} {problem.detail}")
+            reason = "A host can play only if the hosts are blind, which they cannot be here."
+            return aside(f"{reason} {problem.detail}")
         said.append("Since you host too, the hosts are now blind: they see no secrets.")
     try:
         await as_key.call("POST", "members" if is_season else "players", asker.person(name))

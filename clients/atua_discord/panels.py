@@ -135,7 +135,7 @@ async def _others(asker: Asker, viewpoint: Viewpoint) -> list[Item]:
 
 
 async def _latest_news(asker: Asker, viewpoint: Viewpoint) -> list[str]:
-    """Returns the lines of the newest events, but none from before they pass a total length."""
+    """Returns the lines of the viewer's newest events, leaving older ones out once it is long."""
     page = await asker.viewer(viewpoint).call("GET", "events", latest=_EVENTS_LOOKED_AT)
     lines: list[str] = []
     for event in [each for each in reversed(page["data"]) if each["notable"]][:_LATEST_NEWS]:

@@ -21,7 +21,7 @@ _LATEST_TURNS = 6
 
 
 def number_of(event: Json) -> int:
-    """Returns the number of an event's step."""
+    """Returns the number of the public commit that an event belongs to, taken from its id."""
     return position(event["id"])[0]
 
 
@@ -58,7 +58,7 @@ def ends_the_judging(post: Sequence[Step], step: Step) -> bool:
 
 
 def extended(post: Sequence[Step], step: Step) -> list[Step]:
-    """Returns a post's steps with one more. Of its turns, only the latest are kept."""
+    """Returns a post's steps with `step` added, and without its oldest turns if it has too many."""
     steps = [*post, step]
     turns = [n for n, each in enumerate(steps) if n and "round_closed" in types_of(each)]
     if len(turns) > _LATEST_TURNS:
@@ -71,7 +71,7 @@ def closed_round(step: Step) -> int:
 
 
 def news(post: Sequence[Step]) -> Iterator[str]:
-    """Yields the lines of what has happened, without those that the live part says better."""
+    """Yields a post's lines of news, without those that its closing status lines would repeat."""
     was_judged = _is_judging(post[:1])
     edits = [event for step in post for event in step if _is_lobbys_edit(event)]
     for step in post:

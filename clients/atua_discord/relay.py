@@ -160,7 +160,7 @@ class Relay:
         await direct.send(content, view=screens.view([[play]]), suppress_embeds=True, nonce=nonce)
 
     def _lacks_the_history(self, channel_id: int) -> bool:
-        """Discord gives a bot without that permission an empty history, and no error."""
+        """Returns whether the bot may not read a channel's history, of which no error tells."""
         channel = self._client.get_channel(channel_id)
         if not isinstance(channel, discord.abc.GuildChannel | discord.Thread):
             return False

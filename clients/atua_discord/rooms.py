@@ -32,14 +32,17 @@ async def played_in(atua: AsyncAtua, room: str) -> list[Played]:
         view = await atua.stream(row["id"]).as_spectator().view()
         unsettled = {match["id"] for match in view["matches"] if not match["settled"]}
         is_won = any(member["place"] == 1 for member in view["members"])
-        is_superseded = matches and matches[0]["created_at"] >= row["created_at"]
-        if not (is_won and is_superseded) or matches[0].get("season_id"):
+        is_followed = matches and matches[0]["created_at"] >= row["created_at"]
+        is_superseded = is_won and is_followed and not matches[0].get("season_id")
+        if not is_superseded:
             season.append(Played(row["id"], f"The season {view['name']}", not is_won))
 
+    def title_of(match: Json) -> str:
+        return str(match["name"] or titles.get(match["game"], match["game"]))
+
     def with_status(status: str, note: str, among: Sequence[Json] = matches) -> list[Played]:
-        named = {m["id"]: m["name"] or titles.get(m["game"], m["game"]) for m in among}
-        ids = (match["id"] for match in among if match["status"] == status)
-        return [Played(id, f"{named[id]} ({note})", status != "finished") for id in ids]
+        found = (match for match in among if match["status"] == status)
+        return [Played(m["id"], f"{title_of(m)} ({note})", status != "finished") for m in found]
 
     recent = [match for match in matches if match is matches[0] or match["id"] in unsettled]
     return [

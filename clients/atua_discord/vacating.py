@@ -34,7 +34,10 @@ async def vacate(asker: Asker, viewpoint: Viewpoint) -> Screen:
 
 
 async def _refusal(asker: Asker, viewpoint: Viewpoint) -> Screen | None:
-    """Returns why the asker may not vacate, or None. A manager of the channel needs no host."""
+    """Returns a refusal unless the asker may take the match or season out of this channel.
+
+    A host may, unless a match is under way. Whoever manages the channel always may.
+    """
     view = await asker.as_key(viewpoint).view()
     if view.get("room") != asker.room:
         return aside("That is not played in this channel.")

@@ -45,9 +45,10 @@ def validated(validate: Callable[[object], T], document: object, under: str = ""
         raise Invalid(faults) from None
 
 
-def faults_below(step: str | int, faults: Iterable[tuple[FieldPath, str]]) -> Faults:
-    """Prefixes each fault's path with `step`, the key or index of the part that was checked."""
-    return (((step, *place), fault) for place, fault in faults)
+def faults_below(step: str | int | FieldPath, faults: Iterable[tuple[FieldPath, str]]) -> Faults:
+    """Prefixes each fault's path with the key, index or path of the part that was checked."""
+    steps = step if isinstance(step, tuple) else (step,)
+    return (((*steps, *place), fault) for place, fault in faults)
 
 
 def raise_faults(faults: Iterable[tuple[FieldPath, str]]) -> None:

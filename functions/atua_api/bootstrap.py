@@ -84,7 +84,7 @@ _installed: Wiring | None = None
 
 
 def install(wiring: Wiring | None) -> None:
-    """Sets the wiring. With None, the next invocation is wired from the environment."""
+    """Sets the services that the handlers use. With None, they are built from the environment."""
     global _installed
     _installed = wiring
 

@@ -88,7 +88,7 @@ def _pool(seconds_by_the_clock: float) -> Monty:
 
 @cache
 def _prepared(pool: Monty, prelude: str) -> bytes:
-    """Returns a session that has run the prelude. Loading that is faster than running it again."""
+    """Returns the saved state of a sandbox session that has run the prelude, to start from."""
     # A session that loads it keeps the lower of these limits and its own.
     limits = ResourceLimits(max_recursion_depth=10 * MOST_NESTED_CALLS)
     with pool.checkout(limits=limits) as session:
@@ -97,7 +97,7 @@ def _prepared(pool: Monty, prelude: str) -> bytes:
 
 
 def _lower_priority(worker: int | None) -> None:
-    """Lets the server go first, however many files never stop."""
+    """Gives a worker process the lowest priority, so that no endless file slows the server."""
     if worker and sys.platform != "win32":
         with suppress(OSError):
             os.setpriority(os.PRIO_PROCESS, worker, 19)

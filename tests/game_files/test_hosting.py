@@ -166,6 +166,19 @@ def test_a_host_can_update_beside_a_file_and_asks_only_once_it_is_dropped(api): 
     assert verified(match.export())
 
 
+def test_a_match_whose_file_was_mended_and_then_dropped_verifies(api):  # F4
+    match = api.sealed(2, settings={"file": adding()})
+    match.host_act("mend", 1, file=adding("print('mended')")).ok
+    match.close(1)
+    match.host_act("mend", 2, file=None).ok
+    match.host_act("ask", 2, questions=[]).ok
+    match.host_act("judge", 2, winners=["p1"]).ok
+    match.post("/settle").ok
+    export = match.export()
+    assert export["rounds"][1]["stood"]["mend"] == {"settings": None}
+    assert verified(export)
+
+
 def test_the_file_reads_what_a_host_has_updated(api):
     match = api.sealed(2, settings={"file": adding(rounds=1)})
     match.host_act("update", 1, table="Name, points\nPlayer 2, 9").ok

@@ -8,7 +8,7 @@ import pytest
 
 from atua_api import sandbox
 from atua_engine.game.sandbox import Program
-from atua_engine.games.sealed_orders.game_files import lacks
+from atua_engine.games.sealed_orders.game_files import lacks, prelude, source
 
 
 def runs(code):
@@ -42,4 +42,12 @@ def test_an_editor_is_told_of_every_name_that_a_file_is_given():
     named = {getattr(node, "name", None) or node.target.id for node in stubs.body[1:] if
              isinstance(node, ast.FunctionDef | ast.ClassDef | ast.AnnAssign)}  # fmt: skip
     public = {name for name in named if name[0] != "_"}
-    assert public - {"Game", "Person"} == lacks.names_of_the_prelude()[0]
+    given, _ = lacks.names_of_the_prelude()
+    assert public - {"Game", "Person"} == given
+
+
+def test_the_prelude_guards_the_names_that_errors_suggest():
+    # The prelude runs in the sandbox, where it can import neither list.
+    guards = ast.parse((files(prelude) / "guards.py").read_text("utf-8"))
+    [own] = (ast.literal_eval(node.value) for node in guards.body if isinstance(node, ast.Assign))
+    assert own == {"_Game": " ".join(source.GAMES_OWN), "_Player": " ".join(source.PLAYERS_OWN)}

@@ -53,7 +53,7 @@ def new_match(season: Season, now: datetime) -> Iterator[Form]:
 def _from_recipes(
     season: Season, game: AnyGame, label: str, asked: dict[str, Field], optional: list[str]
 ) -> Iterator[Form]:
-    """Once somebody is out, a recipe that uses a jury is offered only with one (L7)."""
+    """Yields the forms that start a match from a recipe, with a jury once somebody is out (L7)."""
     usual = [each for each in game.recipes if not (each.uses_a_jury and season.out)]
     yield Form(f"{label}, from a recipe", {"recipe": fields.recipe(usual), **asked}, optional)
     fitting = [

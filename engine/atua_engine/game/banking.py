@@ -62,9 +62,15 @@ class Banking(Generic[SettingsT, StateT]):
         sides = ((giver, gift.to, -gift.amount, by), (gift.to, giver, gift.amount, None))
         notices = []
         for player, other, amount, entered_by in sides:
-            balance = purse_of(state)[player]
-            told = PurseChanged(player_id=player, amount=amount, balance=balance, reason="gift")
-            notices.append(secret(told.but(counterparty=other, entered_by=entered_by), player))
+            told = PurseChanged(
+                player_id=player,
+                amount=amount,
+                balance=purse_of(state)[player],
+                reason="gift",
+                counterparty=other,
+                entered_by=entered_by,
+            )
+            notices.append(secret(told, player))
         return notices
 
     # The engine calls the rest.

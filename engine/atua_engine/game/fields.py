@@ -217,7 +217,7 @@ class Group(Field):
         self.fields, self.optional, self.when = fields, optional, when
 
     def as_asked(self, given: Json) -> Json:
-        """Returns the answers without those to fields whose condition they do not meet."""
+        """Returns the answers, leaving out each field whose `when` condition they do not meet."""
         kept = dict(given)
         for name, condition in self.when.items():
             if not is_met(condition, kept):

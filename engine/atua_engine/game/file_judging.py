@@ -72,10 +72,10 @@ FileSettingsT = TypeVar("FileSettingsT", bound=FileSettings)
 class FileJudging(ABC, Generic[FileSettingsT, StateT]):
     @abstractmethod
     def read(self, given: FileSettingsT, files: Files, *, drops_unknown: bool) -> tuple[Any, str]:
-        """Returns the settings that `given.file` makes, and its text as it is to be stored.
+        """Reads `given.file`, and returns the settings that it makes and its cleaned text.
 
-        They have every line in `untried_lines`. With `drops_unknown`, options that the file lacks
-        are left out. Raises `FileFailure`.
+        No trial has run yet, so `untried_lines` lists every line. With `drops_unknown`, options
+        that the file lacks are left out. Raises `FileFailure`.
         """
 
     @abstractmethod
@@ -97,7 +97,10 @@ class FileJudging(ABC, Generic[FileSettingsT, StateT]):
     def refused_verdict(
         self, at: Position[FileSettingsT, StateT], cause: CloseCause, reason: str
     ) -> Stuck | None:
-        """Returns what a close comes to if a season refuses its verdict, unless it is a host's."""
+        """Returns the failure to report when a season refuses the result that a game file gave.
+
+        It returns None if a host gave that result, since the host is then simply refused.
+        """
 
     @abstractmethod
     def explanations(

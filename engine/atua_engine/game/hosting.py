@@ -17,7 +17,7 @@ class Hosting(Generic[SettingsT, StateT]):
         return ()
 
     def is_awaited(self, state: StateT) -> bool:
-        """Returns whether the round waits for the host. Their first offer is then what it needs."""
+        """Returns whether the round waits for the host to take the first action in `offers`."""
         return False
 
     def act(self, at: Position[SettingsT, StateT], action: Any) -> Move[StateT]:

@@ -80,7 +80,7 @@ class FileFailure(Exception):
     """A game file has failed. The message may hold a secret, so no traceback has it."""
 
     def __init__(self, message: str, line: int | None = None, *, is_passing: bool = False) -> None:
-        """`is_passing` says that it ran out of time or lost its worker, and may work next time."""
+        """Set `is_passing` for a failure that may not come again, such as a time-out."""
         super().__init__()
         self.message, self.line, self.is_passing = message, line, is_passing
         self.printed = ""

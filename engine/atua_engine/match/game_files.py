@@ -60,7 +60,7 @@ def read(
 
 
 def laid_over(usual: Json, given: Json) -> Json:
-    """Returns settings with some that a host has `given`. A new file replaces all the others."""
+    """Returns the `usual` settings updated with those `given`. A new file replaces them all."""
     return given if "file" in given else usual | given
 
 
@@ -75,7 +75,7 @@ def text_of(match: Match) -> str:
 
 
 def as_given(match: Match) -> Json:
-    """Returns the settings as a host would give them to get the same again."""
+    """Returns the settings that a host would send to make another match like this one."""
     if not match.traits.judges_itself:
         return match.settings.model_dump(mode="json", by_alias=True)
     return {"file": text_of(match), "options": current(match).chosen_options}

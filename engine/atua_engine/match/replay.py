@@ -228,11 +228,11 @@ def revelations(match: Match, rounds: Sequence[RoundRecord]) -> list[Notice]:
 def _explanations(match: Match, rounds: Sequence[RoundRecord]) -> list[EventData | None]:
     rules = match.rules
     if rules.file_judging and match.traits.judges_itself:  # Only `verify` runs a file again.
-        stood = (read_stored(rules, records.record_model(rules), each.record) for each in rounds)
-        ended = (read_stored(rules, records.outcome_model(rules), each.outcome) for each in rounds)
+        played = (read_stored(rules, records.record_model(rules), r.record) for r in rounds)
+        outcomes = (read_stored(rules, records.outcome_model(rules), r.outcome) for r in rounds)
         first = rules.begin(match.settings, entries(rules, match.players), match.opening)
         at = replace(match.position, state=first)
-        return rules.file_judging.explanations(at, zip(stood, ended, strict=True))
+        return rules.file_judging.explanations(at, zip(played, outcomes, strict=True))
     try:
         closings = verify(export(match, rounds, ()).but(seed=match.seed))
     except Discrepancy:  # The game's rules have changed, and its version has not.

@@ -38,7 +38,10 @@ def act(
     now: datetime,
     made_at: datetime | None = None,
 ) -> Step:
-    """`made_at` is when the player chose the action, if it may have waited on its way."""
+    """Applies a player's action. `by` is set if a host or the API key sent it in their name.
+
+    `made_at` is when the player chose the action, if it may have waited on its way.
+    """
     try:
         return _act(match, player, action, by, now, min(made_at or now, now))
     except Refusal as refusal:

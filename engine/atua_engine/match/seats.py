@@ -190,7 +190,7 @@ def _places_left(match: Match) -> int:
 
 
 def _telling_of_a_person(step: Step, told: EventData) -> Step:
-    """Announces a renaming or substitution. A season's match is never stopped by its limit."""
+    """Announces a new name or holder. In a season, even past the host's limit of interventions."""
     if step.match.season and step.match.usage.interventions >= limits.MAX_INTERVENTIONS:
         return step.telling(public(told))
     return step.intervening(told)

@@ -298,7 +298,7 @@ class Match(Model):
         return scheduled and self.rules.deadline(self.state, scheduled, now)
 
     def named(self, thing: T) -> T:
-        """Returns something of the game's, with a name for each placeholder that a file wrote."""
+        """Returns `thing` with players' names in place of the placeholders that a file wrote."""
         return with_names(thing, self.roster.plain_names) if self.traits.judges_itself else thing
 
     # People

@@ -23,7 +23,7 @@ _SHARE_OF_SILENCES, _LONGEST_ACCOUNT = 1 / 3, 700
 
 
 def before_play(rules: AnyGame, settings: Any, files: Files) -> tuple[int, ...]:
-    """Returns the lines that the bots never ran. Raises `BadGameFile` if a call fails."""
+    """Has bots play a new file, and returns the lines that never ran. Raises `BadGameFile`."""
     seats, until, ran = rules.seats(settings), files.clock() + SECONDS_OF_A_TRIAL, set[int]()
     for seed, players in enumerate((min(seats), max(seats)) * 2):
         trial = Trial(rules, settings, files, players, seed, has_silences=seed >= 2)
@@ -79,7 +79,7 @@ class Trial:
         )
 
     def steps(self, rounds: int) -> Iterator[None]:
-        """Plays, and yields between any two calls of the file. Raises `FileFailure`."""
+        """Plays the match, and yields after each call of the file. Raises `FileFailure`."""
         try:
             move = playing.set_up(self.rules, replace(self.at, round=1))
         except BadGameFile as refused:
@@ -98,7 +98,7 @@ class Trial:
         )
 
     def ending(self) -> str:
-        """Says how the match came out, in words that other matches may share."""
+        """Returns how the match came out, without names, so that like outcomes can be counted."""
         if self.result is None:
             return f"had not ended after {counted(self.at.round - 1, 'round')}"
         winners = len(self.result.winners)

@@ -151,7 +151,9 @@ def check_reading_records(match: Match, caller: Caller) -> None:
 def why_no_records(match: Match) -> str | None:
     """Returns why a match's records are closed to all but its hosts, if they are."""
     if match.season and match.season.hides_garnets:  # L2
-        return "This match's records show what each member holds, so they stay the host's for good."
+        return (
+            "The records show what each member holds, so they stay the host's to download for good."
+        )
     if match.traits.keeps_secrets and not match.ending.revealed:
         return "You can download the records once the host has revealed the secrets."
     return None if match.status == "finished" else "You can download the records after the end."

@@ -61,7 +61,7 @@ def wording(rules: AnyGame, scene: Scene[Input], data: EventData) -> Wording:
 def scene_of(
     match: Match, round: int | None = None, names: Mapping[PlayerId, str] | None = None
 ) -> Scene[Input]:
-    """Returns the present scene, or that of an earlier `round` with the typed `names` of then."""
+    """Returns the scene now, or that of an earlier `round`, in which players had `names`."""
     plain = match.roster.plain_names if names is None else names
     return Scene(
         match.public_settings,

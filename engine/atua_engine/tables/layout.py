@@ -118,7 +118,7 @@ def is_markdown_rule(cells: list[str]) -> bool:
 
 
 def as_csv(text: str, separator: str) -> str:
-    """Returns the text as the module `csv` can read it."""
+    """Returns the text, changed so that the module `csv` can read it."""
     return _CELL_BETWEEN_TABS.sub(_quoted_properly, text) if separator == "\t" else text
 
 

@@ -60,7 +60,7 @@ def positions(
 
 
 def player_move(referee: Referee, rng: Random) -> None:
-    """Mostly does what the round waits for, and sometimes anything else that is offered."""
+    """Takes a random action: mostly the one that the round waits for, and sometimes another."""
     waiting = referee.view()["waiting_for"]
     if not waiting and rng.random() < 0.3 and host_move(referee, rng, ending=True):
         return

@@ -208,7 +208,7 @@ def _successes(operation: Operation, schemas: Schemas, example: Example) -> Json
 
 
 def _links(answer: Any) -> Json:
-    """Links an answer that made something to the operations on that thing."""
+    """Returns the OpenAPI links from a response that created something to its operations."""
     sources = {}
     if isinstance(answer, dict) and {"season", "host_token"} <= set(answer):
         sources = {"season_id": "season/id", "member_id": "members/0/member_id"}

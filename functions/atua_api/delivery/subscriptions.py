@@ -51,7 +51,7 @@ class Subscription(NamedTuple):
     """An inbox has none, since it is fetched."""
 
     def delivery_key(self, stream_id: StreamId) -> Key:
-        """Returns a delivery's key. An inbox's share a partition, so one query finds them."""
+        """Returns the key of a stream's delivery. One query can find all those of an inbox."""
         if self.channel is None:
             return Key(self.id, items.WAITING + stream_id)
         return Key(stream_id, items.DELIVERY + self.id)

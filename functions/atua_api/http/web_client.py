@@ -45,7 +45,7 @@ def page(games: tuple[AnyGame, ...], live_url: str | None, public_url: str | Non
 
 
 def package_of(game: AnyGame) -> str:
-    """Returns the package that holds a game's board. It is empty for a game in a lone module."""
+    """Returns the package in which a game's board.js would be, or "" for a lone module."""
     return sys.modules[type(game).__module__].__package__ or ""
 
 

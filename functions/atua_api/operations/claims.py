@@ -25,7 +25,8 @@ from atua_engine.text import Name
 routes = Routes("Claims")
 _CLAIMS = "/v1/invitations/{code}/claims"
 _APPROVABLE = "A host can approve it from then on. A pause or a later deadline can put that off."
-_REFUSALS = (Code.NOT_ALLOWED, Code.NAME_TAKEN, Code.WRONG_STATUS, Code.RATE_LIMITED)
+# Making a claim and approving it both try to hand the seat over, so both can be refused for these.
+_OF_A_HAND_OVER = (Code.NOT_ALLOWED, Code.NAME_TAKEN, Code.WRONG_STATUS, Code.RATE_LIMITED)
 
 
 class Claimable(Model):
@@ -50,7 +51,7 @@ class MadeClaim(Model):
     approvable_at: datetime = Field(description=_APPROVABLE)
 
 
-@routes.add(f"POST {_CLAIMS}", Who.PUBLIC, status=201, refusals=(Code.NOT_FOUND, *_REFUSALS))
+@routes.add(f"POST {_CLAIMS}", Who.PUBLIC, status=201, refusals=(Code.NOT_FOUND, *_OF_A_HAND_OVER))
 def make_claim(request: Request, code: str, body: NewClaim) -> MadeClaim:
     """Ask for somebody's seat
 
@@ -190,7 +191,7 @@ _APPROVING: dict[str, Any] = {
             " and everybody is told."
         ),
     ),
-    "refusals": _REFUSALS,
+    "refusals": _OF_A_HAND_OVER,
 }
 
 

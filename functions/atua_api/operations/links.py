@@ -16,7 +16,7 @@ class OwnLink(Model):
 
 
 def check_in_person(visit: Visit) -> None:
-    """Refuses what belongs to a player's own device to a host who is acting for them."""
+    """Refuses a host who acts for a player, since a link or a subscription is the player's own."""
     if visit.caller.entered_by == "host":
         raise Refusal(Code.FORBIDDEN, "A host cannot get a player's link or notifications.")
     visit.require_own_credential()

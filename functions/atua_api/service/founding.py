@@ -41,8 +41,8 @@ def found(runtime: Runtime, api_key: ApiKey, wanted: NewMatch | NewSeason, key: 
         return kind_of(head).host(head) if api_key.publishable else API_KEY
 
     request_key = receipts.request_key(runtime, api_key, key, wanted)
-    line = api_key.id if api_key.publishable else None
-    return cycle.execute_from_outside(runtime, plan, request_key, maker, line)
+    shared_key = api_key.id if api_key.publishable else None
+    return cycle.execute_from_outside(runtime, plan, request_key, maker, shared_key)
 
 
 def _begin(

@@ -13,7 +13,7 @@ REFUSED_IN_A_DAY = 200
 
 
 def brings_a_file(body: object) -> bool:
-    """Returns whether a request's JSON would have a file tried."""
+    """Returns whether a request's body has a game file or its options, and so starts a trial."""
     if not isinstance(body, dict):
         return False
     inner = (body.get("settings"), body.get("action"))
@@ -28,7 +28,6 @@ def counting(runtime: Runtime, *caller: str) -> Iterator[None]:
     refusal = f"{REFUSED_IN_A_DAY} of your game files were refused today. Use `atua try` meanwhile."
 
     def one_more() -> Put:
-
         return allowances.use_one(runtime.store, counted, REFUSED_IN_A_DAY, runtime.now(), refusal)
 
     one_more()

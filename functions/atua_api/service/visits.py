@@ -194,7 +194,7 @@ class Visit(Snapshot):
 
 
 def refuse_from_strangers(**given: object) -> None:
-    """Refuses any field that is given, since the key's owner trusts it and strangers may lie."""
+    """Refuses each field that is not None. It is for callers who came by a publishable key."""
     names = [name for name, value in given.items() if value is not None]
     if names:
         only = f"Where a publishable key was used, only the API key can give {names[0]}."

@@ -57,8 +57,10 @@ export function render(root, screen) {
     const top = before.get(button);
     if (top === undefined || Math.abs(top - button.offsetTop) > 8) holdSteady(button);
   }
-  const landing = /** @type {HTMLElement | null} */ (root.querySelector("[data-landing]"));
-  if (focused && !focused.isConnected) landing?.focus({ preventScroll: true });
+  if (focused && !focused.isConnected) {
+    const landing = /** @type {HTMLElement | null} */ (root.querySelector("[data-landing]"));
+    landing?.focus({ preventScroll: true });
+  }
 }
 
 /** Makes a new or moved button ignore taps for a moment. @param {Element} button */

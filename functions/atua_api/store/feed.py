@@ -77,7 +77,7 @@ def _last_position(head: Head, viewer: Caller) -> Position:
 def _events_after(
     store: Store, head: Head, viewer: Caller, start: Position, expected: int
 ) -> Iterator[Seen]:
-    """`start` is the position of an event, or has the place 0 for the beginning of an epoch."""
+    """Yields the events after `start`. Its second number is 0 for the beginning of an epoch."""
     last = _last_position(head, viewer)
     if start == last:
         return
@@ -119,7 +119,7 @@ def told_a_secret_since(store: Store, head: Head, cursor: str) -> set[str] | Non
 
 
 def log(store: Store, head: Head, epoch: int, expected: int = _USUAL_PAGE) -> Iterator[Commit]:
-    """Yields the public run of the log, from the start of `epoch` up to this head.
+    """Yields the commits that told everybody something, from number `epoch` up to this head.
 
     A query is no snapshot: it can miss a commit that is still landing. That is a `LostRace`.
     """

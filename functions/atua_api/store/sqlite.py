@@ -216,7 +216,10 @@ class SqliteTable:
 
 
 def _begins(connection: sqlite3.Connection, mode: str, otherwise: Callable[[], None]) -> bool:
-    """Begins a transaction, and returns False if it is locked. Any failure calls `otherwise`."""
+    """Begins a transaction, or returns False if the database is locked.
+
+    It calls `otherwise` whenever it does not begin one.
+    """
     try:
         with _translating_errors():
             connection.execute(f"BEGIN {mode}")

@@ -94,8 +94,9 @@ class Show(_ForPlayers):
     @model_validator(mode="after")
     def _showing_one_thing(self) -> Self:
         given = [name for name in ("text", "table", "board") if getattr(self, name) is not None]
-        for name in given[1:]:
-            raise_faults([((name,), f"must be left out, since there is a {given[0]}")])
+        raise_faults(
+            ((name,), f"must be left out, since there is a {given[0]}") for name in given[1:]
+        )
         return self
 
 

@@ -28,7 +28,7 @@ def change(at: Round, wanted: Amounts, reason: events.Reason) -> Move[SealedStat
 
 
 def silently(at: Round, wanted: Amounts, reason: events.Reason) -> SealedState:
-    """Checks and records a change. The caller tells of it, and the round must have no answers."""
+    """Changes values as `change` does, but makes no notices and voids no answers."""
     state = at.state
     for player in play.seated(state, wanted):
         _check(at, player, wanted[player], reason)

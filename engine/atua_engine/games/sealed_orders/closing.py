@@ -108,7 +108,7 @@ def _wait_for_failed_checks(at: Round, cause: CloseCause) -> None:  # F6
 
 
 def _unanswered(state: SealedState, turn: PlayerId | None) -> int:  # S17, F11
-    """Counts the rounds in a row of which everybody can tell that nobody answered them."""
+    """Returns how many turns or public questions in a row have closed with no answer."""
     if state.file is None:
         return state.unanswered_turns + 1 if turn and not state.open.answers else 0
     in_public = {n for n, asked in enumerate(state.questions) if asked.public or asked.turns}
@@ -119,10 +119,11 @@ def _unanswered(state: SealedState, turn: PlayerId | None) -> int:  # S17, F11
 
 def record_of(state: SealedState) -> SealedRound:
     """Returns the record of the open round."""
-    boards, mends, mend = showing.boards_in_use(state), state.mends, None
+    mends, mend = state.mends, None
     if mends.count != state.mends_at_opening:
-        mend = Mend(settings=mends.settings, attributes=mends.attributes)
-    gifts = state.purse.gifts
+        latest = Mend(settings=mends.settings, attributes=mends.attributes)
+        mend = Mend(settings=None) if mends.is_dropped else latest
+    boards, gifts = showing.boards_in_use(state), state.purse.gifts
     return state.open.but(gifts=gifts, asked_in=state.asked_in, boards=boards, mend=mend)
 
 

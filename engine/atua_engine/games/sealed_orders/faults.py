@@ -81,7 +81,7 @@ def of_questions(asked: Sequence[Question], values: Values) -> Faults:
 
 
 def of_boards(asked: Sequence[Question], shown: Iterable["Shown"]) -> Faults:
-    """Yields a fault for each field whose board nobody is shown."""
+    """Yields a fault for each field that names a board which is not being shown."""
     names = {folded(each.name): each.name for each in shown if isinstance(each.figure, Board)}
     known = f": {', '.join(names.values())}" if names else ". Show it first"
     for index, question in enumerate(asked):
@@ -97,12 +97,12 @@ def of_question(question: Question, values: Values) -> Faults:
         earlier = fields[:index]
         if folded(field.name) in (folded(other.name) for other in earlier):
             yield ("fields", index, "name"), "must differ from the other fields' names"
-        yield from faults_below("fields", faults_below(index, _of_condition(field, earlier)))
+        yield from faults_below(("fields", index), _of_condition(field, earlier))
         rivals = (other for other in earlier if not _exclude_each_other(field, other))
         if field.value_used and field.value_used in (other.value_used for other in rivals):
             yield ("fields", index, "from"), "must name a value that no other field is from"
         faults = list(field.faults(values)) or _of_default(field, values)
-        yield from faults_below("fields", faults_below(index, faults))
+        yield from faults_below(("fields", index), faults)
     if limits.bytes_of(*fields) > limits.BYTES_OF_FIELDS:
         yield ("fields",), f"must have at most {limits.BYTES_OF_FIELDS:,} bytes as JSON"
     squares = sum((f.columns or 0) * (f.rows or 0) for f in fields if f.kind == "square")
@@ -122,7 +122,7 @@ def _of_condition(field: QuestionField, earlier: Sequence[QuestionField]) -> Fau
 
 
 def _exclude_each_other(one: QuestionField, other: QuestionField) -> bool:
-    """Returns whether no answer asks for both fields."""
+    """Returns whether two fields' `when` conditions can never both be met."""
 
     def answers_for(field: QuestionField, name: str) -> set[str]:
         return {folded(str(each)) for each in field.when[name]}

@@ -14,7 +14,7 @@ _EMPTY_SQUARES = ("", ".", "·")
 
 
 def given(table: str | None, board: str | Board | None, *, hex: bool) -> list[Figure]:
-    """Returns the figures of a host's action."""
+    """Parses the table and the board that a host has pasted, and returns those that are there."""
     if hex and board is None:
         raise Invalid({"/hex": "must be left out, since there is no `board`"})
     figures: list[Figure] = [] if table is None else [_table(table)]
@@ -48,7 +48,7 @@ def characters_of(figure: Figure) -> int:
 
 
 def _table(pasted: str) -> Table:
-    """The first row is the header. Rows and columns that are empty are left out."""
+    """Parses a pasted table, whose first row is the header. Drops empty rows and columns."""
     rows = [row for row in tables.cells_of(pasted) if any(row)]
     columns = [column for column in zip(*rows, strict=True) if any(column)]
     header, *body = list(zip(*columns, strict=True)) or [()]

@@ -86,8 +86,10 @@ class SealedFileJudging(FileJudging[SealedSettings, SealedState]):
             state = state.but(questions=asked, open=record, values=values, shown=record.boards)
             given = dict(record.answers)
             for player in outcome.silent if asked else ():
-                place, default = state.question_for(player) or 0, outcome.defaults.get(player, {})
-                given[player] = SealedAnswer(question=place, answers=default)
+                default = outcome.defaults.get(player, {})
+                given[player] = SealedAnswer(
+                    question=state.question_for(player) or 0, answers=default
+                )
             given = play.in_order(state, given)
             explained.append(opening.to_the_host(replace(at, state=state), given, outcome.silent))
             state = state.but(last_turn=state.turn)
@@ -102,7 +104,7 @@ class SealedFileJudging(FileJudging[SealedSettings, SealedState]):
 
 
 def with_mend(state: SealedState, mend: Mend) -> SealedState:
-    """Puts a new file in charge, or none. A replay does this too."""
+    """Returns the state after the host has replaced the game file, or has dropped it."""
     old = state.mends
     if mend.settings is None:
         return state.but(file=None, mends=old.but(count=old.count + 1, is_dropped=True))

@@ -88,7 +88,8 @@ def _questions(scene: SealedScene) -> ListOf:
 
 
 def _answer(sight: SealedSight) -> Form:
-    question, shown = sight.view.host_question, [s for s in sight.view.shown if not s.to]
+    question = sight.view.host_question
+    public = [each for each in sight.view.shown if not each.to]
     assert question
     seat = Seat(
         me=None,
@@ -97,7 +98,7 @@ def _answer(sight: SealedSight) -> Form:
         declared={},
         players_in=lambda group: [player for player in sight.names if player in group],
         longest_text=limits.MAX_TEXT,
-        boards={folded(s.name): s.figure for s in shown if isinstance(s.figure, Board)},
+        boards={folded(s.name): s.figure for s in public if isinstance(s.figure, Board)},
     )
     return Form("Answer", {"answers": answers.form(question, seat)}, description=question.text)
 

@@ -159,8 +159,9 @@ def require_room_in_round(messages: Sequence[HostMessage]) -> None:
 
 
 def require_room_in_match(state: SealedState) -> None:
-    """An export has each mended file too, and a character of a message can take four bytes."""
+    """Refuses if the host's messages and mended files would be too much for one export."""
     _require(state.messages, limits.MESSAGES_IN_A_MATCH, "messages in a match")
+    # A character of a message can take four bytes.
     _require(state.told + state.mends.size // 4, limits.TOLD_IN_A_MATCH, "characters in a match")
 
 

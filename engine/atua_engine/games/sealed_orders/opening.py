@@ -47,7 +47,7 @@ def to_the_host(at: Round, given: Given, silent: tuple[PlayerId, ...]) -> EventD
 
 
 def as_they_stand(at: Round) -> list[Notice]:
-    """Opens the answers to the hosts, for a round whose close has failed."""
+    """Returns the notice that shows hosts the answers of a round whose close has failed."""
     opened = to_the_host(at, at.state.open.answers, tuple(play.awaited(at.state)))
     return [secret(opened)] if opened else []
 

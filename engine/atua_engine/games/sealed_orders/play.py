@@ -32,7 +32,7 @@ def longest_text(state: SealedState, player: PlayerId | None) -> int:
 
 
 def seat_of(at: Round, state: SealedState, player: PlayerId | None) -> Seat:
-    """Returns what decides a player's answers, or with None the host's."""
+    """Returns the facts that limit a player's answers, or the host's if `player` is None."""
     return Seat(
         me=player,
         names={each: at.name(each) for each in state.written},
@@ -65,7 +65,7 @@ def offers(at: Round, player: PlayerId) -> list[Offer]:
 
 
 def _with_names(schema: Any, at: Round) -> Any:
-    """Fills the names into a form's words. Its values keep their placeholders, to be sent back."""
+    """Puts players' names into a schema's titles and descriptions, but not into its values."""
     if isinstance(schema, list):
         return [_with_names(each, at) for each in schema]
     if not isinstance(schema, dict):

@@ -159,7 +159,7 @@ def every() -> tuple[Recipe, ...]:
 
 
 def _of_a_file(text: str) -> Recipe:
-    """A file's title names its recipe, and the first paragraph of its rules sums it up."""
+    """Returns a game file as a recipe, named by its title and summed up by its first paragraph."""
     title, summary, *_ = text.split('"""')[1].split("\n\n")
     [players] = re.findall(r"^PLAYERS = (?:range\(\d+, (\d+)\)|(\d+))$", text, re.MULTILINE)
     return Recipe(

@@ -88,7 +88,7 @@ class SealedRecorder(Recorder[SealedSettings, SealedState, SealedRound]):
 
 
 def _as_the_file_asked(at: Round, record: SealedRound) -> SealedState:
-    """Refuses a record with what only a host without a file can do, and takes the host's answer."""
+    """Checks that a round's record fits what the file asked, and replays the host's answer."""
     state = at.state
     assert state.file
     has_deal = any(isinstance(change, Dealing) for change in record.changes)

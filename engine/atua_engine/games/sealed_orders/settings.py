@@ -79,6 +79,5 @@ class SealedSettings(FileSettings):
         of_values = faults.of_values(self.values, takes_garnets=self.takes_garnets)
         yield from faults_below("values", of_values)
         for index, deal in enumerate(self.deals):
-            of_deal = faults.of_deal(deal, self.all_values)
-            yield from faults_below("deals", faults_below(index, of_deal))
+            yield from faults_below(("deals", index), faults.of_deal(deal, self.all_values))
         yield from faults_below("questions", faults.of_questions(self.questions, self.all_values))

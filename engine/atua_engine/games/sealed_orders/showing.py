@@ -6,14 +6,16 @@ from atua_engine.games.sealed_orders.state import Round, SealedState, Shown
 
 
 def show(at: Round, new: Shown) -> Move[SealedState]:
-    """Replaces what its viewers saw under this name. An empty `new` only takes that away."""
+    """Shows a text or a figure in place of the one with its name. An empty `new` removes that."""
     new = new.but(to=new.to and play.seated(at.state, new.to))
     shown = _replacing(at.state.shown, new)
     if len(shown) > limits.MAX_SHOWN or limits.bytes_of(*shown) > limits.BYTES_SHOWN:
-        most = (
-            f"{limits.MAX_SHOWN} things can be shown at one time, of {limits.BYTES_SHOWN:,} bytes"
+        raise Refusal(
+            Code.NOT_ALLOWED,
+            f"Up to {limits.MAX_SHOWN} things can be shown at one time, of"
+            f" {limits.BYTES_SHOWN:,} bytes in all.",
+            hint="Take something away first.",
         )
-        raise Refusal(Code.NOT_ALLOWED, f"Up to {most} in all.", hint="Take something away first.")
     if shown == at.state.shown:
         return Move(at.state)
     told = events.HostShowed(
@@ -31,9 +33,9 @@ def require_shown(state: SealedState, unwanted: Shown) -> None:
 
 
 def boards_in_use(state: SealedState) -> tuple[Shown, ...]:
-    """Returns what a replay needs of the boards that the open round's answers are picked on.
+    """Returns the outlines of the boards that the open round's questions use, for the record.
 
-    That is their outline. The marks themselves may have been shown in confidence.
+    A replay needs only to know which squares were free. The marks themselves may be secret.
     """
     fields = (field for question in state.questions for field in question.fields)
     used = {field.board_used for field in fields if field.board_used}
@@ -54,7 +56,7 @@ def _outline(board: Board) -> Board:
 
 
 def _replacing(shown: tuple[Shown, ...], new: Shown) -> tuple[Shown, ...]:
-    """Puts `new` where its predecessor stood, so that sections do not move about."""
+    """Returns `shown` with `new` in the position of the item that had its name."""
     kept, unplaced = [], [] if new.is_empty else [new]
     for old in shown:
         if folded(old.name) != folded(new.name):

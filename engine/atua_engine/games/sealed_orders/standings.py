@@ -25,7 +25,7 @@ def of_public_values(sight: SealedSight) -> list[Section]:
 
 
 def of_all_values(sight: SealedSight) -> list[Section]:
-    """Returns everybody's values, for a viewer who sees more of them than the standings have."""
+    """Returns a table of everybody's values, if the viewer may see others' secret ones."""
     values = sight.settings.all_values
     others = (own for player, own in sight.view.values.items() if player != sight.me)
     if all(values[name].public for own in others for name in own):

@@ -259,7 +259,7 @@ class SealedState(Model):
 
     @property
     def taking_turns(self) -> list[PlayerId]:  # S17
-        """The players whom a question with `turns` goes round, or none."""
+        """The players who take turns to answer. It is empty unless the question has `turns`."""
         if not self.questions or not self.questions[0].turns:
             return []
         group = self.questions[0].of
@@ -273,9 +273,9 @@ class SealedState(Model):
         return next((player for player in (*later, *among) if player in among), None)
 
     def shown_to(self, player: PlayerId | None) -> list[Shown]:  # S16
-        """Returns what everybody is shown, with what this player is shown in place of it or too.
+        """Returns the texts and figures that a player sees. A private one hides a public namesake.
 
-        Their own are sorted by name, since the order of showing depends on the others' secrets.
+        The private ones are sorted by name, since the order of showing depends on others' secrets.
         """
         public = [each for each in self.shown if each.to is None]
         own = [each.but(to=(player,)) for each in self.shown if player in (each.to or ())]

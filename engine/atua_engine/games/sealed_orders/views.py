@@ -68,7 +68,8 @@ def view(state: SealedState, me: PlayerId | None, *, secrets: bool, over: bool) 
 
     texts, answered = state.open.texts, state.open.answers
     questions = state.questions if secrets else news.public_questions(state)
-    file, is_open = None if over else state.file, not over and not state.has_failed
+    file = None if over else state.file
+    is_open = not over and not state.has_failed
     has_values = bool(state.values_of(state.players[0]))
     return SealedView(
         your_text=texts.get(me) if me else None,

@@ -51,14 +51,15 @@ export const peopleOf = (view) => ("members" in view ? view.members : view.playe
 export const nameIn = (view, id) =>
   [...peopleOf(view), ...view.hosts].find((each) => each.id === id)?.name;
 
-/** Returns the viewer's name, if they have one. @param {MatchView | SeasonView} view */
-export const ownName = (view) => nameIn(view, personIn(view) ?? view.viewer.host_id);
+/** Returns the viewer's name, or else their role. @type {(view: MatchView | SeasonView, asRole?: (role: string) => string) => string} */
+export const holderIn = (view, asRole = String) =>
+  nameIn(view, personIn(view) ?? view.viewer.host_id) ?? asRole(view.viewer.role);
 
 /** @type {(view: MatchView | SeasonView, credentials: Partial<Seat>) => string} */
 export function add(view, credentials) {
   const role = personIn(view) ?? view.viewer.host_id ?? view.viewer.role;
   const id = `${view.id}/${role}`;
-  const holder = ownName(view) ?? view.viewer.role;
+  const holder = holderIn(view);
   const game = Reflect.get(view, "game");
   const name = view.name ?? game;
   // What this browser holds already stays, as when a host has taken a seat since.
@@ -90,7 +91,8 @@ export function openNotified(fragment) {
  * @type {(answer: Json, change: Change) => void}
  */
 export function keep(answer, { purpose, hostSeat, code }) {
-  const [view, person] = [answer?.match ?? answer?.season, answer?.player_id ?? answer?.member_id];
+  const view = answer?.match ?? answer?.season;
+  const person = answer?.player_id ?? answer?.member_id;
   if (purpose === "hand over" && answer?.token && person) {
     unsent.set(`${view.id}/${person}`, answer.token);
   } else if (purpose === "hand over" && answer?.season) {

@@ -117,8 +117,8 @@ function ticks(schema, options, binding) {
     const disabled = !checked && picked.length >= (schema.maxItems ?? Infinity);
     const box = h("input", { type: "checkbox", checked, disabled, onchange });
     // A player's picks may be a ranking.
-    const place = picked.length > 1 && picked.indexOf(value) + 1;
-    const rank = checked && place && h("small", { "aria-hidden": "true" }, `${place}.`);
+    const isRanked = checked && picked.length > 1;
+    const rank = isRanked && h("small", { "aria-hidden": "true" }, `${picked.indexOf(value) + 1}.`);
     return h("label.check", { key: String(value) }, box, h("span", { dir: "auto" }, label), rank);
   });
   return fieldset(schema, binding, boxes);

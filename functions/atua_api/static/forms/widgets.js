@@ -68,6 +68,7 @@ export function allocation(schema, binding) {
     );
   });
   const rest = `${left} of ${most} left${exact ? " to share out" : ""}.`;
-  const [look, state] = left < 0 ? ["strong.fault", `That is ${-left} too many.`] : ["small", rest];
-  return fieldset(schema, binding, rows, h(look, { key: "left", role: "status" }, state));
+  const state = left < 0 ? `That is ${-left} too many.` : rest;
+  const status = h(left < 0 ? "strong.fault" : "small", { key: "left", role: "status" }, state);
+  return fieldset(schema, binding, rows, status);
 }

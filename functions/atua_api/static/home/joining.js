@@ -13,7 +13,7 @@ import { ask, card, counted, h, hint, paragraphs } from "../ui.js";
 import { drawPractising, likeIt } from "./practice.js";
 
 const LOOK_AGAIN_MS = 4000;
-const PLAIN = { kind: "plain" };
+/** @typedef {Schemas["Invitation"] | Schemas["SeasonInvitation"]} Invitation */
 const CHANGED = "The host has changed this since you opened the page.";
 
 /** @param {string} code */
@@ -53,7 +53,7 @@ async function isPlayers({ token, matchId }) {
 
 /**
  * Fetches an invitation every few seconds, since the host can change it while this page is open.
- * @type {(path: string, signal: AbortSignal) => {latest?: Json, lookAgain: () => Promise<void>}}
+ * @type {(path: string, signal: AbortSignal) => {latest?: Invitation, lookAgain: () => Promise<void>}}
  */
 function watchInvitation(path, signal) {
   const watched = { latest: undefined, lookAgain };
@@ -90,7 +90,7 @@ function lateScreen(path, code, signal) {
 /** @type {(code: string, signal: AbortSignal) => Promise<PageScreen | void>} */
 export async function joinScreen(code, signal) {
   const path = `v1/invitations/${encodeURIComponent(code)}`;
-  /** @type {[Schemas["Invitation"] | Schemas["SeasonInvitation"] | Problem, Schemas["Claimable"] | Problem]} */
+  /** @type {[Invitation | Problem, Schemas["Claimable"] | Problem]} */
   const [invitation, claimable] = await Promise.all([
     get(path).catch((error) => error),
     get(`${path}/claims`).catch((error) => error),
@@ -112,10 +112,12 @@ export async function joinScreen(code, signal) {
   const title = game?.title ?? "A season";
   const unfair = "You are the host and see every secret, so playing too is not fair.";
   const watched = watchInvitation(path, signal);
+  /** @type {() => Invitation & Partial<Schemas["Invitation"]>} */
   const shown = () => watched.latest ?? invitation;
   const told = () => smallPrint(shown(), shown().schedule);
   const toldAtFirst = told();
   const news = () => told().filter((line) => !toldAtFirst.includes(line));
+  const toPractise = () => game && likeIt(game, Reflect.get(shown().settings ?? {}, "title"));
   const mayJoin = async () => {
     await watched.lookAgain();
     if (news().length && !(await ask(CHANGED, "Join anyway", undefined, paragraphs(news())))) {
@@ -134,8 +136,7 @@ export async function joinScreen(code, signal) {
       ),
       (made.get(claimedBy)?.isRefused ?? !made.get(claimedBy)) &&
         card(null, drawJoinForm(code, isSeason ? undefined : hostSeat, mayJoin)),
-      game &&
-        drawPractising(likeIt(game, shown().settings.title), "Practise first", PLAIN, { code }),
+      drawPractising(toPractise(), "Practise first", { kind: "plain" }, { code }),
       drawClaiming(claimedBy),
     ],
   };

@@ -147,7 +147,7 @@ export const howToPlay = (game, about = [], links = []) =>
 
 /** @param {Sight} sight */
 function drawChips({ sitting, view, briefing, game }) {
-  const name = h("bdi", {}, seats.ownName(view) ?? capital(view.viewer.role));
+  const name = h("bdi", {}, seats.holderIn(view, capital));
   return h(
     "div.chips",
     {},

@@ -39,7 +39,7 @@ export async function seasonScreen(seat, signal) {
     if (!view || !briefing) return null;
     followRunning(view);
     document.title = view.name;
-    const me = h("span", { dir: "auto" }, seats.ownName(view) ?? capital(view.viewer.role));
+    const me = h("span", { dir: "auto" }, seats.holderIn(view, capital));
     const matches = view.matches
       .toReversed()
       .map((match) => drawMatchLink(sitting, match, games, running.get(match.id)?.briefing));

@@ -166,7 +166,7 @@ export class Sitting {
     if (!stored || this.within || this.actingFor) return;
     const name =
       view.name ?? Reflect.get(view, "settings")?.title ?? this.game?.title ?? stored.name;
-    const holder = seats.ownName(view) ?? view.viewer.role;
+    const holder = seats.holderIn(view);
     if (name !== stored.name || holder !== stored.holder) seats.save(stored.id, { name, holder });
   }
 

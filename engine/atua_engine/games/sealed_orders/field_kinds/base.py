@@ -55,7 +55,7 @@ Options = Annotated[
 
 
 def _condition_from_form(typed: Any) -> Any:
-    """Parses a form's lines, such as "move = Swap", and makes a list of a single answer."""
+    """Converts a typed `when`, such as the line "move = Swap", to {"move": ["Swap"]}."""
     if isinstance(typed, dict):
         return {k: v if isinstance(v, list | tuple) else [v] for k, v in typed.items()}
     if not isinstance(typed, str):
@@ -219,7 +219,7 @@ class QuestionField(Input):
         return {"": answer}
 
     def fault_for(self, seats: Sequence[Seat]) -> str | None:
-        """Returns why its `count` can never be met by those who are asked, if it cannot."""
+        """Returns an error message if these players can never make as many picks as it needs."""
         return None
 
     def is_left_blank(self, typed: Any) -> bool:

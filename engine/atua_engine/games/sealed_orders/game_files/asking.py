@@ -57,7 +57,7 @@ def open_round(at: Round, wanted: Sequence[Effect]) -> Move[SealedState]:
 
 
 def hosts_defaults(at: Round) -> Json:
-    """Returns the host's answer for a turn of theirs that was closed without one."""
+    """Returns the default answer to the file's question to the host, who has not answered."""
     assert at.state.file and at.state.file.host_question
     seat = play.seat_of(at, at.state, None)
     return answers.defaults(at.state.file.host_question, seat, at.chance)
@@ -93,7 +93,7 @@ def _require_asked_once(state: SealedState, put: Sequence[tuple[Ask, Question]])
 
 
 def _question(at: Round, ask: Ask) -> Question | None:
-    """Returns an effect's question as a host would have asked it."""
+    """Checks a question that the file asks, and returns it. It is None if nobody is asked."""
     if ask.question is None:
         return None
     is_public, is_a_turn = ask.how == "public", ask.how == "turn"
@@ -128,7 +128,7 @@ def _check_for_the_host(at: Round, question: Question) -> None:
 
 
 def _as_asked(ask: Ask, question: Question) -> FileQuestion:
-    """Notes what the file needs to read the answers: its check, and its own form of each option."""
+    """Returns what is kept of a file's question: its check's name, and the options' own values."""
     options = {}
     for field in question.fields:
         texts = getattr(field, "options", None) or ()

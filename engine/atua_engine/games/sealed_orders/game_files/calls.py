@@ -54,7 +54,10 @@ def start(at: Round) -> Called:
 
 
 def close(closed: Round, after: SealedState, given: Given, silent: Sequence[PlayerId]) -> Called:
-    """`closed` is the position as the round closed, and `after` the state once that is done."""
+    """Calls the file to judge a closed round, and returns what the call has done.
+
+    `closed` is the position as the round closed. `after` is the state once what was spent is taken.
+    """
     state, file = closed.state, closed.state.file
     assert file
     players = list(map(str, state.players))
@@ -99,8 +102,10 @@ def _applied(at: Round, output: Output) -> Called:
     for show in reversed(shows.values()):
         with failures.at_line(show.line):
             _check_figures([show.figure] if show.figure else [])
-            new = Shown(name=show.name, to=show.to, text=show.text, figure=show.figure)
-            move = showing.show(replace(at, state=state), new.but(by_file=True))
+            new = Shown(
+                name=show.name, to=show.to, text=show.text, figure=show.figure, by_file=True
+            )
+            move = showing.show(replace(at, state=state), new)
         state, notices = move.state, [*notices, *move.notices]
     assert state.file
     file = FileState(
@@ -166,9 +171,8 @@ def _amount(name: str, given: int | str | list[str]) -> Amount:
         if name == GARNETS and given < 0:
             raise FileFailure(f"A player would have {given} garnets. Take no more than they have.")
         return given
-    listed = [given] * bool(given) if isinstance(given, str) else given
     try:
-        cards: Amount = validated(_CARDS.validate_python, listed)
+        cards: Amount = validated(_CARDS.validate_python, running.as_cards(given))
     except Invalid as invalid:
         raise FileFailure(f"Each text in player.{name} {invalid.fault}.") from None
     return cards

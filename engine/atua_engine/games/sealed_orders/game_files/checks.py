@@ -20,9 +20,10 @@ _LONGEST_SENTENCE = 500
 def verdicts(
     at: Round, player: PlayerId | None, place: int, candidates: Sequence[Json]
 ) -> tuple[list[str | None], str]:
-    """Returns the check's sentence on each candidate up to the first that passes, which has None.
+    """Runs a question's check on each of the `candidates` in turn, until one passes.
 
-    It also returns what the check printed. `player` is None for the host. Raises `FileFailure`.
+    It returns the check's reason for refusing each, or None for the one that passed, and also what
+    the check printed. `player` is None for the host. Raises `FileFailure`.
     """
     state, file = at.state, at.state.file
     assert file
@@ -40,7 +41,7 @@ def verdicts(
 
 
 def on_handing_in(at: Round, player: PlayerId | None, place: int, given: Json) -> Move[SealedState]:
-    """Returns a move that changes no answer. It has a refusal, unless the answer passes."""
+    """Runs the file's check on an answer. The move that it returns has the refusal, if any."""
     try:
         [sentence], printed = verdicts(at, player, place, [given])
     except FileFailure as failure:

@@ -32,7 +32,10 @@ _ADVICE = {
 
 
 def explained(stop: Stop, known: Mapping[str, Sequence[str]], seconds: float) -> str:
-    """`known` has the names that the game, a player and an answer have, by their classes."""
+    """Returns a message that tells a file's author why their file stopped.
+
+    `known` has the attributes of the game, a player and an answer, to suggest in place of a typo.
+    """
     message = stop.message[:_LONGEST_MESSAGE]
     if stop.cause == "time":
         return f"This ran for over {seconds:g} seconds. Look for a loop that never ends."

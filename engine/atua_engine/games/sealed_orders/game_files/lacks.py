@@ -156,7 +156,7 @@ def _of_syntax(file: Source) -> Iterator[tuple[int, str]]:
                 yield node.lineno, f"There is no `{name}` here. Keep what you need in a dictionary."
             case ast.Attribute(attr=name) if name in METHODS and name not in file.attributes_set:
                 yield node.lineno, f"There is no `{name}` here. {METHODS[name]}"
-            case ast.ClassDef() if {getattr(base, "id", "") for base in node.bases} - classes:
+            case ast.ClassDef() if any(getattr(b, "id", "") not in classes for b in node.bases):
                 instead = "Leave the brackets out."
                 yield node.lineno, f"A class can extend only one of your own. {instead}"
 

@@ -157,7 +157,7 @@ def _with_values(file: Source, top: _Top, rules: str | None) -> SealedSettings:
             raise failure(name, "cannot be both public and secret")
         if not name.isidentifier() or name in source.PLAYERS_OWN or name.startswith("_"):
             raise failure(name, "needs another name: one word, and none that a player has already")
-        cards = [start] * bool(start) if isinstance(start, str) else start
+        cards = running.as_cards(start)
         are_cards = isinstance(cards, list) and all(isinstance(card, str) for card in cards)
         if not are_cards and type(start) is not int:
             fault = 'must start as a whole number, a text, or a list of texts such as ["7"]'

@@ -8,7 +8,7 @@ from atua_engine.games.sealed_orders.game_files import source
 from atua_engine.games.sealed_orders.game_files.source import Source
 
 _BUILT_IN_TYPES = {"str": str, "list": list, "dict": dict, "set": set}
-_BUILT_IN_METHODS = {"most_common"}.union(*map(dir, _BUILT_IN_TYPES.values()))
+_BUILT_IN_METHODS = {"most_common", *dir(str), *dir(list), *dir(dict), *dir(set)}
 
 
 class Rewritten(NamedTuple):

@@ -1,7 +1,7 @@
 """Makes one call of a game file in the sandbox."""
 
 from collections.abc import Mapping
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -37,7 +37,10 @@ def call(
     seed: int = 0,
     seconds: float = limits.SECONDS_OF_A_CALL,
 ) -> Returned:
-    """Raises `FileFailure`. A call that runs out of time or loses its worker is repeated."""
+    """Runs a game file in the sandbox with one request, and returns its output.
+
+    It is tried once more if it runs out of time or loses its worker. Raises `FileFailure`.
+    """
     code, own_lines = rewriting.rewritten(file, files.reports_every_line)
     request = request | {
         "top_level": file.top_level,
@@ -81,6 +84,11 @@ def _within_limits(output: object) -> str:
     return output
 
 
+def as_cards(given: Any) -> Any:
+    """Returns a text as a list of one card, or of none if it is empty. The rest is unchanged."""
+    return [given] * bool(given) if isinstance(given, str) else given
+
+
 def source_of(at: Round) -> Source:
     """Returns the match's file, as it was last mended."""
     file_hash = at.state.judged_by(at.settings).file_hash or ""
@@ -88,7 +96,7 @@ def source_of(at: Round) -> Source:
 
 
 def request_for(at: Round, stage: str, function: str, round: int) -> Json:
-    """Returns how the match stands, as `prelude.calling` takes it."""
+    """Returns the JSON that the sandbox needs to call one of the file's functions in a match."""
     state, settings = at.state, at.state.judged_by(at.settings)
     assert state.file and settings.facts
     one_card = settings.facts.single_cards
@@ -123,7 +131,11 @@ def request_for(at: Round, stage: str, function: str, round: int) -> Json:
 def packed_answer(
     question: Question, asked: FileQuestion, answers: Json, players: list[str]
 ) -> Json:
-    """Returns an answer as the file reads it: with players, and the options as it gave them."""
+    """Converts an answer to the JSON from which the sandbox makes `player.answer`.
+
+    A player's id is marked to become a player object. An option becomes the value that the file
+    gave for it, such as 7 for "7".
+    """
     packed: Json = {}
     for field in (each for each in question.fields if each.name in answers):
         own: Mapping[str, object] = asked.options.get(field.name, {})

@@ -18,7 +18,6 @@ _MOST_NESTING = 100
 _PRELUDE = ("keeping", "parts", "playing", "guards", "calling")
 _IN_A_FENCE = re.compile(r"\A\s*```\w*[^\S\n]*\n(.*?)\s*```\s*\Z", re.DOTALL)
 _INDENTATION = re.compile(r"^[ \t\N{NO-BREAK SPACE}]+", re.MULTILINE)
-_TYPE_STRAIGHT = "Type straight ones: \" or '."
 _CURLY_QUOTES = re.compile("[\u2018\u2019\u201c\u201d\u201e]")
 _CHANGING_METHODS = frozenset(
     {"append", "extend", "insert", "pop", "remove", "sort", "reverse", "clear", "update"}
@@ -60,7 +59,8 @@ def parsed(text: str) -> ast.Module:
 def _syntax_failure(error: SyntaxError, text: str) -> FileFailure:
     culprit = (error.text or "") if "unterminated" in error.msg else error.msg
     if _CURLY_QUOTES.search(culprit):
-        advice = f"This has curly quotes, as a word processor makes them. {_TYPE_STRAIGHT}"
+        advice = "This has curly quotes, as a word processor makes them."
+        advice += " Type straight ones: \" or '."
     elif isinstance(error, IndentationError):
         advice = f"The indentation is wrong: {error.msg}. Indent each level by four spaces."
     else:
@@ -129,7 +129,7 @@ class Source:
 
     @cached_property
     def field_names(self) -> list[str]:
-        """The names that the file can ask. If it builds its fields, any word in it can be."""
+        """The names of the fields that the file may ask. With `**fields`, any word in it may be."""
         keywords = [
             keyword.arg
             for node in self.nodes
@@ -176,7 +176,7 @@ class Source:
 
 @lru_cache(maxsize=16)
 def of(match_id: str, text: str) -> Source:
-    """Each match has its own entry, so that a call's time says nothing of another's file."""
+    """Parses a file, with a cache for each match, so that timing betrays no other match's file."""
     return Source(text)
 
 

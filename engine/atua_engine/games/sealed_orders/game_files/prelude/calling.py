@@ -102,7 +102,7 @@ def _values_of(player: Any, request: Any, seen: dict[int, str]) -> dict[str, Any
 
 
 def _checked(request: Any, check: Any) -> list[str | None]:
-    """Returns the check's word on each candidate, up to the first that passes."""
+    """Calls a check on each candidate answer until one passes, and returns what it said."""
     verdicts = []
     for candidate in request["candidates"]:
         game = _game_of(request)

@@ -13,7 +13,7 @@ _OWN_NAMES = {
 
 
 def _setting(owner: Any, name: str, line: int) -> Any:
-    """Returns `owner`, whose attribute is about to be set."""
+    """Raises an error unless the file may set this attribute of `owner`. Returns `owner`."""
     kind = _kind_of(owner)
     if _run.stage == "top" or (_run.stage == "check" and kind != "_Answer"):
         return owner
@@ -40,13 +40,13 @@ def _setattr(line: int, owner: Any, name: str, value: Any) -> None:
 
 
 def _at_line(owner: Any, line: int) -> Any:
-    """Returns `owner`, whose method is about to be called."""
+    """Notes the file's line for the effect that a method of `owner` will have. Returns `owner`."""
     _run.line = line
     return owner
 
 
 def _drawing(source: Any) -> Any:
-    """Returns `source`, which is the module `random` or one of its functions."""
+    """Raises an error if the file may not use `random` now. Otherwise returns `source`."""
     if _run.stage == "top":
         raise _slip("A draw at the top level would be made anew in each round. Draw in `start`.")
     if _run.stage == "check":

@@ -28,7 +28,7 @@ _run = _Run()
 
 
 def _slip(message: str, line: int | None = None) -> Exception:
-    """Returns an error in our own words. `line` is for when no line of the file is running."""
+    """Returns an error for the file's author. Give `line` if no line of the file is running."""
     if line:
         print(line, file=_sys.stderr)
     return RuntimeError(message)
@@ -43,7 +43,11 @@ def _is_player(thing: Any) -> bool:
 
 
 def _packed(thing: Any, name: str, seen: dict[int, str]) -> Any:
-    """Returns a thing as JSON can hold it. `seen` has the attribute that holds each container."""
+    """Converts a value to JSON data, to keep until the next round. `name` is for errors.
+
+    `seen` maps each list or dictionary packed so far to its attribute, to refuse one that is
+    shared.
+    """
     kind = _kind_of(thing)
     if kind == "float" and thing - thing != 0:
         raise _slip(f"{name} holds {thing}, which cannot be kept.", _line_of(name))

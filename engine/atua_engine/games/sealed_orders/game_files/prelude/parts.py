@@ -73,7 +73,7 @@ def _as_answer(default: Any, spec: dict[str, Any]) -> Any:
 
 
 def _listed(things: Any, what: str) -> list[Any]:
-    """Returns each of some things once. A text is refused, since it would fall into letters."""
+    """Returns `things` as a list without repeats. Refuses a lone text or number."""
     if isinstance(things, str | int):
         raise _slip(f"{what} must be a list, in square brackets.")
     return list(dict.fromkeys(things))
@@ -206,5 +206,5 @@ def coordinates(square: Any) -> tuple[int, int]:
 
 
 def square(column: int, row: int) -> str:
-    """A square beyond the edges gets a name that no board has, so that it can be looked for."""
+    """Returns the name of the square at a column and a row, even one beyond the edges."""
     return f"{_LETTERS[column] if 0 <= column < len(_LETTERS) else '?'}{row + 1}"
