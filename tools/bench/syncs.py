@@ -1,7 +1,7 @@
 """`atua serve` on a slow disk, where each sync takes 5 ms."""
 
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -56,7 +56,8 @@ def measure(scratch: Path) -> Iterator[Figure]:
 
         one, many = side_by_side(3, partial(drive, "actions"), partial(drive, "many"))
         # A busy match on another server shows what any busy program does to this machine.
-        waits = (wait, *(partial(wait_beside_a_busy_match, each) for each in (ours, another)))
+        busy = (partial(wait_beside_a_busy_match, each) for each in (ours, another))
+        waits: list[Callable[[], float]] = [wait, *busy]
         idle, beside, elsewhere = side_by_side(15, *(partial(undisturbed, w) for w in waits))
     yield Figure("Slow syncs: actions of one match", one, "/s", "")
     detail = f"{many:.0f} a second against {one:.0f}"
