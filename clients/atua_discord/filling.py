@@ -224,12 +224,12 @@ def _refusal(problem: Problem, draft: Draft) -> list[str]:
 
 
 def _screen(form: Form, draft: Draft, outlook: Sequence[str], first_change: int = 0) -> Screen:
-    offer, fault = draft.offer, draft.fault()
+    offer, fault, is_ready = draft.offer, draft.fault(), draft.is_ready
     heading = f"### {text.plain(offer['label'])}"
     lines = [heading, *_question(draft), *_summary(draft.inputs), *outlook]
     if fault:
         lines += ["", f"**Not yet right:** {text.plain(str(fault))}"]
-    elif draft.is_ready and not any(line.startswith(_REFUSED) for line in outlook):
+    elif is_ready and not any(line.startswith(_REFUSED) for line in outlook):
         lines += ["", text.plain(offer.get("confirm", "This is what will be sent."))]
     rows: list[list[Item]] = []
     changes = [
@@ -244,7 +244,7 @@ def _screen(form: Form, draft: Draft, outlook: Sequence[str], first_change: int 
         changes[:0] = [
             (f"page|{form.key}|{form.id}|{n}", _name_of(page)) for n, page in enumerate(pages)
         ]
-        if not draft.is_ready:
+        if not is_ready:
             wrong = {*draft.unfinished, fault and fault.where}
             page = next((n for n, each in enumerate(pages) if wrong.intersection(each)), 0)
             goes_on = button("Fill in", form.button_id("fill", page), goes_on=True)

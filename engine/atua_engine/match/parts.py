@@ -77,8 +77,9 @@ class GamePart:
         if isinstance(value, Model):
             return value
         try:
-            game, version = info.data.get("game", ""), info.data.get("rules_version")
-            rules = info.context or rules_of(game, version)
+            rules = info.context or rules_of(
+                info.data.get("game", ""), info.data.get("rules_version")
+            )
         except Refusal:
             return value
         try:
