@@ -97,7 +97,7 @@ def _prepared(pool: Monty, prelude: str) -> bytes:
 
 
 def _lower_priority(worker: int | None) -> None:
-    """Gives a worker process the lowest priority, so that no endless file slows the server."""
+    """Gives a worker process the lowest priority, so that the server's own work goes first."""
     if worker and sys.platform != "win32":
         with suppress(OSError):
             os.setpriority(os.PRIO_PROCESS, worker, 19)
