@@ -29,4 +29,9 @@ http.Server.prototype.listen = function (port, ready) {
   return listen.call(this, port, "127.0.0.1", ready);
 };
 
-Server({ games: [game], db: dir && new FlatFile({ dir }), origins: [] }).run(Number(port));
+// Every two minutes its store would read all files to find expired ones, and crash at one that is
+// half written. Nothing expires here.
+const stopScanning = () => dir && require("node-persist").stopExpiredKeysInterval();
+
+const server = Server({ games: [game], db: dir && new FlatFile({ dir }), origins: [] });
+server.run(Number(port), stopScanning);
