@@ -13,7 +13,7 @@ from websockets.sync.client import connect
 
 from atua_api.local.folder import open_table
 from atua_api.local.syncs import SharedSyncs
-from atua_api.local.turns import Turns
+from atua_api.local.turns import SCHEDULE, SubAccount, Turns
 from atua_api.store.table import ABSENT, Broken, ConditionFailed, Item, Key, Put
 from tests.support.client import eventually
 from tests.support.server import Server
@@ -105,6 +105,25 @@ def test_commits_share_a_sync_and_a_failed_condition_fails_no_other(tmp_path, si
     assert (errors, syncs) == ([None, ConditionFailed, None], 2)
     stored = open_table(tmp_path).query("m_1", "a", "z", limit=9)
     assert [item.key.sk for item in stored] == ["a", "c", "first"]
+
+
+def test_the_schedules_commit_waits_for_a_requests_sync_but_not_for_ever(tmp_path):
+    table, turns, batches = open_table(tmp_path), Turns(), []
+    shared, stage = SharedSyncs(table, turns), table.stage
+    table.stage = lambda batch: batches.append(len(batch)) or stage(batch)
+
+    def commit(caller, name):
+        return turns.take(caller, lambda: shared.commit(new(name)))
+
+    async def run():
+        await commit(SubAccount(SCHEDULE, 1), "alone")
+        shared._recent_seconds.extend([30] * 9)
+        waiting = commit(SubAccount(SCHEDULE, 2), "waiting")
+        await asyncio.sleep(0.1)
+        await asyncio.gather(commit("player", "urgent"), waiting)
+
+    asyncio.run(asyncio.wait_for(run(), 20))
+    assert batches == [1, 2]
 
 
 def test_a_failed_sync_fails_its_whole_batch(tmp_path):

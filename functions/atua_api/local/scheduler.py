@@ -10,7 +10,7 @@ from atua_api.handlers import queue, sweep
 from atua_api.local.gateway import LocalContext
 from atua_api.local.lanes import PAUSE_AFTER_FAILURE, Lanes
 from atua_api.local.sockets import LocalBoard
-from atua_api.local.turns import SubAccount, Turns
+from atua_api.local.turns import SCHEDULE, SubAccount, Turns
 from atua_api.service.jobs import Deliver, Job
 from atua_api.service.runtime import Runtime
 from atua_api.store.sqlite import SqliteTable
@@ -51,7 +51,7 @@ class LocalQueue:
         if self.turns is None or isinstance(job, Deliver):  # A delivery waits for the network.
             return work()
         try:
-            return self.turns.take_from_a_thread(SubAccount("schedule", job.key), work)
+            return self.turns.take_from_a_thread(SubAccount(SCHEDULE, job.key), work)
         except (RuntimeError, CancelledError):  # The server is stopping.
             return False
 

@@ -10,12 +10,13 @@ import time
 from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from statistics import median
 from typing import NamedTuple
 
 from atua_api.local.turns import Turns
 from atua_api.store.sqlite import SqliteTable, pause_before_next_try
-from atua_api.store.table import Delete, Put, Write
+from atua_api.store.table import Put, Write
 
 # Handing a batch to the thread costs more than it saves, unless its sync takes longer than this
 # many seconds or it has more than this many characters.
@@ -31,6 +32,8 @@ class _Commit(NamedTuple):
     done: "asyncio.Future[BaseException | None]"
     """Its result is the error to raise, if there is one."""
     made_at: float
+    can_wait: bool
+    """Whether it is the schedule's, so that no request waits for it."""
 
 
 class SharedSyncs:
@@ -48,14 +51,22 @@ class SharedSyncs:
         if not self._turns.is_in_a_job:
             return self._turns.take_from_a_thread("deliveries", lambda: self.commit(writes))
         done = asyncio.get_running_loop().create_future()
-        self._next_batch.append(_Commit(writes, done, time.monotonic()))
+        can_wait = self._turns.is_the_schedules_turn
+        self._next_batch.append(_Commit(writes, done, time.monotonic(), can_wait))
         if not self._turns.has_new_jobs:
-            self._begin_if_free()
+            self._begin_when_needed()
         elif len(self._next_batch) == 1:  # Requests that have just come may commit too.
             asyncio.get_running_loop().call_later(_GATHERING, self._begin_if_free)
         if error := done.result() if done.done() else self._turns.wait_for(done):
             raise error
         return None
+
+    def _begin_when_needed(self) -> None:
+        """Lets the schedule's commits wait for a request's, which their own sync would delay."""
+        if any(not commit.can_wait for commit in self._next_batch):
+            self._begin_if_free()
+        elif self._next_batch:
+            asyncio.get_running_loop().call_later(self._usual_seconds, self._begin_if_free)
 
     def _begin_if_free(self) -> None:
         if self._next_batch and not self._is_busy:
@@ -87,7 +98,7 @@ class SharedSyncs:
             self._recent_seconds.append(time.perf_counter() - started)
             return failures
 
-        if staged and median(self._recent_seconds) < _SLOW:
+        if staged and self._usual_seconds < _SLOW:
             self._end(batch, finish())
         else:
             self._syncer.submit(lambda: loop.call_soon_threadsafe(self._end, batch, finish()))
@@ -96,11 +107,20 @@ class SharedSyncs:
         self._is_busy = False
         for commit, failure in zip(batch, failures, strict=True):
             commit.done.set_result(failure)
-        self._begin_if_free()
+        self._begin_when_needed()
+
+    @property
+    def _usual_seconds(self) -> float:
+        """How long a sync has lately taken."""
+        return median(self._recent_seconds)
 
 
 def _takes_long(batch: list[Sequence[Write]]) -> bool:
     """Returns whether a batch is large, or erases something, which also empties SQLite's log."""
-    writes = [write for each in batch for write in each]
-    erases = any(isinstance(write, Delete) and write.expect is None for write in writes)
-    return erases or sum(len(each.item.body) for each in writes if isinstance(each, Put)) > _LARGE
+    characters = 0
+    for write in chain.from_iterable(batch):
+        if isinstance(write, Put):
+            characters += len(write.item.body)
+        elif write.expect is None:
+            return True
+    return characters > _LARGE

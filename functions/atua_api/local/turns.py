@@ -30,6 +30,9 @@ class SubAccount(NamedTuple):
     own: Hashable
 
 
+# The schedule's jobs share this account.
+SCHEDULE = "schedule"
+
 # Most requests end within their first slice. Later slices are shorter, so that others wait less.
 SLICE, _LATER_SLICE = 0.001, 0.0004
 # A caller who was idle starts this far ahead of the busy ones, and no further.
@@ -107,6 +110,10 @@ class Turns:
     def has_new_jobs(self) -> bool:
         """Whether some caller's first job has yet to begin."""
         return any(jobs[0].worker is None for jobs in self._waiting.values())
+
+    @property
+    def is_the_schedules_turn(self) -> bool:
+        return _accounts_of(self.caller)[0] == SCHEDULE
 
     @property
     def is_in_a_job(self) -> bool:
