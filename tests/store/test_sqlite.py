@@ -1,4 +1,6 @@
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -23,7 +25,6 @@ def test_a_deletion_does_not_wait_for_a_reader(tmp_path):
 
 def test_nobody_commits_or_checkpoints_while_another_connection_does_either(tmp_path):
     one, other = open_table(tmp_path), open_table(tmp_path)
-    other._turn.execute("PRAGMA busy_timeout = 0")
     statements = []
     other._db.set_trace_callback(statements.append)
     with one._writing():
@@ -34,6 +35,23 @@ def test_nobody_commits_or_checkpoints_while_another_connection_does_either(tmp_
     assert statements == []
     other.transact([Put(ITEM)])
     assert one.get(ITEM.key) == ITEM
+
+
+def test_the_writers_lock_keeps_another_process_out(tmp_path):
+    trying = (
+        "import pathlib; from atua_api.local.folder import open_table\n"
+        "table = open_table(pathlib.Path()); print(flush=True)\n"
+        "while input(): print(table._try_to_lock(), flush=True)"
+    )
+    table, pipes = open_table(tmp_path), {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(
+        [sys.executable, "-c", trying], cwd=tmp_path, bufsize=0, **pipes
+    ) as other:
+        other.stdout.readline()
+        with table._writing():
+            other.stdin.write(b"try\n")
+            assert other.stdout.readline().strip() == b"False"
+        assert other.communicate(b"try\n\n")[0].strip() == b"True"
 
 
 def test_a_sync_reaches_the_disk_on_macos_too(tmp_path):

@@ -68,7 +68,7 @@ def added(
     kept, writes = dict(newest), list[Put]()
     for reader, mark in new.items():
         before = kept.get(reader) or Marks()
-        kept[reader] = Marks(after=before.after, marks=(*before.marks, mark))
+        kept[reader] = before.but(marks=(*before.marks, mark))
     full = (reader for reader in new if len(kept[reader].marks) >= _MARKS_IN_AN_ITEM)
     for reader in sorted(full, key=lambda reader: -len(kept[reader].marks))[:_ITEMS_IN_A_COMMIT]:
         position = new[reader][:2]

@@ -149,8 +149,8 @@ def change(
     if step.closed:
         earlier = before.closes if before.match.so_far.reopenings else ()
         change = replace(change, head=change.head.but(closes=(*earlier, change.commit_key.sk)))
-    history = _history(store, change.head, step, stamp)
-    return replace(change, also=(*change.also, *history))
+    history = tuple(_history(store, change.head, step, stamp))
+    return replace(change, also=(*change.also, *history)) if history else change
 
 
 def fitting_one_commit(notices: Sequence[Notice]) -> tuple[Notice, ...]:

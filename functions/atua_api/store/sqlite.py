@@ -4,7 +4,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, cast
 
@@ -50,7 +50,7 @@ class SqliteTable:
 
     def __init__(self, path: Path) -> None:
         self._lock, self._reading = threading.Lock(), threading.Lock()
-        with _translating_errors():
+        with _TranslatingErrors():
             self._db, self._turn = _connect(path), _connect(_lock_file(path))
             # FULL syncs the log at each commit, so that a power cut loses nothing either. On macOS
             # only fullfsync makes a sync reach the disk.
@@ -100,7 +100,7 @@ class SqliteTable:
     def try_to_begin(self) -> bool:
         """Begins a transaction, unless somebody else is writing."""
         # Even with the lock, another program such as SQLite's shell may be writing.
-        return self._try_to_lock() and _begins(self._db, "IMMEDIATE", otherwise=self._unlock)
+        return self._try_to_lock() and _begins(self._db, otherwise=self._unlock)
 
     def _try_to_lock(self) -> bool:
         """Becomes the only writer among all threads and processes, unless another is writing.
@@ -110,7 +110,7 @@ class SqliteTable:
         does.
         """
         has_the_threads_lock = self._lock.acquire(blocking=False)
-        return has_the_threads_lock and _begins(self._turn, "EXCLUSIVE", self._lock.release)
+        return has_the_threads_lock and _begins(self._turn, self._lock.release)
 
     def stage(self, batch: Sequence[Sequence[Write]]) -> list[ConditionFailed | None]:
         """Makes each transaction's writes, which nobody sees yet.
@@ -119,7 +119,7 @@ class SqliteTable:
         other error undoes the whole batch, and unlocks.
         """
         try:
-            with _translating_errors():
+            with _TranslatingErrors():
                 return list(map(self._stage_one, batch))
         except BaseException:
             self._unlock()
@@ -128,7 +128,7 @@ class SqliteTable:
     def sync(self) -> None:
         """Commits what is staged, waits until the disk has it, and unlocks."""
         try:
-            with _translating_errors():
+            with _TranslatingErrors():
                 self._db.commit()
             self._empty_the_log()
         finally:
@@ -145,7 +145,7 @@ class SqliteTable:
 
     def commits_by_others(self) -> int:
         """Returns a number that changes when another connection has committed."""
-        with self._lock, _translating_errors():
+        with self._lock, _TranslatingErrors():
             return int(self._db.execute("PRAGMA data_version").fetchone()[0])
 
     def drop_expired(self, now: int) -> None:
@@ -157,14 +157,14 @@ class SqliteTable:
     def _writing(self) -> Iterator[None]:
         _keep_trying(self._try_to_lock)
         try:
-            with _translating_errors():
+            with _TranslatingErrors():
                 yield
         finally:
             self._unlock()
 
     def _unlock(self) -> None:
         try:
-            with _translating_errors():
+            with _TranslatingErrors():
                 self._db.rollback()
         finally:
             self._turn.rollback()
@@ -209,20 +209,20 @@ class SqliteTable:
             connection, lock = cast(sqlite3.Connection, self._reader), self._reading
             lock.acquire()
         try:
-            with _translating_errors(), closing(connection.execute(sql, parameters)) as rows:
+            with _TranslatingErrors(), closing(connection.execute(sql, parameters)) as rows:
                 yield rows
         finally:
             lock.release()
 
 
-def _begins(connection: sqlite3.Connection, mode: str, otherwise: Callable[[], None]) -> bool:
+def _begins(connection: sqlite3.Connection, otherwise: Callable[[], None]) -> bool:
     """Begins a transaction, or returns False if the database is locked.
 
     It calls `otherwise` whenever it does not begin one.
     """
     try:
-        with _translating_errors():
-            connection.execute(f"BEGIN {mode}")
+        with _TranslatingErrors():
+            connection.execute("BEGIN IMMEDIATE")
     except TableError as error:
         otherwise()
         if isinstance(error, Contended):
@@ -263,10 +263,10 @@ def _item(row: Any) -> Item:
     return Item(Key(row[0], row[1]), *row[2:])
 
 
-@contextmanager
-def _translating_errors() -> Iterator[None]:
-    try:
-        yield
-    except sqlite3.DatabaseError as error:
-        busy = getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
-        raise (Contended if busy else Broken)(f"SQLite: {error}") from None
+class _TranslatingErrors(AbstractContextManager[None]):
+    """Raises the table's errors in place of SQLite's. A class is faster than `contextmanager`."""
+
+    def __exit__(self, _type: object, error: BaseException | None, _traceback: object) -> None:
+        if isinstance(error, sqlite3.DatabaseError):
+            busy = getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
+            raise (Contended if busy else Broken)(f"SQLite: {error}") from None
