@@ -53,7 +53,7 @@ class _Recorder:
             headers["atua-player"] = player
         sent = b"" if body is None else json.dumps(body).encode()
         path = operation.path.format_map(self.path)
-        event = gateway.event(operation.method, path, query, headers.items(), sent)
+        event = gateway.event(operation.method, path, query, headers, sent)
         response = self._api.resolve(event, gateway.LocalContext())
         if response["statusCode"] != operation.status:
             raise RuntimeError(f"The example of {name} failed: {response['body']}")

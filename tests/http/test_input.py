@@ -135,25 +135,13 @@ def test_browsers_on_any_origin_can_call(api):
 
 def test_the_gateway_may_send_plain_text_and_put_a_stage_before_the_path(api):
     event = gateway.event(
-        "POST", "/live/v1/matches", "", [("authorization", f"Bearer {api.key}")], b""
+        "POST", "/live/v1/matches", "", {"authorization": f"Bearer {api.key}"}, b""
     )
     event["requestContext"]["stage"] = "live"
     del event["queryStringParameters"]
     status, _, text = api.invoke(event | {"body": TEXT, "isBase64Encoded": False})
     assert (status, json.loads(text)["match"]["name"]) == (201, "Zoë's party")
     assert api.invoke(event | {"body": '"\ud800"', "isBase64Encoded": False})[0] == 400
-
-
-def test_the_gateway_joins_repeated_headers(api):
-    match = api.stone()
-    etag = match.call("p1", "GET").headers["etag"]
-    bearer = ("Authorization", f"Bearer {match.tokens['p1']}")
-
-    def status(*headers):
-        return api.invoke(gateway.event("GET", f"/v1/matches/{match.id}", "", headers, b""))[0]
-
-    assert status(bearer, ("If-None-Match", '"old"'), ("If-None-Match", f"W/{etag}")) == 304
-    assert status(bearer, ("Authorization", f"Bearer {api.key}")) == 401
 
 
 def test_a_seat_can_act_200_times_in_a_round(api):

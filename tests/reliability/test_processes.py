@@ -178,6 +178,34 @@ def test_an_endless_body_is_refused_without_waiting_for_its_end(server):
         assert connection.recv(99).startswith(b"HTTP/1.1 413")
 
 
+def test_a_body_that_stalls_times_out_even_after_a_whole_request(tmp_path):
+    impatient = (
+        "from atua_api.local import gateway; gateway.BODY_TIMEOUT = 0.2\n"
+        "from atua_api.cli import main; main()"
+    )
+    whole = b"GET /health HTTP/1.1\r\n\r\n"
+    stalled = b"POST /v1/matches HTTP/1.1\r\nContent-Length: 99\r\n\r\n{"
+    with (
+        Server(tmp_path / "data", command=[sys.executable, "-c", impatient]) as server,
+        connect(server, whole + stalled) as connection,
+    ):
+        answers = connection.makefile("rb").read()
+    assert re.findall(rb"HTTP/1.1 (\d+)", answers) == [b"200", b"408"]
+
+
+def test_repeated_headers_are_joined(server):
+    match = server.stone()
+    etag = {name.lower(): text for name, text in match.call("p1", "GET").headers.items()}["etag"]
+    head = [f"GET /v1/matches/{match.id} HTTP/1.1", f"Authorization: Bearer {match.tokens['p1']}"]
+
+    def status(*headers):
+        with connect(server, "\r\n".join([*head, *headers, "", ""]).encode()) as connection:
+            return int(connection.recv(99).split()[1])
+
+    assert status(f"If-None-Match: W/{etag}", 'if-none-match: "old"') == 304
+    assert status(f"Authorization: Bearer {server.key}") == 401
+
+
 def test_a_backup_of_a_running_server_restores(server, tmp_path):
     match = giving_match(server)
     assert give(match, "p2").ok

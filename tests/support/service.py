@@ -92,7 +92,7 @@ class Service(Client):
 
     def send(self, method, url, headers, body):
         path, _, query = url.partition("?")
-        event = gateway.event(method, path, query, headers.items(), body)
+        event = gateway.event(method, path, query, headers, body)
         event["requestContext"]["http"]["sourceIp"] = self.address
         return self.invoke(event)
 

@@ -15,7 +15,7 @@ Transport = Callable[[str, str, dict[str, str], bytes], tuple[int, bytes]]
 
 def in_process(method: str, url: str, headers: dict[str, str], body: bytes) -> tuple[int, bytes]:
     path, _, query = url.partition("?")
-    event = gateway.event(method, path, query, headers.items(), body)
+    event = gateway.event(method, path, query, headers, body)
     answer = http.handler(event, gateway.LocalContext())
     return answer["statusCode"], answer["body"].encode()
 

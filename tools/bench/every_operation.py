@@ -22,7 +22,6 @@ from typing import Any, NamedTuple
 
 from atua_api.delivery import fan_out
 from atua_api.http.routes import OPERATIONS
-from atua_api.local import folder
 from atua_api.operations.declaring import PARAMETER, Operation
 from atua_api.service.visits import Who
 from atua_api.store.table import Delete
@@ -32,7 +31,7 @@ from tools import contract
 from tools.bench import largest, neighbours
 from tools.bench.callers import Client, Started, in_process
 from tools.bench.largest import Stream, filled_to_the_limit
-from tools.bench.rig import ATUA, SECRET, STONE, Figure, Rig, serving, undisturbed
+from tools.bench.rig import ATUA, STONE, Figure, Rig, rig_in, serving, undisturbed
 
 _SAMPLES, _MOST_SECONDS = 100, 4
 _QUERIES = {
@@ -50,10 +49,8 @@ class Request(NamedTuple):
 
 def measure(scratch: Path) -> Iterator[Figure]:
     data = scratch / "every-operation"
-    data.mkdir()
-    (data / "secret").write_bytes(SECRET)
     examples = {name: example.body for name, example in contract.record().items()}
-    rig = Rig(folder.open_table(data))
+    rig = rig_in(data)
     rig.runtime.allow_private_webhooks = True
     bystander, streams = rig.started(STONE, 9), _streams(rig)
     store, heaviest = _Restorable(data), {}

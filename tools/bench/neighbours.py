@@ -12,13 +12,12 @@ from random import Random, uniform
 from statistics import median
 from threading import Thread
 
-from atua_api.local import folder
 from atua_api.service import keys
 from atua_engine.model import Json
 from tools.bench import loads
 from tools.bench.callers import Client, Started
 from tools.bench.loads import Load
-from tools.bench.rig import ATUA, NEVER, SECRET, STONE, Figure, Rig, serving, undisturbed
+from tools.bench.rig import ATUA, NEVER, STONE, Figure, Rig, rig_in, serving, undisturbed
 
 _CONNECTIONS, _SECONDS, _GIFTS = 8, 3, 20_000
 _BYSTANDERS_PAUSE = 0.005
@@ -27,9 +26,7 @@ _ENDLESS = '"Endless"\ndef start(game):\n    while True:\n        pass\n'
 
 def measure(scratch: Path) -> Iterator[Figure]:
     data = scratch / "neighbours"
-    data.mkdir()
-    (data / "secret").write_bytes(SECRET)
-    rig = Rig(folder.open_table(data))
+    rig = rig_in(data)
     bystander, every_load = rig.started(STONE, 9), _loads(rig)
     with serving([*ATUA, "serve", "--data", str(data), "--port", "{}"]) as (port, process_id):
         for name, each in every_load.items():

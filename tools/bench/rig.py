@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 
 from atua_api import bootstrap
 from atua_api.local import gateway
+from atua_api.local.folder import open_table
 from atua_api.service import keys
 from atua_api.service.jobs import Job
 from atua_api.service.runtime import Runtime
@@ -117,10 +118,17 @@ class Rig:
         return Started(Client(), self.key, game, players, **options)
 
 
+def rig_in(data: Path) -> Rig:
+    """Makes a data folder that `atua serve` can open, and returns a rig that fills it."""
+    data.mkdir()
+    (data / "secret").write_bytes(SECRET)
+    return Rig(open_table(data))
+
+
 def request(method: str, url: str, token: str, body: bytes = b"") -> Json:
     path, _, query = url.partition("?")
     headers = {"authorization": f"Bearer {token}", "idempotency-key": "k" * 32}
-    return gateway.event(method, path, query, headers.items(), body)
+    return gateway.event(method, path, query, headers, body)
 
 
 @contextmanager

@@ -8,16 +8,14 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from atua_api.local import folder
 from tools.bench import neighbours, throughput
 from tools.bench.callers import Started
 from tools.bench.rig import (
     ATUA,
-    SECRET,
     STONE,
     Figure,
-    Rig,
     ratio,
+    rig_in,
     serving,
     side_by_side,
     undisturbed,
@@ -68,9 +66,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
 
 @contextmanager
 def _slow_server(data: Path, library: Path) -> Iterator[_Server]:
-    data.mkdir()
-    (data / "secret").write_bytes(SECRET)
-    rig = Rig(folder.open_table(data))
+    rig = rig_in(data)
     bystander = rig.started(STONE, 9)
     command = ["env", f"LD_PRELOAD={library}", *ATUA, "serve", "--data", str(data), "--port", "{}"]
     with serving(command) as (port, _):

@@ -54,7 +54,7 @@ def _in_process(request: httpx.Request) -> httpx.Response:
     """Answers one request with no server in between."""
     url = request.url
     event = gateway.event(
-        request.method, url.path, url.query.decode(), request.headers.items(), request.content
+        request.method, url.path, url.query.decode(), request.headers, request.content
     )
     answer = http.handler(event, gateway.LocalContext())
     return httpx.Response(answer["statusCode"], headers=answer["headers"], text=answer["body"])

@@ -4,7 +4,7 @@ import asyncio
 import base64
 import secrets
 from collections.abc import Awaitable, Callable, Iterable, Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -34,7 +34,7 @@ def event(
     method: str,
     path: str,
     query: str,
-    headers: Iterable[tuple[str, str]],
+    headers: Mapping[str, str],
     body: bytes,
     ip: str = "",
 ) -> dict[str, Any]:
@@ -44,7 +44,7 @@ def event(
         "routeKey": "$default",
         "rawPath": path,
         "rawQueryString": query,
-        "headers": _joined((name.lower(), value) for name, value in headers),
+        "headers": {name.lower(): value for name, value in headers.items()},
         "queryStringParameters": _joined(parse_qsl(query, keep_blank_values=True)),
         "requestContext": {
             "http": {"method": method, "path": path, "sourceIp": ip},
@@ -68,8 +68,10 @@ async def application(
     caller = accounts.by_credential(runtime, bearer_of(sent), acting_for)
     connection.caller = caller or accounts.by_address(scope["client"])
     body, more = b"", True
+    # Most requests have arrived whole by now, and a timer would only slow them.
+    is_arriving = "has_arrived" not in scope["state"]
     try:
-        async with asyncio.timeout(BODY_TIMEOUT):
+        async with asyncio.timeout(BODY_TIMEOUT) if is_arriving else nullcontext():
             while more and len(body) <= MAX_BODY:
                 message = await receive()
                 if message["type"] == "http.disconnect":
@@ -81,7 +83,7 @@ async def application(
 
     path, query = _text(scope["raw_path"]), _text(scope["query_string"])
     ip = scope["client"][0] if scope["client"] else ""
-    request = event(scope["method"], path, query, sent.items(), body, ip)
+    request = event(scope["method"], path, query, sent, body, ip)
     with suppress(ConnectionError):
         answer = await connection.in_turn(
             connection.caller, lambda: http.handler(request, LocalContext())

@@ -62,6 +62,7 @@ class BoundedProtocol(HttpToolsProtocol):
 
     def on_message_complete(self) -> None:
         self._progress()
+        self.scope["state"]["has_arrived"] = True
         super().on_message_complete()
 
     def _is_mine(self) -> bool:
