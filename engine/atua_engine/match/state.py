@@ -38,6 +38,7 @@ from atua_engine.model import (
     omitted_when_none,
 )
 from atua_engine.people import EXTERNAL, Named, references_in
+from atua_engine.remembering import remember_last
 
 T = TypeVar("T")
 _AS_IT_IS = GetPydanticSchema(lambda *_: core_schema.any_schema())
@@ -193,7 +194,7 @@ class Match(Model):
 
     @property
     def traits(self) -> Traits:
-        return self.rules.traits(self.settings)
+        return _traits(self.rules, self.settings)
 
     @property
     def title(self) -> str:
@@ -405,3 +406,8 @@ class Match(Model):
         if self.season:
             reason = "This match's people and tokens are its season's."
             raise Refusal(Code.NOT_ALLOWED, reason, hint="Manage them there.")
+
+
+@remember_last
+def _traits(rules: AnyGame, settings: Input) -> Traits:
+    return rules.traits(settings)
