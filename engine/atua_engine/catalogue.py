@@ -31,6 +31,10 @@ class Catalogue(Mapping[str, AnyGame]):
             self._loaded[game_id] = _load(*self._entries[game_id])
         return self._loaded[game_id]
 
+    def find(self, game_id: str) -> AnyGame | None:
+        """Returns None if no such game is installed. Every use of a match's rules comes here."""
+        return self._loaded.get(game_id) or (self[game_id] if game_id in self._entries else None)
+
     def __contains__(self, game_id: object) -> bool:
         return game_id in self._loaded or game_id in self._entries
 

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from atua_engine.briefings import Briefing, BriefingAction, offered
 from atua_engine.callers import Caller
@@ -19,11 +20,33 @@ from atua_engine.remembering import remember_last
 AnySight = Sight[Input, Model]
 
 
+class _Common(NamedTuple):
+    """What is the same in every viewer's briefing, once a match has begun."""
+
+    notices: list[str]
+    round_title: str | None
+    turn: PlayerId | None
+    is_hosts_turn: bool
+    last_close: Scene[Input]
+
+
+@remember_last
+def _common(match: Match) -> _Common:
+    rules, is_active = match.rules, match.status == "active"
+    closed = match.round if match.result else match.round - 1
+    return _Common(
+        notices=words.small_print(match),
+        round_title=match.named(rules.round_title(match.state)) if is_active else None,
+        turn=rules.turn(match.state) if is_active and not match.awaits_host else None,
+        is_hosts_turn=is_active and rules.hosting.is_awaited(match.state),
+        last_close=words.scene_of(match, closed, match.roster.names_at_close(closed)),
+    )
+
+
 def briefing(match: Match, view: MatchView, *, blind: bool = False) -> Briefing:
-    notices = words.small_print(match)
     if view.state is None:
-        return _of_the_lobby(match, view, notices)
-    game, sight = match.rules.words, _sight(match, view, view.state)
+        return _of_the_lobby(match, view)
+    game, common, sight = match.rules.words, _common(match), _sight(match, view, view.state)
     if view.result:
         last = _result(match, sight)
         if view.viewer.role != "host":
@@ -35,11 +58,11 @@ def briefing(match: Match, view: MatchView, *, blind: bool = False) -> Briefing:
         headline=_headline(match, sight),
         awaited=sight.awaited,
         deadline=view.deadline,
-        round_title=_round_title(match),
-        turn=_turn(match),
+        round_title=common.round_title,
+        turn=common.turn,
         sections=[section for section in sections if section.lines],
         links=words.links(match, view.state),
-        notices=notices,
+        notices=common.notices,
         actions=list(_actions(match, view, sight, blind)),
         open_actions=_open_actions(match, view),
         unavailable=_unavailable(match, sight, sight.me) if sight.me and not view.result else [],
@@ -54,11 +77,6 @@ def is_awaited(match: Match, player: PlayerId | None) -> bool:
 @remember_last
 def _awaited(match: Match) -> Sequence[PlayerId]:
     return views.waiting_for(match)
-
-
-def _awaits_the_host(match: Match, view: MatchView) -> bool:
-    is_a_host = view.viewer.role == "host" and match.status == "active"
-    return is_a_host and match.rules.hosting.is_awaited(match.state)
 
 
 def headline_for(match: Match, viewer: Caller) -> str:
@@ -85,7 +103,8 @@ def require_unchanged(
         raise changed.so("nothing was done")
 
 
-def _of_the_lobby(match: Match, view: MatchView, notices: list[str]) -> Briefing:
+def _of_the_lobby(match: Match, view: MatchView) -> Briefing:
+    notices = words.small_print(match)
     if view.starts_at:
         lacking = min(match.rules.seats(match.settings)) - len(view.players)
         wait = sentences(
@@ -121,7 +140,7 @@ def _of_the_trial(view: MatchView, *, prominent: bool) -> Iterator[Section]:
 
 
 def _sight(match: Match, view: MatchView, state: Model) -> AnySight:
-    me = view.viewer.player_id
+    me, common = view.viewer.player_id, _common(match)
     return Sight(
         settings=view.settings,
         round=view.round,
@@ -130,40 +149,26 @@ def _sight(match: Match, view: MatchView, state: Model) -> AnySight:
         rules_version=match.rules_version,
         view=state,
         me=me,
-        awaited=_awaits_the_host(match, view)
+        awaited=(view.viewer.role == "host" and common.is_hosts_turn)
         or (bool(view.legal_actions) and is_awaited(match, me)),
         result=view.result,
-        last_close=_last_close(match),
+        last_close=common.last_close,
         seed=view.id,
         awaits_host=match.awaits_host,
     )
 
 
-@remember_last
-def _last_close(match: Match) -> Scene[Input]:
-    closed = match.round if match.result else match.round - 1
-    return words.scene_of(match, closed, match.roster.names_at_close(closed))
-
-
 def _headline(match: Match, sight: AnySight) -> str:
-    game = match.rules.words
+    rules, common = match.rules, _common(match)
     if sight.result:
-        why, who, *_ = game.ended(sight, sight.result, by_host=match.ending.by == "host")
+        why, who, *_ = rules.words.ended(sight, sight.result, by_host=match.ending.by == "host")
         has_lost = isinstance(sight.result, NamesLosers) and sight.me in sight.result.losers
         return sentences(why, who, has_lost and "You lose.")
-    round, turn = words.round_in_words(match.rules, sight, _round_title(match)), _turn(match)
+    round, turn = words.round_in_words(rules, sight, common.round_title), common.turn
     pause = "The host is judging." if match.awaits_host else match.paused and "Paused."
     whose = turn and ("your" if turn == sight.me else f"{sight.name(turn)}'s")
-    return sentences(f"{round}.", pause, whose and f"It is {whose} turn.", game.headline(sight))
-
-
-def _round_title(match: Match) -> str | None:
-    return match.named(match.rules.round_title(match.state)) if match.status == "active" else None
-
-
-def _turn(match: Match) -> PlayerId | None:
-    is_playing = match.status == "active" and not match.awaits_host
-    return match.rules.turn(match.state) if is_playing else None
+    whose_turn = whose and f"It is {whose} turn."
+    return sentences(f"{round}.", pause, whose_turn, rules.words.headline(sight))
 
 
 def _result(match: Match, sight: AnySight) -> list[Section]:
@@ -190,7 +195,7 @@ def _shared_sections(view: MatchView, sight: AnySight) -> Iterator[Section]:
 
 def _waiting(match: Match, view: MatchView, sight: AnySight) -> list[str]:
     round, waiting = match.rules.words.round_name, view.waiting_for
-    is_hosts_turn = match.rules.hosting.is_awaited(match.state)
+    is_hosts_turn = _common(match).is_hosts_turn
     is_held = match.awaits_host or is_hosts_turn or match.is_stuck
     has_no_deadline = not view.paused and not is_hosts_turn and view.deadline is None
     return lines(
@@ -204,7 +209,8 @@ def _waiting(match: Match, view: MatchView, sight: AnySight) -> list[str]:
 def _actions(
     match: Match, view: MatchView, sight: AnySight, blind: bool
 ) -> Iterator[BriefingAction]:
-    game, shapes = match.rules.words, match.rules.shapes
+    rules = match.rules
+    game, shapes = rules.words, rules.shapes
     if view.viewer.role == "host":
         for type in host_actions.offers(match, blind=blind):
             if (model := shapes.host_action_types[type]) is CorrectGarnets:

@@ -21,9 +21,9 @@ M = TypeVar("M", bound=Model)
 
 
 def rules_of(game: str, version: int | None = None) -> AnyGame:
-    if game not in GAMES:
+    rules = GAMES.find(game)
+    if rules is None:
         raise Refusal(Code.GAME_MISSING, f"This is a match of {game}, which is not installed here.")
-    rules = GAMES[game]
     if version not in (None, rules.version, *rules.earlier_versions):
         raise Refusal(
             Code.GAME_MISSING,

@@ -74,8 +74,8 @@ def scene_of(
 
 def links(match: Match, state: Model | None = None) -> list[str]:
     """Returns the web addresses in the host's rules, and in a viewer's `state` of the game."""
-    written = filter(None, (match.public_settings, state))
-    return links_in(text for each in written for text in match.rules.words.hosts_texts(each))
+    texts_in = match.rules.words.hosts_texts
+    return links_in([*texts_in(match.public_settings), *(texts_in(state) if state else ())])
 
 
 def round_in_words(rules: AnyGame, scene: Scene[Any], title: str | None) -> str:

@@ -27,9 +27,9 @@ class Available(NamedTuple):
 
 def available(visit: Visit) -> list[Available]:
     found, caller = [], visit.caller
-    for operation in _for_role(visit.noun, caller.role, caller.authority):
+    for operation in _permitted(visit):
         bar, offered, target = operation.bar, operation.offered, operation.target
-        if not passes(operation.check_caller, visit) or (offered and not call(offered, visit)):
+        if offered and not call(offered, visit):
             continue
         if target:
             everybody = [caller.person] if _is_own(visit, operation) else _labels(visit, operation)
@@ -47,10 +47,17 @@ def available(visit: Visit) -> list[Available]:
 
 def briefing(visit: Visit, view: Model) -> Briefing:
     offers = available(visit)
-    return visit.kind.briefing(visit.head, visit.caller, view).but(
-        can=[offer.operation.name for offer in offers],
-        controls=[c for offer in offers if offer.operation.form for c in _controls(visit, offer)],
-    )
+    can = tuple(offer.operation.name for offer in offers)
+    controls = tuple(c for offer in offers if offer.operation.form for c in _controls(visit, offer))
+    return visit.kind.briefing(visit.head, visit.caller, view).but(can=can, controls=controls)
+
+
+def _permitted(visit: Visit) -> list[Operation]:
+    """Returns the operations that are for this caller, whatever the stream's state is."""
+    for_role = _for_role(visit.noun, visit.caller.role, visit.caller.authority)
+    permits = {operation.permit for operation in for_role}
+    passed = {permit for permit in permits if permit is None or passes(call, permit, visit)}
+    return [operation for operation in for_role if operation.permit in passed]
 
 
 @cache

@@ -1,5 +1,6 @@
 """Statements for an announcer who is stuck. Each rating includes those of the milder ratings."""
 
+from functools import lru_cache
 from random import Random
 
 _FAMILY = """
@@ -188,6 +189,12 @@ def deck(rating: str) -> list[str]:
 
 def for_round(rating: str, seed: str, round: int) -> list[str]:
     """Returns a round's ideas. No idea comes again until the deck is used up."""
+    cards = _shuffled(rating, seed)
+    return [cards[(_AT_A_TIME * round + n) % len(cards)] for n in range(_AT_A_TIME)]
+
+
+@lru_cache(maxsize=16)
+def _shuffled(rating: str, seed: str) -> list[str]:
     cards = deck(rating)
     Random(seed).shuffle(cards)
-    return [cards[(_AT_A_TIME * round + n) % len(cards)] for n in range(_AT_A_TIME)]
+    return cards
