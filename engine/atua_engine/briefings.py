@@ -62,8 +62,12 @@ class Briefing(Model):
         ),
     )
     unavailable: list[str] = Field(description="Why something is not among the actions.")
-    controls: tuple[Control, ...] = Field((), description="The commands besides those `actions`.")
-    can: tuple[str, ...] = Field((), description="The operation ids that this caller may use here now.")
+    controls: tuple[Control, ...] = Field(
+        default=(), description="The commands besides those `actions`."
+    )
+    can: tuple[str, ...] = Field(
+        default=(), description="The operation ids that this caller may use here now."
+    )
 
 
 def offered(form: Form, type: str, path: str, fixed: Mapping[str, Scalar]) -> BriefingAction:

@@ -98,5 +98,5 @@ def test_a_match_whose_state_no_longer_fits_is_missing_its_game_and_can_be_delet
 def test_an_event_that_no_longer_fits_is_missing_its_game_too(api):
     match = api.lobby("wolves", 3).started()
     for item in list(api.runtime.store.scan(match.id, "log#", "log#~")):
-        api.table.transact([Put(replace(item, body=item.body.replace('"roles"', '"parts"')))])
+        api.table.transact([Put(item._replace(body=item.body.replace('"roles"', '"parts"')))])
     assert match.call("host", "GET", "/events").code == "game_missing"

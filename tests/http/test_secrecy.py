@@ -3,7 +3,6 @@
 import io
 import json
 import re
-from dataclasses import replace
 from random import Random
 from uuid import uuid4
 
@@ -161,7 +160,7 @@ def test_no_credential_is_stored_or_logged_and_no_secret_is_logged(api, logs, mo
     assert stone.order("p1", 1, attack("p2")).ok["paused"]
     head = api.table.get(Key(never.id, "head"))
     api.table.transact(
-        [Put(replace(head, body=head.body.replace('"revealed":false', '"revealed":[]')))]
+        [Put(head._replace(body=head.body.replace('"revealed":false', '"revealed":[]')))]
     )
     failed = never.call("p2", "GET")
     assert failed.code == "internal_error"

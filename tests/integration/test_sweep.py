@@ -1,5 +1,4 @@
 import json
-from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -104,7 +103,7 @@ def test_a_broken_match_fails_alone_and_backs_off(api):
     broken, sound = api.stone(schedule=MINUTE), api.stone(schedule=MINUTE)
     assert api.run_schedule() == []
     head = api.table.get(Key(broken.id, "head"))
-    api.table.transact([Put(replace(head, body="{}"))])
+    api.table.transact([Put(head._replace(body="{}"))])
     api.clock.advance(seconds=60)
     bodies = {"a": json.dumps(head.key), "b": "not JSON", "c": json.dumps([sound.id, "head"])}
     batch = {"Records": [{"messageId": id, "body": body} for id, body in bodies.items()]}
@@ -127,7 +126,7 @@ def test_a_stale_message_closes_nothing(api):
 def test_a_failing_stream_record_is_reported_by_its_sequence_number(cloud):
     match = cloud.never()
     head = cloud.table.get(Key(match.id, "head"))
-    cloud.table.transact([Put(replace(head, body="{}"))])
+    cloud.table.transact([Put(head._replace(body="{}"))])
     cloud.never()
     [failure] = cloud.run_stream()
     assert failure["itemIdentifier"].isdigit()

@@ -5,7 +5,6 @@ Each format wrote the files in its own folder, with the tests' own secret. Never
 
 import json
 import re
-from dataclasses import replace
 from random import Random
 
 import pytest
@@ -170,7 +169,7 @@ def test_a_head_that_an_old_server_writes_once_more_is_upgraded_again(edges):
 def test_a_newer_format_is_refused_clearly_and_left_as_it_is(api):
     match = api.stone()
     assert api.run_schedule() == []
-    newer = replace(api.table.get(Key(match.id, "head")), format=FORMAT + 1)
+    newer = api.table.get(Key(match.id, "head"))._replace(format=FORMAT + 1)
     api.table.transact([Put(newer)])
     answer = match.order("p1", 1)
     assert (
@@ -180,7 +179,7 @@ def test_a_newer_format_is_refused_clearly_and_left_as_it_is(api):
     )
     api.clock.advance(days=1)
     assert api.run_schedule() == [newer.key]
-    assert replace(api.table.get(newer.key), due=newer.due) == newer
+    assert api.table.get(newer.key)._replace(due=newer.due) == newer
 
 
 def test_format_2_opens_with_its_season_and_plays_on(opening):

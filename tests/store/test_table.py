@@ -1,7 +1,5 @@
 """One suite for both tables."""
 
-from dataclasses import replace
-
 import pytest
 
 from atua_api.local.folder import open_table
@@ -48,7 +46,7 @@ def test_one_failed_condition_undoes_the_whole_transaction(table, failing):
 
 def test_conditions_that_hold(table):
     table.transact([Put(A, ABSENT), Put(B, ABSENT)])
-    table.transact([Put(replace(A, version=2), 1), Delete(B.key, 1), Delete(Key("no", "such"))])
+    table.transact([Put(A._replace(version=2), 1), Delete(B.key, 1), Delete(Key("no", "such"))])
     assert (table.get(A.key).version, table.get(B.key)) == (2, None)
 
 
@@ -76,7 +74,7 @@ def test_a_scan_gives_each_item_once_in_both_directions(table, count):
 
 
 def test_only_due_items_are_in_the_due_index(table):
-    late, early = replace(A, due=20), replace(B, due=10)
+    late, early = A._replace(due=20), B._replace(due=10)
     fill(table, [late, early, Item(Key("m_2", "a"), "x"), Item(Key("m_3", "a"), "x", due=21)])
     assert all_due(table, 20) == [B.key, A.key]
     table.transact([Put(A), Delete(B.key)])
@@ -85,6 +83,6 @@ def test_only_due_items_are_in_the_due_index(table):
 
 def test_sqlite_drops_what_has_expired(tmp_path):
     table = open_table(tmp_path)
-    fill(table, [replace(A, expires=10), replace(B, expires=11)])
+    fill(table, [A._replace(expires=10), B._replace(expires=11)])
     table.drop_expired(10)
     assert (table.get(A.key), table.get(B.key).body) == (None, "two")

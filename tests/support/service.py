@@ -4,7 +4,6 @@ import json
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 from random import Random, SystemRandom
@@ -85,7 +84,7 @@ class Service(Client):
         """What the sweeps that a test leaves out would have done to the heartbeat."""
         if item := self.table.table.get(HEARTBEAT):
             body = json.dumps(json.loads(item.body) | {"at": now.isoformat()})
-            self.table.table.transact([Put(replace(item, body=body))])
+            self.table.table.transact([Put(item._replace(body=body))])
 
     def new_key(self, owner, daily_limit=None):
         return keys.create(self.runtime.store, owner, SystemRandom(), self.clock(), daily_limit)

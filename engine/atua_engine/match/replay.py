@@ -204,7 +204,7 @@ def reveal(match: Match, rounds: Sequence[RoundRecord]) -> Step:
     check_reveal(match)
     step = Step(match).changing(undoable=None).with_ending(revealed=True)
     step = step.telling(public(SecretsRevealed()))
-    return replace(step, notices=(*step.notices, *revelations(match, rounds)))
+    return step._replace(notices=(*step.notices, *revelations(match, rounds)))
 
 
 def revelations(match: Match, rounds: Sequence[RoundRecord]) -> list[Notice]:

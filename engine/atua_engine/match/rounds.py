@@ -59,10 +59,11 @@ def _act(
     made_at: datetime,
 ) -> Step:
     rules, step, so_far = match.rules, Step(match), match.so_far
+    last_made = so_far.last_made
     match.require_round(action.round if isinstance(action, RoundAction) else match.round)
     match.require_players_in(action)
     if not isinstance(action, TransferGarnets):  # A gift replaces nothing.
-        step = _in_order(step, player, made_at, has_waited=made_at < now)
+        last_made = last_made | {player: _in_order(match, player, made_at, now)}
     if action.type not in rules.unlimited_actions:
         step = step.charging(player, action)
         if not limits.has_room_in_round(match, player):
@@ -72,17 +73,17 @@ def _act(
     at = replace(match.position, look_up=match.seat_of) if by else match.position
     move = playing.act(rules, at, player, action, by)
     taken = {**so_far.actions_taken, player: so_far.actions_taken.get(player, 0) + 1}
-    step = recording(step.with_so_far(actions_taken=taken), player, action, by)
-    return make_move(step, move, now)
+    step = step.with_so_far(actions_taken=taken, last_made=last_made)
+    return make_move(recording(step, player, action, by), move, now)
 
 
-def _in_order(step: Step, player: PlayerId, made_at: datetime, *, has_waited: bool) -> Step:
-    """Notes when an action was made. Refuses it if a later one of the player's has come first."""
-    match, latest = step.match, step.match.so_far.last_made
+def _in_order(match: Match, player: PlayerId, made_at: datetime, now: datetime) -> int:
+    """Returns an action's second in its round. Refuses it if the player has sent a later one."""
+    latest = match.so_far.last_made
     seconds = int((made_at - (match.so_far.opened_at or match.created_at)).total_seconds())
-    if has_waited and seconds < latest.get(player, seconds) - _SECONDS_THAT_CLOCKS_DIFFER:
+    if made_at < now and seconds < latest.get(player, seconds) - _SECONDS_THAT_CLOCKS_DIFFER:
         raise Refusal(Code.NOT_ALLOWED, "You have sent something newer from another device.")
-    return step.with_so_far(last_made={**latest, player: seconds})
+    return seconds
 
 
 def recording(step: Step, player: PlayerId | None, action: Action, by: Proxy | None) -> Step:
@@ -96,7 +97,7 @@ def recording(step: Step, player: PlayerId | None, action: Action, by: Proxy | N
 def make_move(step: Step, move: Move[Model], now: datetime) -> Step:
     step = step.changing(state=move.state).telling(*move.notices)
     if move.refusal:
-        return replace(step, refusal=move.refusal)
+        return step._replace(refusal=move.refusal)
     if move.closes_round:
         return close(step, move.cause, now)
     if move.restarts_clock:
@@ -136,9 +137,9 @@ def close(step: Step, cause: CloseCause, now: datetime) -> Step:
         return _waiting_for_the_hosts(step, stuck, now)
     except Exception as error:
         step = step if step.match.paused else _paused_by_a_failure(step, now)
-        return replace(step.telling(for_every_host(CloseFailed())), failure=error)
+        return step.telling(for_every_host(CloseFailed()))._replace(failure=error)
     if closed.match.season and closed.match.result and closed.match.traits.judges_itself:
-        return replace(closed, if_refused=partial(_with_a_refused_verdict, step, cause, now))
+        return closed._replace(if_refused=partial(_with_a_refused_verdict, step, cause, now))
     return closed
 
 
@@ -152,7 +153,7 @@ def _waiting_for_the_hosts(step: Step, stuck: Stuck, now: datetime) -> Step:  # 
     # A resuming that has led to this has not happened.
     kept = tuple(each for each in step.notices if not isinstance(each.data, MatchResumed))
     noted = tuple(each for each in step.interventions if each in kept)
-    return replace(step, notices=kept, interventions=noted).telling(*stuck.move.notices)
+    return step._replace(notices=kept, interventions=noted).telling(*stuck.move.notices)
 
 
 def _with_a_refused_verdict(step: Step, cause: CloseCause, now: datetime, why: Refusal) -> Step:
@@ -183,7 +184,7 @@ def _close(step: Step, cause: CloseCause, now: datetime) -> Step:
         undoable = undoable.but(unplayed=True, earlier=match.undoable)
         before = before.but(actions_taken=match.so_far.actions_taken)
     step = (
-        replace(step, closed=Closed(record, None if closing.struck else before))
+        step._replace(closed=Closed(record, None if closing.struck else before))
         .changing(state=closing.state, undoable=None if closing.struck else undoable)
         .telling(public(RoundClosed(closed_by=cause, summary=closing.summary)), *closing.notices)
     )
@@ -251,7 +252,7 @@ def finish(match: Match) -> Step:
         at = replace(match.position, state=rules.repairs.cut_short(match.state))
         return _end(step, playing.judge(rules, at), "host")
     except Exception as error:
-        return replace(_end_without_winners(step), failure=error)
+        return _end_without_winners(step)._replace(failure=error)
 
 
 def _end_without_winners(step: Step) -> Step:

@@ -1,7 +1,7 @@
 """A step is all that one command does to a match. It is saved whole or not at all."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from atua_engine.errors import Refusal
 from atua_engine.events import EventData, Notice, public
@@ -21,15 +21,13 @@ class BeforeClose(Model):
     """Kept only for an unplayed round (see `Closing.unplayed`), whose actions still count."""
 
 
-@dataclass(frozen=True, slots=True)
-class Closed:
+class Closed(NamedTuple):
     record: RoundRecord
     before: BeforeClose | None
     """None for a struck round (see `Closing.struck`), which cannot be reopened."""
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(NamedTuple):
     match: Match
     notices: tuple[Notice, ...] = ()
     closed: Closed | None = None
@@ -52,10 +50,10 @@ class Step:
         kept = {part: own for part in parts if (own := getattr(self, part))}
         assert not any(getattr(later, part) for part in kept), "a commit holds only one of each"
         kept["notices"] = self.notices + later.notices
-        return replace(later, interventions=self.interventions + later.interventions, **kept)
+        return later._replace(interventions=self.interventions + later.interventions, **kept)
 
     def changing(self, **changes: object) -> "Step":
-        return self._with(self.match.but(**changes), self.notices)
+        return self._replace(match=self.match.but(**changes))
 
     def with_clock(self, **changes: object) -> "Step":
         return self.changing(clock=self.match.clock.but(**changes))
@@ -82,7 +80,7 @@ class Step:
 
     def telling(self, *notices: Notice) -> "Step":
         dated = (Notice(notice.data, notice.audience, self.match.round) for notice in notices)
-        return self._with(self.match, (*self.notices, *dated))
+        return self._replace(notices=(*self.notices, *dated))
 
     def intervening(self, data: EventData) -> "Step":
         """Tells everybody what the host did, notes it for the export, and counts it."""
@@ -92,9 +90,4 @@ class Step:
     def noting(self, data: EventData) -> "Step":
         """Does what `intervening` does, without counting it against the host's limit."""
         step = self.telling(public(data))
-        return replace(step, interventions=(*step.interventions, step.notices[-1]))
-
-    def _with(self, match: Match, notices: tuple[Notice, ...]) -> "Step":
-        """Does what `dataclasses.replace` would, several times faster."""
-        rest = self.closed, self.reopened, self.interventions, self.failure
-        return Step(match, notices, *rest, self.refusal, self.if_refused)
+        return step._replace(interventions=(*step.interventions, step.notices[-1]))

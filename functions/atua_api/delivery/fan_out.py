@@ -2,7 +2,6 @@
 
 import secrets
 from contextlib import suppress
-from dataclasses import replace
 
 from atua_api.delivery import subscriptions
 from atua_api.delivery.subscriptions import Subscription
@@ -103,4 +102,4 @@ def _extended(
     if version != ABSENT:
         return write
     # A slow worker may still hold a version of an earlier item with this key.
-    return replace(write, item=replace(write.item, version=_random_version()))
+    return write._replace(item=write.item._replace(version=_random_version()))

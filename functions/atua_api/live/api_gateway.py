@@ -8,7 +8,6 @@ A socket that takes no more is closed, so that it holds up nobody. Its client co
 import hashlib
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from datetime import timedelta
 from http import HTTPStatus
 from typing import Any
@@ -48,7 +47,7 @@ class GatewayBoard:
     def connect(self, socket: SocketId) -> None:
         write = self._expiring(put(items.socket_key(socket), _Socket()))
         due = milliseconds(self._runtime.now() + timedelta(seconds=SECONDS_TO_FOLLOW))
-        self._store.write([Put(replace(write.item, due=due))])
+        self._store.write([Put(write.item._replace(due=due))])
 
     def hang_up(self, job: HangUp) -> None:
         """Closes a socket that has followed nothing in time."""
@@ -163,7 +162,7 @@ class GatewayBoard:
 
     def _expiring(self, write: Put) -> Put:
         expires = int((self._runtime.now() + _KEPT_FOR).timestamp())
-        return replace(write, item=replace(write.item, expires=expires))
+        return write._replace(item=write.item._replace(expires=expires))
 
     def _write(self, writes: Sequence[Write]) -> None:
         for start in range(0, len(writes), _WRITES_AT_ONCE):

@@ -5,6 +5,7 @@ import base64
 import secrets
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from contextlib import nullcontext, suppress
+from functools import partial
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -14,9 +15,11 @@ from atua_api.handlers import http
 from atua_api.http.parsing import MAX_BODY, bearer_of
 from atua_api.local import accounts
 from atua_api.local.connection import Connection
+from atua_api.local.protocol import HAS_ARRIVED
 from atua_api.service.runtime import Runtime
 
 BODY_TIMEOUT = 30
+_text = partial(bytes.decode, errors="replace")
 
 
 class LocalContext(LambdaContext):
@@ -63,13 +66,13 @@ async def application(
 ) -> None:
     """An ASGI application."""
     connection: Connection = scope["state"]["connection"]
-    sent = _joined((_text(name), _text(value)) for name, value in scope["headers"])
+    sent = _joined([(_text(name), _text(value)) for name, value in scope["headers"]])
     acting_for = sent.get("atua-player") or sent.get("atua-host")
     caller = accounts.by_credential(runtime, bearer_of(sent), acting_for)
     connection.caller = caller or accounts.by_address(scope["client"])
     body, more = b"", True
     # Most requests have arrived whole by now, and a timer would only slow them.
-    is_arriving = "has_arrived" not in scope["state"]
+    is_arriving = HAS_ARRIVED not in scope["state"]
     try:
         async with asyncio.timeout(BODY_TIMEOUT) if is_arriving else nullcontext():
             while more and len(body) <= MAX_BODY:
@@ -103,10 +106,6 @@ async def _respond(
     encoded = [(name.encode(), value.encode()) for name, value in headers.items()]
     await send({"type": "http.response.start", "status": status, "headers": encoded})
     await send({"type": "http.response.body", "body": body})
-
-
-def _text(raw: bytes) -> str:
-    return raw.decode(errors="replace")
 
 
 def _joined(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:

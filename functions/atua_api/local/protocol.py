@@ -11,6 +11,8 @@ from atua_engine.errors import Code, Refusal
 
 MAX_HEAD = 16 * 1024
 HEAD_TIMEOUT = 30
+# A request's `scope["state"]` has this key once all of its body has arrived.
+HAS_ARRIVED = "has_arrived"
 _LINGER_SECONDS = 5
 
 
@@ -62,7 +64,7 @@ class BoundedProtocol(HttpToolsProtocol):
 
     def on_message_complete(self) -> None:
         self._progress()
-        self.scope["state"]["has_arrived"] = True
+        self.scope["state"][HAS_ARRIVED] = True
         super().on_message_complete()
 
     def _is_mine(self) -> bool:

@@ -1,6 +1,5 @@
 """The end of a match, and what follows it: the reveal, the records and a rematch."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Annotated
 
@@ -85,7 +84,7 @@ def reveal_secrets(visit: Visit, work: Work) -> Step:
     whole = replay.reveal(visit.match, list(history.closed_rounds(visit)))
     first = matches.fitting_one_commit(whole.notices)
     work.note(untold=len(whole.notices) - len(first))  # Whoever enters next tells the rest.
-    return replace(whole, notices=first)
+    return whole._replace(notices=first)
 
 
 def _next_match_id(visit: Visit) -> MatchId:

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from atua_api.service.runtime import Runtime
 from atua_api.service.vault import Token
@@ -27,8 +26,7 @@ _RANDOM_UUID = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class RequestKey:
+class RequestKey(NamedTuple):
     id: str
     """A keyed hash of the caller and their Idempotency-Key."""
     fingerprint: str

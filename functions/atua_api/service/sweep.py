@@ -1,7 +1,6 @@
 """Finding what is due, and putting off what cannot be done now."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from datetime import timedelta
 from itertools import islice
 
@@ -49,7 +48,7 @@ def sweep(runtime: Runtime, has_time: Callable[[], bool]) -> int:
 def put_off(runtime: Runtime, job: Job) -> None:
     """Makes a job due again in five minutes, without parsing its item."""
     if (item := runtime.store.item(job.key)) and item.due is not None:
-        later = replace(item, due=milliseconds(runtime.now() + _PUT_OFF_FOR))
+        later = item._replace(due=milliseconds(runtime.now() + _PUT_OFF_FOR))
         runtime.store.commit([Put(later, expect=item.version)])
 
 

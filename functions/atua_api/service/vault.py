@@ -16,6 +16,7 @@ _CODE_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 _MISREAD = str.maketrans("OIL", "011")
 STREAM_ID = r"[a-z]_[0-9a-f]{24}"
 _TOKEN = re.compile(rf"atua_([a-z0-9]{{1,9}})_([0-9]{{1,9}})_({STREAM_ID})_[0-9a-f]{{32}}")
+_LONGEST_TOKEN = 100
 
 
 class Token(NamedTuple):
@@ -27,15 +28,15 @@ class Token(NamedTuple):
 class Vault:
     def __init__(self, fetch_secret: Callable[[], bytes]) -> None:
         self._fetch_secret = fetch_secret
-        # A token is checked at each request and at each push, and never changes.
-        self.write_token = lru_cache(maxsize=2048)(self._write_token)
+        # The same few tokens come with request after request.
+        self._checked = lru_cache(maxsize=2048)(self._check)
 
     @cached_property
     def _keyed(self) -> hmac.HMAC:
         return hmac.new(self._fetch_secret(), digestmod="sha256")
 
     def _sign(self, *parts: str | int) -> bytes:
-        message = "".join(f"{len(text)}:{text}" for text in map(str, parts))
+        message = "".join([f"{len(text)}:{text}" for text in map(str, parts)])
         signer = self._keyed.copy()
         signer.update(message.encode(errors="surrogatepass"))
         return signer.digest()
@@ -43,12 +44,15 @@ class Vault:
     def keyed_hash(self, *parts: str | int) -> str:
         return self._sign("hash", *parts)[:16].hex()
 
-    def _write_token(self, token: Token) -> str:
+    def write_token(self, token: Token) -> str:
         signature = self._sign("token", *token)[:16].hex()
         return f"atua_{token.holder}_{token.generation}_{token.stream_id}_{signature}"
 
     def read_token(self, text: str) -> Token | None:
         """Returns None unless this deployment issued the token. It may have been replaced since."""
+        return self._checked(text) if len(text) <= _LONGEST_TOKEN else None
+
+    def _check(self, text: str) -> Token | None:
         if not (parts := _TOKEN.fullmatch(text)):
             return None
         token = Token(StreamId(parts[3]), parts[1], int(parts[2]))

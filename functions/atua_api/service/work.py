@@ -4,7 +4,6 @@ A command adds its steps, and `Work` commits all of them or none. `Work` also le
 matches react to each other, so that no command has to.
 """
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any, cast
 
 from atua_api.service import credentials, receipts
@@ -160,7 +159,7 @@ class Work:
         people = [holder for holder in self.granted if holder in head.people]
         if not people or self._actor is None:
             return change
-        return replace(change, head=self.start.kind.after_granting(head, self._actor, people))
+        return change._replace(head=self.start.kind.after_granting(head, self._actor, people))
 
     def _concerns_season(self, match: Match) -> bool:
         """Returns whether the season must react. For most actions it need not even be read."""

@@ -148,9 +148,8 @@ def change(
     change = streams.change(before, changed, step.notices, stamp)
     if step.closed:
         earlier = before.closes if before.match.so_far.reopenings else ()
-        change = replace(change, head=change.head.but(closes=(*earlier, change.commit_key.sk)))
-    history = tuple(_history(store, change.head, step, stamp))
-    return replace(change, also=(*change.also, *history)) if history else change
+        change = change._replace(head=change.head.but(closes=(*earlier, change.commit_key.sk)))
+    return change._replace(also=(*change.also, *_history(store, change.head, step, stamp)))
 
 
 def fitting_one_commit(notices: Sequence[Notice]) -> tuple[Notice, ...]:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from atua_api.store.table import (
     ABSENT,
@@ -20,6 +20,8 @@ from atua_api.store.table import (
     TableError,
     Write,
 )
+
+T = TypeVar("T")
 
 BUSY_SECONDS, _LOCK_TRIED_EVERY = 2, 0.001
 _SCHEMA = """
@@ -66,26 +68,18 @@ class SqliteTable:
         self._log_holds_deleted_text = True  # The last process may have died too soon to scrub it.
 
     def get(self, key: Key) -> Item | None:
-        with self._rows(_SELECT + "= ?", *key) as rows:
-            return next(map(_item, rows), None)
+        row = self._select(sqlite3.Cursor.fetchone, _SELECT + "= ?", *key)
+        return _item(row) if row else None
 
     def query(
         self, pk: str, first: str, last: str, *, limit: int, reverse: bool = False
     ) -> list[Item]:
         sql = f"{_SELECT} BETWEEN ? AND ? ORDER BY sk {'DESC' if reverse else 'ASC'} LIMIT ?"
-        page, size = list[Item](), 0
-        with self._rows(sql, pk, first, last, limit) as rows:
-            for item in map(_item, rows):
-                page.append(item)
-                size += len(item.body)
-                if size >= FULL_PAGE and len(page) > 1:
-                    break
-        return page
+        return self._select(_page, sql, pk, first, last, limit)
 
     def due(self, shard: int, until: int) -> Iterator[Key]:
         sql = "SELECT pk, sk FROM items WHERE due_shard = ? AND due_at <= ? ORDER BY due_at"
-        with self._rows(sql, shard, until) as rows:
-            return iter([Key(*row) for row in rows])
+        return map(Key._make, self._select(sqlite3.Cursor.fetchall, sql, shard, until))
 
     def transact(self, writes: Sequence[Write]) -> None:
         _keep_trying(self.try_to_begin)
@@ -197,9 +191,8 @@ class SqliteTable:
             row = (item.version, item.format, key.shard, item.due, item.expires, item.body)
             self._db.execute(_UPSERT, (*key, *row))
 
-    @contextmanager
-    def _rows(self, sql: str, *parameters: str | int) -> Iterator[sqlite3.Cursor]:
-        """Runs a query, and yields its cursor.
+    def _select(self, take: Callable[[sqlite3.Cursor], T], sql: str, *parameters: str | int) -> T:
+        """Runs a query, and returns what `take` reads from its cursor.
 
         It uses the writer's connection, which has the pages cached, or the reader's during a write.
         """
@@ -210,7 +203,7 @@ class SqliteTable:
             lock.acquire()
         try:
             with _TranslatingErrors(), closing(connection.execute(sql, parameters)) as rows:
-                yield rows
+                return take(rows)
         finally:
             lock.release()
 
@@ -257,6 +250,16 @@ def _lock_file(path: Path) -> Path:
     with suppress(FileExistsError):
         lock.touch(mode=0o600, exist_ok=False)
     return lock
+
+
+def _page(rows: sqlite3.Cursor) -> list[Item]:
+    page, size = list[Item](), 0
+    for item in map(_item, rows):
+        page.append(item)
+        size += len(item.body)
+        if size >= FULL_PAGE and len(page) > 1:
+            break
+    return page
 
 
 def _item(row: Any) -> Item:

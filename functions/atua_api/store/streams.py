@@ -3,8 +3,8 @@
 import secrets
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
 from atua_api.store import items, marks
@@ -34,8 +34,7 @@ class Stamp(NamedTuple):
     actor: Caller | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Change(Generic[H]):
+class Change(NamedTuple, Generic[H]):
     """The next version of one stream."""
 
     before: Head | None
@@ -114,14 +113,15 @@ class Streams:
         self._table_announces = table_announces
 
     def load(self, stream_id: StreamId) -> Head | None:
-        def attempt() -> Head | None:
-            item = self._store.item(Key(stream_id, items.HEAD))
-            if item and item.format == 1:
-                self._upgrade(self._store, item)
-                return attempt()
-            return (self.parsed.get(item) or self._parse(item)) if item else None
+        item = self._store.item(Key(stream_id, items.HEAD))
+        if item and item.format == 1:
+            item = self._store.retry_races(partial(self._upgraded, item.key))
+        return (self.parsed.get(item) or self._parse(item)) if item else None
 
-        return self._store.retry_races(attempt)
+    def _upgraded(self, key: Key) -> Item | None:
+        while (item := self._store.item(key)) and item.format == 1:
+            self._upgrade(self._store, item)
+        return item
 
     def _parse(self, item: Item) -> Head:
         head = parse(item, self._kinds[item.key.pk[0]]).with_files(self.files)

@@ -1,7 +1,6 @@
 """The one narrow interface to storage."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 from zlib import crc32
 
@@ -23,8 +22,7 @@ class Key(NamedTuple):
         return crc32(self.pk.encode()) % SHARDS
 
 
-@dataclass(frozen=True, slots=True)
-class Item:
+class Item(NamedTuple):
     key: Key
     body: str
     version: int = 1
@@ -35,8 +33,7 @@ class Item:
     format: int = FORMAT
 
 
-@dataclass(frozen=True, slots=True)
-class Put:
+class Put(NamedTuple):
     item: Item
     expect: int | None = None
     """The version that must be there, or `ABSENT`. None writes unconditionally."""
@@ -46,8 +43,7 @@ class Put:
         return self.item.key
 
 
-@dataclass(frozen=True, slots=True)
-class Delete:
+class Delete(NamedTuple):
     key: Key
     expect: int | None = None
 

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import takewhile
 from typing import Any
@@ -33,7 +32,7 @@ def upgrade(store: Store, item: Item) -> None:
     told = (event for entry in feed.log(store, head, head.epoch) for event in entry.events)
     head = head.but(counts=EventCounts().plus(event.audience for event in told))
     writes: list[Write] = [
-        Put(replace(item, body=head.stored(), format=FORMAT), expect=item.version),
+        Put(item._replace(body=head.stored(), format=FORMAT), expect=item.version),
         *(put(key, row) for key, row in head.list_rows().items()),
     ]
     # It is there if a server that had yet to be upgraded wrote the head once more.
