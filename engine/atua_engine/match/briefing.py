@@ -8,6 +8,7 @@ from atua_engine.briefings import Briefing, BriefingAction, offered
 from atua_engine.callers import Caller
 from atua_engine.errors import Code, Refusal
 from atua_engine.game import Scene, Section, Sight, as_section, banking, counted, lines, sentences
+from atua_engine.game.english import listed
 from atua_engine.game.fields import Scalar
 from atua_engine.game.purse import CorrectGarnets, TransferGarnetsOffer
 from atua_engine.game.shapes import NamesLosers
@@ -52,7 +53,7 @@ def briefing(match: Match, view: MatchView, *, blind: bool = False) -> Briefing:
         if view.viewer.role != "host":
             last.append(Section(title="The records", lines=lines(views.why_no_records(match))))
     else:
-        last = [Section(title="Waiting", lines=_waiting(match, view, sight))]
+        last = [_waiting(match, view.waiting_for)]
     sections = (*game.sections(sight), *_shared_sections(view, sight), *last)
     return Briefing(
         headline=_headline(match, sight),
@@ -193,17 +194,19 @@ def _shared_sections(view: MatchView, sight: AnySight) -> Iterator[Section]:
         yield Section(title="The jury", lines=[f"{jury} nothing."])
 
 
-def _waiting(match: Match, view: MatchView, sight: AnySight) -> list[str]:
-    round, waiting = match.rules.words.round_name, view.waiting_for
-    is_hosts_turn = _common(match).is_hosts_turn
+@remember_last
+def _waiting(match: Match, waiting: list[PlayerId] | None) -> Section:
+    """Returns what the round is waiting for. `waiting` is the view's `waiting_for`."""
+    round, is_hosts_turn = match.rules.words.round_name, _common(match).is_hosts_turn
     is_held = match.awaits_host or is_hosts_turn or match.is_stuck
-    has_no_deadline = not view.paused and not is_hosts_turn and view.deadline is None
-    return lines(
-        waiting and f"Waiting for {sight.listed(waiting)}.",
+    has_no_deadline = not match.paused and not is_hosts_turn and match.deadline is None
+    said = lines(
+        waiting and f"Waiting for {listed(match.names[player] for player in waiting)}.",
         waiting == [] and not is_held and "Everybody has acted.",
-        view.paused and words.paused(round, match.clock.paused_by),
+        match.paused and words.paused(round, match.clock.paused_by),
         has_no_deadline and words.no_deadline(round),
     )
+    return Section(title="Waiting", lines=said)
 
 
 def _actions(

@@ -202,6 +202,7 @@ class Match(Model):
         return self.options.name or of_its_file or self.rules.title
 
     @property
+    @remember_last
     def position(self) -> Position[Input, Model]:
         assert self.state is not None and self.rules_version is not None, "it has not started"
         return Position(
@@ -352,7 +353,7 @@ class Match(Model):
 
     @property
     def seats_of_members(self) -> dict[MemberId, PlayerId]:
-        """In a season's match, the seat of each member who is on its roster."""
+        """The seat of each member who plays in this match. It is empty outside a season."""
         if self.season is None:
             return {}
         return {self.season.members[player.id]: player.id for player in self.players}
