@@ -63,10 +63,10 @@ class SharedSyncs:
 
     def _begin_when_needed(self) -> None:
         """Lets the schedule's commits wait for a request's, which their own sync would delay."""
-        if any(not commit.can_wait for commit in self._next_batch):
-            self._begin_if_free()
-        elif self._next_batch:
+        if all(commit.can_wait for commit in self._next_batch):
             asyncio.get_running_loop().call_later(self._usual_seconds, self._begin_if_free)
+        else:
+            self._begin_if_free()
 
     def _begin_if_free(self) -> None:
         if self._next_batch and not self._is_busy:
@@ -107,7 +107,8 @@ class SharedSyncs:
         self._is_busy = False
         for commit, failure in zip(batch, failures, strict=True):
             commit.done.set_result(failure)
-        self._begin_when_needed()
+        if self._next_batch:
+            self._begin_when_needed()
 
     @property
     def _usual_seconds(self) -> float:
