@@ -177,7 +177,7 @@ class Game(ABC, Generic[SettingsT, StateT, ActionT]):
         return False
 
     def deadline(self, state: StateT, scheduled: datetime, now: datetime) -> datetime | None:
-        """Returns the open round's deadline, given the one that the schedule would set."""
+        """Returns the open round's deadline in place of `scheduled`, or None to have none."""
         return scheduled
 
     def most_staked(self, settings: SettingsT) -> int:

@@ -175,7 +175,7 @@ class Words(Generic[SettingsT, ViewT]):
         return _form_for(type, action)
 
     def what_closing_does(self, scene: Scene[SettingsT]) -> str:
-        """Returns a warning of what else closing the round does, from public facts only."""
+        """Returns a warning of a close's consequences, for the host. Use only public facts."""
         return "It may end the match."
 
     def what_resuming_does(self, scene: Scene[SettingsT], view: ViewT) -> str:

@@ -50,7 +50,7 @@ class Roster(Model):
 
     @property
     def names(self) -> dict[PlayerId, str]:
-        """Each player's name, ready to stand in a sentence."""
+        """Each player's name for a sentence, in quotation marks if it could be misread."""
         return _names(self.players)
 
     @property

@@ -199,7 +199,7 @@ class Referee:
         ]
 
     def export(self) -> Json:
-        """Returns the export as it is once the match is settled, which is with the seed."""
+        """Returns the match's export, with the seed that a real one has only once it is settled."""
         export = replay.export(self.match, list(self.records.values()), ())
         return export.but(seed=self.match.seed).model_dump(mode="json")
 

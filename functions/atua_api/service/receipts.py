@@ -84,7 +84,7 @@ def once(
     """Runs `attempt` until it loses no race, or `repeat` if the command has already succeeded.
 
     A repeated command always fails its attempt, so the receipt is read only after a failure. A
-    first request thus costs no extra read.
+    first request thus costs no extra read. `place` staggers the retries of many players.
     """
 
     def attempt_or_repeat() -> T:

@@ -188,7 +188,7 @@ class Head(Model):
         return None
 
     def with_files(self, files: Files) -> Self:
-        """Returns the head with the means to read and run its game files."""
+        """Returns a head whose match reads and runs its game files through `files`."""
         return self
 
     def require_rules(self) -> None:

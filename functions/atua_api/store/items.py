@@ -247,7 +247,7 @@ def matches_of(owner: Owner, external_id: str) -> str:
 
 
 def season_list(owner: Owner, external_id: str | None) -> str:
-    """Names the list of all an owner's seasons, or of those of one person."""
+    """Returns the partition that lists an owner's seasons: all, or those of one member."""
     return f"seasons#{len(owner)}#{owner}#{external_id or ''}"
 
 

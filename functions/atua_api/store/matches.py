@@ -188,7 +188,10 @@ def _history(store: Store, head: MatchHead, step: Step, stamp: Stamp) -> Iterato
 
 
 def _strike(store: Store, head: MatchHead) -> Iterator[Write]:
-    """Yields the writes that remove a struck round's summary from its earlier closes in the log."""
+    """Yields the writes that remove a struck round's summary from its earlier closes in the log.
+
+    A struck round must be kept nowhere, as after a veto. It has earlier closes if it was reopened.
+    """
     for key in (Key(head.id, close) for close in head.closes[:-1]):
         if commit := store.get(key, Commit, head.rules):
             kept = (

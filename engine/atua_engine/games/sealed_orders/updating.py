@@ -68,7 +68,7 @@ def _adjustment(at: Round, table: tables.Table, *, add: bool) -> Adjustment:
 
 
 def _require_first_time(state: SealedState, table: tables.Table, new: Adjustment) -> None:
-    """Refuses a table whose amounts were added earlier in this round, unless that was undone."""
+    """Refuses `new` if this round has added the same amounts already, unless that was undone."""
     updates = [change for change in state.open.changes if isinstance(change, Adjustment)]
     same = [n for n, update in enumerate(updates) if new.adds and update.adds == new.adds]
     if same and not _is_undone(state, table, updates[same[-1]], updates[same[-1] + 1 :]):

@@ -93,7 +93,7 @@ class Kind(ABC, Generic[H, V, S]):
         """Returns the step that gives a seat a new token. `new_name` also seats a substitute."""
 
     def is_slow(self, head: H, now: datetime) -> bool:
-        """Returns whether people may well be away for hours, and so not see a claim (H3)."""
+        """Returns whether people may be away for hours, and so miss a claim on their seat (H3)."""
         return True
 
     def must_wait_to_approve(self, head: H, host: Caller) -> bool:

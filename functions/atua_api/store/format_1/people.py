@@ -16,7 +16,10 @@ class _Progress(Model):
 
 
 def are_listed(store: Store, streams: Streams, owner: Owner) -> bool:
-    """Upgrades some more of an owner's matches, and returns whether all their people are listed."""
+    """Upgrades more of an owner's matches from format 1, and returns whether none is left.
+
+    Only an upgraded match is in the lists by `external_id`.
+    """
     where = Key(f"people#{owner}", "listed")
     first = store.versioned(where, _Progress()).value.next_row
     if first is None:

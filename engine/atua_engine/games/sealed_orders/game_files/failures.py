@@ -35,7 +35,7 @@ def to_the_hosts(failure: FileFailure) -> list[Notice]:
 def of_a_close(at: Round, cause: CloseCause, failure: FileFailure) -> Stuck:
     """Returns the exception that pauses a match whose file has failed to close the round.
 
-    The round's answers are then fixed, so that the same call can be made again.
+    Nobody can then change their answers, so that the same call can be made again.
     """
     assert at.state.file
     notices = [*(() if at.state.has_failed else opening.as_they_stand(at)), *to_the_hosts(failure)]

@@ -90,7 +90,7 @@ def as_cards(given: Any) -> Any:
 
 
 def source_of(at: Round) -> Source:
-    """Returns the match's file, as it was last mended."""
+    """Returns the match's game file: the host's latest replacement, or else the first."""
     file_hash = at.state.judged_by(at.settings).file_hash or ""
     return source.of(at.match_id, at.files.text(at.match_id, file_hash))
 
