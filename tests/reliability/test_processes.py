@@ -1,5 +1,6 @@
 """`atua serve` as a real process, treated badly."""
 
+import json
 import re
 import resource
 import signal
@@ -191,6 +192,9 @@ def test_a_body_that_stalls_times_out_even_after_a_whole_request(tmp_path):
     ):
         answers = connection.makefile("rb").read()
     assert re.findall(rb"HTTP/1.1 (\d+)", answers) == [b"200", b"408"]
+    head, _, problem = answers.partition(b"HTTP/1.1 408")[2].partition(b"\r\n\r\n")
+    assert json.loads(problem)["code"] == "too_slow"
+    assert b"access-control-allow-origin: *" in head.lower()
 
 
 def test_repeated_headers_are_joined(server):

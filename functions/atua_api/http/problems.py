@@ -18,7 +18,7 @@ CODES: dict[str, tuple[int, str]] = {
     Code.FORBIDDEN: (403, "The credential is valid here, but its role may not do this."),
     Code.NOT_FOUND: (404, "It does not exist, or belongs to another match or owner."),
     Code.METHOD_NOT_ALLOWED: (405, "The path does not take this method."),
-    Code.TOO_SLOW: (408, "A socket followed nothing in time."),
+    Code.TOO_SLOW: (408, "A body did not arrive in time, or a socket followed nothing in time."),
     Code.WRONG_STATUS: (409, "The match is not in a state for this."),
     Code.WRONG_ROUND: (409, "The request names another round than the one it can apply to."),
     Code.NOT_ENOUGH_PLAYERS: (409, "Seats are still empty."),

@@ -15,8 +15,9 @@ from atua_api.handlers import http
 from atua_api.http.parsing import MAX_BODY, bearer_of
 from atua_api.local import accounts
 from atua_api.local.connection import Connection
-from atua_api.local.protocol import HAS_ARRIVED
+from atua_api.local.protocol import HAS_ARRIVED, last_answer
 from atua_api.service.runtime import Runtime
+from atua_engine.errors import Code, Refusal
 
 BODY_TIMEOUT = 30
 _text = partial(bytes.decode, errors="replace")
@@ -82,7 +83,8 @@ async def application(
                 body, more = body + message["body"], message["more_body"]
                 connection.keep(len(body))
     except TimeoutError:
-        return await _respond(send, 408, {"Connection": "close"}, b"")
+        late = Refusal(Code.TOO_SLOW, f"A body must arrive within {BODY_TIMEOUT} seconds.")
+        return await _respond(send, *last_answer(late))
 
     path, query = _text(scope["raw_path"]), _text(scope["query_string"])
     ip = scope["client"][0] if scope["client"] else ""

@@ -16,6 +16,19 @@ HAS_ARRIVED = "has_arrived"
 _LINGER_SECONDS = 5
 
 
+def last_answer(refusal: Refusal) -> tuple[HTTPStatus, dict[str, str], bytes]:
+    """Returns the status, headers and body that refuse a request and close its connection."""
+    answer = problems.answer(refusal)
+    body = str(answer.body).encode()
+    headers = {
+        **COMMON_HEADERS,
+        **answer.headers,
+        "Content-Length": len(body),
+        "Connection": "close",
+    }
+    return HTTPStatus(answer.status_code), {k: str(v) for k, v in headers.items()}, body
+
+
 class BoundedProtocol(HttpToolsProtocol):
     """Limits the size of a request's head and of a body's trailer, which the parser buffers."""
 
@@ -82,17 +95,10 @@ class BoundedProtocol(HttpToolsProtocol):
 
     def _refuse(self) -> None:
         detail = f"The request line and the headers can have {MAX_HEAD} bytes together."
-        answer = problems.answer(Refusal(Code.HEAD_TOO_LARGE, detail))
-        status, body = HTTPStatus(answer.status_code), str(answer.body)
-        headers = {
-            **COMMON_HEADERS,
-            **answer.headers,
-            "Content-Length": len(body),
-            "Connection": "close",
-        }
+        status, headers, body = last_answer(Refusal(Code.HEAD_TOO_LARGE, detail))
         lines = [f"HTTP/1.1 {status.value} {status.phrase}"]
         lines += [f"{name}: {value}" for name, value in headers.items()]
-        self.transport.write("\r\n".join([*lines, "", body]).encode())
+        self.transport.write("\r\n".join([*lines, "", ""]).encode() + body)
         # Closing with input unread would reset the connection before the answer had been read.
         self._refused = True
         self._close_in(_LINGER_SECONDS)
