@@ -59,8 +59,6 @@ class SqliteTable:
             self._db.executescript(
                 "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;"
             )
-            # Each checkpoint takes further syncs, so the log may grow to 12 MB between them.
-            self._db.execute("PRAGMA wal_autocheckpoint = 3000")
             self._turn.executescript("PRAGMA journal_mode = MEMORY; PRAGMA busy_timeout = 0")
             # Each connection to a database in memory would have a database of its own.
             self._reader = None if path.name == ":memory:" else _connect(path)
