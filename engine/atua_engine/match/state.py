@@ -193,8 +193,9 @@ class Match(Model):
         return rules
 
     @property
+    @remember_last
     def traits(self) -> Traits:
-        return _traits(self.rules, self.settings)
+        return self.rules.traits(self.settings)
 
     @property
     def title(self) -> str:
@@ -231,6 +232,7 @@ class Match(Model):
         return self.rules.most_staked(self.settings)
 
     @property
+    @remember_last
     def public_settings(self) -> Input:
         settings: Input = self.rules.shown_settings(self.settings, self.state, secrets=False)
         return settings
@@ -407,8 +409,3 @@ class Match(Model):
         if self.season:
             reason = "This match's people and tokens are its season's."
             raise Refusal(Code.NOT_ALLOWED, reason, hint="Manage them there.")
-
-
-@remember_last
-def _traits(rules: AnyGame, settings: Input) -> Traits:
-    return rules.traits(settings)
