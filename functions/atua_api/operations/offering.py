@@ -53,7 +53,7 @@ def briefing(visit: Visit, view: Model) -> Briefing:
 
 
 def _permitted(visit: Visit) -> list[Operation]:
-    """Returns the operations that are for this caller, whatever the stream's state is."""
+    """Returns the operations whose role and permit let this caller in now. No bar is run."""
     for_role = _for_role(visit.noun, visit.caller.role, visit.caller.authority)
     permits = {operation.permit for operation in for_role}
     passed = {permit for permit in permits if permit is None or passes(call, permit, visit)}
